@@ -1,0 +1,219 @@
+//! The parts of a program that change the game: effects, costs and lasting changes.
+
+use super::{Ability, Cards, Condition, Icon, Quantity, State, Trigger, Who, Zone};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+/// One instruction. Each does as much as is possible, and `into` names the variable that stores its cards.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Effect {
+    /// `by` picks `count` of `cards`, one at a time. They must be cards that `by` can see, or markers.
+    Choose {
+        #[serde(default)]
+        by: Who,
+        cards: Cards,
+        count: Quantity,
+        #[serde(default)]
+        up_to: bool,
+        into: u8,
+    },
+    /// `by` sees the whole of `who`'s deck, and picks up to `count` of `cards` from it. It does not shuffle.
+    Search {
+        #[serde(default)]
+        by: Who,
+        who: Who,
+        cards: Cards,
+        count: Quantity,
+        into: u8,
+    },
+    /// You look at the top cards of `who`'s deck, or with `reveal` both players do. They stay where they are.
+    Look {
+        who: Who,
+        count: Quantity,
+        #[serde(default)]
+        up_to: bool,
+        #[serde(default)]
+        reveal: bool,
+        into: u8,
+    },
+    /// Shows the cards to both players.
+    Reveal { cards: Cards },
+    /// Stores a set as it is now.
+    Bind { cards: Cards, into: u8 },
+    /// Moves the cards, each to its owner's zone. Where the order of arrival matters, `by` chooses it; `by`
+    /// also chooses stage slots.
+    Move {
+        #[serde(default)]
+        by: Who,
+        cards: Cards,
+        to: Place,
+        into: Option<u8>,
+    },
+    /// Moves cards one at a time from the top or bottom of a pile, refreshing on the way: draw, mill, heal.
+    /// "Flip over" takes them to the resolution zone, for a `move` to follow. With `up_to`, `by` may stop
+    /// before any card. `to` is not the stage.
+    Take {
+        #[serde(default)]
+        by: Who,
+        who: Who,
+        zone: Zone,
+        #[serde(default)]
+        bottom: bool,
+        count: Quantity,
+        #[serde(default)]
+        up_to: bool,
+        to: Place,
+        into: Option<u8>,
+    },
+    /// Two cards of one owner take each other's places. Nothing moves unless each set is one card.
+    Exchange { first: Cards, second: Cards },
+    /// Moves a character to an empty slot of its own stage, of your choice.
+    Reposition { cards: Cards, slots: Slots },
+    Shuffle { who: Who },
+    SetState { cards: Cards, state: State },
+    /// Amounts are fixed now. A card loses the changes when it changes zone.
+    Modify { cards: Cards, changes: Vec<Change>, until: Until },
+    /// This card deals damage to `who`.
+    Damage { who: Who, amount: Quantity },
+    /// "Perform the standby effect", and the like. Not for soul, shot or treasure.
+    Perform { icon: Icon },
+    If {
+        condition: Condition,
+        then: Vec<Effect>,
+        #[serde(default)]
+        otherwise: Vec<Effect>,
+    },
+    May {
+        #[serde(default)]
+        by: Who,
+        effects: Vec<Effect>,
+    },
+    /// "You may pay the cost." Test `done` for "if you do".
+    Pay { cost: Vec<Cost> },
+    /// `times` is read once. Repeats nest at most two deep.
+    Repeat { times: Quantity, effects: Vec<Effect> },
+    /// You choose one of the modes, and it is performed.
+    Modal { modes: Vec<Mode> },
+    /// Sets up an AUTO that fires once. Its variable 0 holds `cards` as they are now, less any that have
+    /// since changed zone; it has no other variable of this ability. With `this_turn` it lapses with the turn.
+    Delay {
+        trigger: Box<Trigger>,
+        cards: Option<Cards>,
+        #[serde(default)]
+        this_turn: bool,
+        effects: Vec<Effect>,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mode {
+    pub text: String,
+    pub effects: Vec<Effect>,
+}
+
+/// One part of a cost. A cost has at most six, and is paid only if all can be.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Cost {
+    /// The top `count` cards of your pile go to `to`. "(2)" takes 2 from the stock to the waiting room.
+    Take { zone: Zone, count: u8, to: Place, into: Option<u8> },
+    /// You pick `count` of `cards`, and they move. `to` is not the stage.
+    Move { cards: Cards, count: u8, to: Place, into: Option<u8> },
+    /// You pick `count` standing characters of `cards`, and rest them.
+    Rest { cards: Cards, count: u8, into: Option<u8> },
+    Reveal { cards: Cards, count: u8, into: Option<u8> },
+}
+
+/// Where a card goes.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Place {
+    /// The top of any zone but the stage and the markers.
+    Top { zone: Zone },
+    /// The bottom of the deck, the clock or the stock.
+    Bottom { zone: Zone },
+    /// Into the deck, in no order: for text that goes on to shuffle it.
+    Deck,
+    /// The top of the level zone or memory, face down.
+    FaceDown { zone: Zone },
+    /// Cards that arrive together take different slots.
+    Stage {
+        slots: Slots,
+        #[serde(default)]
+        state: State,
+    },
+    /// Underneath the one character of `under`, which has the same owner.
+    Marker {
+        under: Cards,
+        #[serde(default)]
+        face_up: bool,
+    },
+}
+
+/// Slots of the moving card's own stage.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Slots {
+    Among {
+        slots: Vec<u8>,
+        /// Only those that are empty.
+        #[serde(default)]
+        open: bool,
+    },
+    /// The slot that a card is in, or was last in.
+    Of { cards: Cards },
+    /// The center slots that face these opposing characters.
+    Facing { cards: Cards },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Change {
+    Power { amount: Quantity },
+    Soul { amount: Quantity },
+    Level { amount: Quantity },
+    Cost { amount: Quantity },
+    Icon { icon: Icon },
+    Flag { flag: Flag },
+    /// In the granted ability, "this card" and "you" are the card that gets it and its master.
+    Ability { ability: Box<Ability> },
+}
+
+/// A rule that is bent for one card. A ban on a player is a flag on the cards in their hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    CannotFrontalAttack,
+    CannotSideAttack,
+    CannotDirectAttack,
+    CannotReverse,
+    /// To another slot.
+    CannotMove,
+    CannotStandInStandPhase,
+    /// By the opponent's effects.
+    CannotBeChosen,
+    CannotEncore,
+    CannotDealDamage,
+    /// Its soul does not decrease by side attacking.
+    NoSidePenalty,
+    /// It performs two trigger checks in the trigger step.
+    TriggersTwice,
+    /// While it is in the middle of the center stage and not reversed, it is the defender of every attack.
+    GreatPerformance,
+    /// From hand.
+    CannotBePlayed,
+    CannotUseBackup,
+    /// When played from hand.
+    IgnoresColor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Until {
+    EndOfAttack,
+    EndOfTurn,
+    EndOfOpponentsNextTurn,
+    EndOfYourNextTurn,
+}

@@ -1,0 +1,138 @@
+//! The parts of a program that read the game: sets of cards, filters, quantities and conditions.
+
+use super::{Color, Icon, Kind, Phase, State, Who, Zone};
+use serde::Deserialize;
+
+/// How many sets of cards an ability can hold at once.
+pub const VARIABLES: usize = 8;
+
+/// A set of cards.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Cards {
+    /// The card that has the ability.
+    This,
+    /// What an earlier effect stored with `into`. A stored card can always be read, but once anything other
+    /// than this ability has moved it, it is a new object that no effect on the set touches. The same goes
+    /// for `this`, `subject`, `other` and `battle_opponent`.
+    Var { index: u8 },
+    /// The subject of the event that triggered the ability.
+    Subject,
+    /// The other card of that event.
+    Other,
+    /// In the amount of a change: the card being changed ("that character's level").
+    Target,
+    /// This card's battle opponent: in an AUTO the one that it had on triggering, else the current one.
+    BattleOpponent,
+    Attacker,
+    /// The character that is being frontal attacked.
+    Defender,
+    /// The attacker and the defender of a frontal attack.
+    InBattle,
+    /// The opposing characters that face these.
+    Facing { of: Box<Cards> },
+    InFront { of: Box<Cards> },
+    Behind { of: Box<Cards> },
+    /// The markers underneath these characters.
+    Markers { of: Box<Cards> },
+    Zone { who: Who, zone: Zone },
+    Top { who: Who, zone: Zone, count: Box<Quantity> },
+    Bottom { who: Who, zone: Zone, count: Box<Quantity> },
+    Where { cards: Box<Cards>, filter: Box<Filter> },
+    Union { of: Vec<Cards> },
+}
+
+/// A test of one card. A face-down card has no kind, colour, trait, name or icon, and its stats are 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Filter {
+    /// With no member, any card.
+    All { of: Vec<Filter> },
+    Any { of: Vec<Filter> },
+    Not { filter: Box<Filter> },
+    Kind { kind: Kind },
+    Color { color: Color },
+    Trait { name: String },
+    Name { name: String },
+    /// The name holds `part` as whole words.
+    NameHas { part: String },
+    Icon { icon: Icon },
+    /// A card that the ability saw on the stage, and that has left it, is read as it last was there.
+    Stat { stat: Stat, is: Comparison, value: Quantity },
+    /// On the stage in this state.
+    State { state: State },
+    /// On the stage in one of these slots: 0 to 2 are the center stage, 3 and 4 the back stage.
+    Slot { slots: Vec<u8> },
+    /// Now in this zone, and still the object that the ability knew.
+    InZone { zone: Zone },
+    Master { who: Who },
+    /// The card that has the ability; negate it for "other".
+    This,
+    Among { cards: Cards },
+    /// On the stage since this turn, and placed there from hand.
+    FromHandThisTurn,
+    /// What lowering leaves of a test of printed facts alone: an index into the matchup's answers.
+    #[serde(skip)]
+    Printed(u16),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Quantity {
+    Number { value: i32 },
+    /// A player's level is the count of their level zone.
+    Count { cards: Cards },
+    /// The stat summed over the cards; for one card, its stat.
+    Total { stat: Stat, cards: Cards },
+    Sum { of: Vec<Quantity> },
+    Product { of: Vec<Quantity> },
+    If { condition: Box<Condition>, then: Box<Quantity>, otherwise: Box<Quantity> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Condition {
+    All { of: Vec<Condition> },
+    Any { of: Vec<Condition> },
+    Not { condition: Box<Condition> },
+    /// The set is not empty.
+    Exists { cards: Cards },
+    Compare { left: Quantity, is: Comparison, right: Quantity },
+    Turn { who: Who },
+    /// `attack` also holds in the encore step.
+    Phase { phase: Phase },
+    /// "If you do": the last `pay` was paid, or the last other effect was accepted and done to at least one
+    /// card and to all that it had to. `if`, `bind` and `shuffle` leave the answer as it was.
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stat {
+    Level,
+    Cost,
+    Power,
+    Soul,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    AtLeast,
+    More,
+}
+
+impl Comparison {
+    pub fn holds(self, left: i32, right: i32) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::AtLeast => left >= right,
+            Self::More => left > right,
+        }
+    }
+}

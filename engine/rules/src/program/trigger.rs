@@ -1,0 +1,52 @@
+//! What an AUTO listens for.
+
+use super::{AttackType, Filter, Keyword, Phase, Who, Zone};
+use serde::Deserialize;
+use strum::EnumCount;
+
+/// An event, narrowed by whichever other fields are given.
+///
+/// A trigger whose `subject` is exactly the filter `this` fires wherever its card is. A filter on a card that
+/// the event lacks fails, so `other: all []` on `reversed` means "in battle".
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trigger {
+    pub event: Happening,
+    /// The player of the event: the subject's master, unless the event says otherwise.
+    pub whose: Option<Who>,
+    pub subject: Option<Filter>,
+    pub other: Option<Filter>,
+    pub phase: Option<Phase>,
+    pub from_zone: Option<Zone>,
+    pub to_zone: Option<Zone>,
+    pub attack: Option<AttackType>,
+    pub canceled: Option<bool>,
+    pub keyword: Option<Keyword>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, EnumCount)]
+#[serde(rename_all = "snake_case")]
+pub enum Happening {
+    /// `phase` begins, for the turn player. `stand` is also "the beginning of the turn", `end` "the end of the turn".
+    Begins,
+    /// The subject arrives on the stage or the climax area (`to_zone`) from `from_zone`. If an effect put it
+    /// there, the other card is that effect's source, and `keyword` tests the keywords of its ability.
+    Placed,
+    /// The subject leaves the stage for `to_zone`. Filters and abilities are as they were just before.
+    Leaves,
+    /// The subject, an event, is played.
+    Played,
+    /// The subject attacks, by `attack`. In a frontal attack the other card is the defender.
+    Attacks,
+    /// The subject's attack ends.
+    AttackEnds,
+    /// The trigger check of the other card, the attacker, reveals the subject.
+    TriggerCheck,
+    /// Damage ends, `canceled` or not. The player is the one who received it, and the subject dealt it.
+    Damage,
+    /// The subject becomes reversed. The other card is its battle opponent.
+    Reversed,
+    /// The cost of the subject's ACT has been paid. `keyword` tests the keywords of that ACT.
+    Used,
+    LevelUp,
+}

@@ -1,0 +1,1 @@
+#[unsafe(no_mangle)] pub extern "C" fn weiss_x() {}
