@@ -1,0 +1,25 @@
+"""The built-in set and its decks."""
+
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from .card import Card
+from .corrections import Corrections
+from .database import read_card, read_entries
+
+BUILTIN_DECKS = ("aggro", "control", "standby", "memory")
+BUILTIN_TITLE = "WSV"
+_DATA = Path(__file__).with_name("data")
+
+
+@cache
+def builtin_cards() -> tuple[Card, ...]:
+    """A card's id is the last part of its number, so adding cards moves none."""
+    cards = (read_card(entry, Corrections())[0] for entry in read_entries(_DATA / "builtin.json"))
+    return tuple(replace(card, id=int(card.number.rpartition("-")[2])) for card in cards)
+
+
+def builtin_deck(name: str) -> bytes:
+    return (_DATA / "decks" / f"{name}.txt").read_bytes()

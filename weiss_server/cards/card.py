@@ -1,0 +1,46 @@
+"""A printed card: its facts and its text."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from .program import Color, Icon, Kind
+
+FIRST_IMPORTED_ID = 256
+LAST_ID = 32_767
+
+Small = Annotated[int, Meta(ge=0, le=99)]
+Power = Annotated[int, Meta(ge=0, le=999_999)]
+Triggers = Annotated[tuple[Icon, ...], Meta(max_length=2)]
+
+
+class Card(Struct, frozen=True, array_like=True, gc=False):
+    """The order of the fields is that of version 1 of the library file."""
+
+    id: int
+    number: str
+    name: str
+    kind: Kind
+    color: Color
+    level: Small
+    cost: Small
+    power: Power
+    soul: Small
+    triggers: Triggers
+    traits: tuple[str, ...]
+    #: The printed lines, joined by line feeds.
+    text: str
+    #: Why the data is known to be wrong, which makes the card unsupported. Empty for most.
+    fault: str = ""
+
+    @property
+    def title(self) -> str:
+        """The part of the number before the slash."""
+        return self.number.partition("/")[0]
+
+
+def printable(text: str, limit: int | None = None) -> str:
+    """Outside text made safe for a terminal, and cut to `limit` characters."""
+    if limit is not None and len(text) > limit:
+        text = text[:limit] + "…"
+    return "".join(char if char.isprintable() else "\ufffd" for char in text)

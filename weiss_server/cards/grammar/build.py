@@ -1,0 +1,53 @@
+"""Constructors that keep programs in their simplest form."""
+
+from .. import program as p
+
+THIS = p.This()
+ONE = p.Number(1)
+CHARACTER = p.IsKind("character")
+OTHER = p.IsNot(p.IsThis())
+
+
+def all_filters(*filters: p.Filter) -> p.Filter:
+    flat = tuple(part for f in filters for part in (f.of if isinstance(f, p.IsAll) else (f,)))
+    return flat[0] if len(flat) == 1 else p.IsAll(flat)
+
+
+def any_filter(*filters: p.Filter) -> p.Filter:
+    return filters[0] if len(filters) == 1 else p.IsAny(filters)
+
+
+def where(cards: p.Cards, *filters: p.Filter) -> p.Cards:
+    test = all_filters(*filters)
+    return cards if test == p.IsAll(()) else p.Where(cards, test)
+
+
+def union(*sets: p.Cards) -> p.Cards:
+    return sets[0] if len(sets) == 1 else p.Union(sets)
+
+
+def every(first: p.Condition, *others: p.Condition | None) -> p.Condition:
+    parts = (part for c in (first, *others) if c for part in (c.of if isinstance(c, p.All) else (c,)))
+    flat = tuple(dict.fromkeys(parts))
+    return flat[0] if len(flat) == 1 else p.All(flat)
+
+
+def both(first: p.Condition | None, second: p.Condition | None) -> p.Condition | None:
+    return every(first, second) if first else second
+
+
+def this_is(test: p.Filter) -> p.Condition:
+    return p.Exists(p.Where(THIS, test))
+
+
+def level_of(who: p.Who) -> p.Quantity:
+    return p.Count(p.Pile(who, "level"))
+
+
+def times(first: p.Quantity, second: p.Quantity) -> p.Quantity:
+    if isinstance(first, p.Number) and isinstance(second, p.Number):
+        return p.Number(first.value * second.value)
+    return second if first == ONE else p.Product((first, second))
+
+
+ON_TOP_OF_CLOCK = this_is(p.Among(p.Top("you", "clock", ONE)))

@@ -1,0 +1,142 @@
+"""What a card "gets" or "cannot" do, and for how long."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from .. import program as p
+from .build import THIS, times
+from .parser import Phrase, rule, same, series, words
+from .scope import Referent, Scope, Unreadable, require
+
+Changes = tuple[p.Change, ...]
+_STAT_CHANGES: dict[p.Stat, type[p.AddPower | p.AddSoul | p.AddLevel | p.AddCost]] = {
+    "power": p.AddPower,
+    "soul": p.AddSoul,
+    "level": p.AddLevel,
+    "cost": p.AddCost,
+}
+
+
+@rule("gain", "<sign> <number> <stat>")
+def stat_gain(sign: int, number: p.Quantity, stat: p.Stat) -> Changes:
+    return (_STAT_CHANGES[stat](times(p.Number(sign), number)),)
+
+
+@rule("gain", "<icon> in (the|its) trigger icon")
+def icon_gain(icon: p.Icon) -> Changes:
+    return (p.AddIcon(icon),)
+
+
+@rule("granted", "“ <~ability> ”")
+def granted(scope: Scope, ability: Phrase) -> p.Change:
+    inner: p.Ability = ability.read(Scope(scope.color))
+    require("shift" not in inner.keywords, "a granted Shift has no fixed colour")
+    return p.AddAbility(inner)
+
+
+series("grants", "granted", "")
+
+
+@rule("gain", "[the following [<digits>] abilities] <grants>")
+def ability_gain(grants: Changes, digits: int | None = None) -> Changes:
+    require(digits in (None, len(grants)), "the count of abilities is wrong")
+    return grants
+
+
+@rule("gains", "<gain> [(, | [,] and) <gains>]")
+def gains(gain: Changes, gains: Changes = ()) -> Changes:
+    return gain + gains
+
+
+same("predicate", "gets <gains:it>")
+
+
+@rule("predicate", "gets <gains> for <each>")
+def for_each(gains: Changes, each: p.Quantity) -> Changes:
+    def scaled(change: p.Change) -> p.Change:
+        if isinstance(change, p.AddIcon | p.AddFlag | p.AddAbility):
+            raise Unreadable('"for each" covers something that is not a number')
+        return replace(change, amount=times(change.amount, each))
+
+    return tuple(map(scaled, gains))
+
+
+def flags(*names: p.Flag) -> Changes:
+    return tuple(map(p.AddFlag, names))
+
+
+words(
+    "ban",
+    {
+        "attack": flags("cannot_frontal_attack", "cannot_side_attack", "cannot_direct_attack"),
+        "frontal attack": flags("cannot_frontal_attack"),
+        "side attack": flags("cannot_side_attack"),
+        "direct attack": flags("cannot_direct_attack"),
+        "(become|be) @reverse": flags("cannot_reverse"),
+        "move to another position [(of|on) the stage]": flags("cannot_move"),
+        "deal damage to (a player|players)": flags("cannot_deal_damage"),
+        "use “ @auto encore ”": flags("cannot_encore"),
+    },
+)
+series("bans", "ban", "or")
+rule("predicate", "cannot <bans>")(lambda bans: sum(bans, ()))
+
+
+class Alteration(NamedTuple):
+    subject: Referent
+    changes: Changes
+
+
+@rule("alteration", "<object:subject> <~predicate>")
+def alteration(scope: Scope, subject: Referent, predicate: Phrase) -> Alteration:
+    return Alteration(subject, read_changes(scope, subject, predicate))
+
+
+def read_changes(scope: Scope, subject: Referent, predicate: Phrase) -> Changes:
+    """Of several characters that get something, "that character" is each in turn."""
+    mentioned = len(scope.mentioned)
+    if subject.plural:
+        scope.mention(Referent(p.Target(), subject.who, subject.zone, character=True))
+    changes: Changes = predicate.read(scope)
+    del scope.mentioned[mentioned:]
+    return changes
+
+
+@rule("alteration", "<object:subject> cannot be chosen by your opponent's effects")
+def cannot_be_chosen(subject: Referent) -> Alteration:
+    require(subject.who == "you", "the character is not yours")
+    return Alteration(subject, flags("cannot_be_chosen"))
+
+
+@rule("alteration", "<single>'s soul does not decrease by side attacking")
+def no_side_penalty(single: Referent) -> Alteration:
+    return Alteration(single, flags("no_side_penalty"))
+
+
+words(
+    "duration",
+    {
+        "until [the] end of [the] turn | during this turn": "end_of_turn",
+        "until [the] end of your opponent's next turn": "end_of_opponents_next_turn",
+        "until [the] end of your next turn": "end_of_your_next_turn",
+    },
+)
+
+
+@rule("effect", "<alteration> <duration>", "<duration>, <alteration>")
+def modify(alteration: Alteration, duration: p.Until) -> p.Effects:
+    return (p.Modify(alteration.subject.on_stage(), alteration.changes, duration),)
+
+
+@rule("effect", "<object:subject> cannot @stand during <whose> next stand phase")
+def stays_rested(subject: Referent, whose: p.Who) -> p.Effects:
+    require(subject.who == whose, "the character does not stand in that phase")
+    until: p.Until = "end_of_your_next_turn" if whose == "you" else "end_of_opponents_next_turn"
+    return (p.Modify(subject.on_stage(), flags("cannot_stand_in_stand_phase"), until),)
+
+
+@rule("effect", "[during that attack,] perform a trigger check 2 times (on|during) the trigger step")
+def triggers_twice(scope: Scope) -> p.Effects:
+    require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
+    return (p.Modify(THIS, flags("triggers_twice"), "end_of_attack"),)

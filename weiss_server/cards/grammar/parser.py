@@ -1,0 +1,204 @@
+"""Rules, and the parser that finds every reading of a text by them.
+
+A pattern is card text with `(this|that)` for a choice, `[these words]` for an option, and `<category>` or
+`<category:name>` for a phrase. The rule's function gets the phrases' meanings, read from left to right, as
+keyword arguments. For `<~category>` it gets the `Phrase`, to read when it chooses. It may also ask for
+`scope`, and for `text`, the words that it matched. No pattern may begin with its own category.
+
+Card text needs unbounded look-ahead, and a text with two meanings must be refused, so a parser that commits
+to one reading does not fit.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from .scope import Scope, Unreadable
+from .tokens import TERMINALS, Token, spell
+
+MAX_READINGS = 256
+Meaning = Callable[..., Any]
+F = TypeVar("F", bound=Meaning)
+
+_rules: dict[str, list[tuple[str, Meaning]]] = defaultdict(list)
+
+
+def rule(category: str, *patterns: str) -> Callable[[F], F]:
+    """Makes the function the meaning of each pattern, as a phrase of `category`."""
+
+    def register(meaning: F) -> F:
+        _rules[category].extend((pattern, meaning) for pattern in patterns)
+        return meaning
+
+    return register
+
+
+def words(category: str, meanings: Mapping[str, object]) -> None:
+    """Adds phrases whose meaning is a constant."""
+
+    def constant(value: object) -> Meaning:
+        return lambda: value
+
+    for pattern, value in meanings.items():
+        rule(category, pattern)(constant(value))
+
+
+def same(category: str, *patterns: str) -> None:
+    """Adds phrases that mean what their one phrase, named `it`, means."""
+    rule(category, *patterns)(lambda it: it)
+
+
+def series(category: str, item: str, separator: str) -> None:
+    """Makes `category` one or more of `item`. It means the tuple of their meanings."""
+    pattern = f"<{item}:first> [{separator} <{category}:rest>]"
+    rule(category, pattern)(lambda first, rest=(): (first, *rest))
+
+
+class Slot(NamedTuple):
+    category: str
+    name: str
+    lazy: bool
+
+
+class Phrase(NamedTuple):
+    """One reading of the tokens from `start` to `end`."""
+
+    meaning: Meaning
+    slots: tuple[Slot, ...]
+    parts: tuple[Any, ...]
+    parser: "Parser"
+    start: int
+    end: int
+
+    def read(self, scope: Scope) -> Any:
+        arguments = {
+            slot.name: part if slot.lazy or slot.category in TERMINALS else part.read(scope)
+            for slot, part in zip(self.slots, self.parts, strict=True)
+        }
+        code = self.meaning.__code__
+        wanted = code.co_varnames[: code.co_argcount]
+        if "scope" in wanted:
+            arguments["scope"] = scope
+        if "text" in wanted:
+            arguments["text"] = self.parser.text(self.start, self.end)
+        return self.meaning(**arguments)
+
+    def find(self, category: str, outside: str) -> Iterator["Phrase"]:
+        """The phrases of `category` within this one, less those within a phrase of `outside`."""
+        for slot, part in zip(self.slots, self.parts, strict=True):
+            if slot.category == category:
+                yield part
+            elif slot.category != outside and slot.category not in TERMINALS:
+                yield from part.find(category, outside)
+
+
+class _Trie:
+    def __init__(self) -> None:
+        self.words: dict[str, _Trie] = defaultdict(_Trie)
+        self.phrases: dict[str, _Trie] = defaultdict(_Trie)
+        self.ends: list[tuple[Meaning, tuple[Slot, ...]]] = []
+
+
+def _expand(pieces: Iterator[str]) -> list[tuple[str | Slot, ...]]:
+    """Every plain sequence that a pattern stands for, up to the bracket that closes it."""
+    finished: list[tuple[str | Slot, ...]] = []
+    current: list[tuple[str | Slot, ...]] = [()]
+    for piece in pieces:
+        options: list[tuple[str | Slot, ...]]
+        if piece in (")", "]"):
+            break
+        if piece == "|":
+            finished += current
+            current = [()]
+            continue
+        if piece in ("(", "["):
+            options = _expand(pieces) + ([()] if piece == "[" else [])
+        elif piece[0] == "<":
+            category, _, name = piece.strip("<~>").partition(":")
+            options = [(Slot(category, name or category, "~" in piece),)]
+        else:
+            options = [(spell(piece),)]
+        current = [head + tail for head in current for tail in options]
+    return finished + current
+
+
+@cache
+def _trie(category: str) -> _Trie:
+    if category not in _rules:
+        raise LookupError(f"no rule defines <{category}>")
+    root = _Trie()
+    for pattern, meaning in _rules[category]:
+        for sequence in _expand(iter(re.findall(r"<[^>]+>|'s|@?\w+|\S", pattern))):
+            node = root
+            for item in sequence:
+                node = node.phrases[item.category] if isinstance(item, Slot) else node.words[item]
+            node.ends.append((meaning, tuple(item for item in sequence if isinstance(item, Slot))))
+    return root
+
+
+class Parser:
+    def __init__(self, source: str, tokens: list[Token]) -> None:
+        self._source = source
+        self._tokens = tokens
+        self._known: dict[tuple[str, int], list[tuple[int, Any]]] = {}
+        self._furthest = 0
+
+    def text(self, start: int, end: int) -> str:
+        tokens = self._tokens[start:end]
+        return self._source[min(token.start for token in tokens) : max(token.end for token in tokens)]
+
+    def meaning(self, category: str, new_scope: Callable[[], Scope]) -> Any:
+        """The one meaning of all the tokens as a phrase of `category`."""
+        readings = [phrase for end, phrase in self._parse(category, 0) if end == len(self._tokens)]
+        self._known.clear()
+        if not readings:
+            raise Unreadable(f"not understood: {self._stuck_clause()}")
+        meanings = set()
+        reasons = []
+        for phrase in readings:
+            try:
+                meanings.add(phrase.read(new_scope()))
+            except Unreadable as error:
+                reasons.append(str(error))
+        if len(meanings) == 1:
+            return meanings.pop()
+        reason = "it can be read in two ways" if meanings else reasons[0]
+        raise Unreadable(f"not understood, as {reason}: {self.text(0, len(self._tokens))}")
+
+    def _stuck_clause(self) -> str:
+        start = end = min(self._furthest, len(self._tokens) - 1)
+        stops = (",", ".", "{", "}", "“", "”")
+        while start > 0 and self._tokens[start - 1].word not in stops:
+            start -= 1
+        while end + 1 < len(self._tokens) and self._tokens[end].word not in stops:
+            end += 1
+        return self.text(start, end + 1).rstrip(",")
+
+    def _parse(self, category: str, start: int) -> list[tuple[int, Any]]:
+        """Each phrase of `category` that begins at `start`, after the place where it ends."""
+        tokens = self._tokens
+        if start == len(tokens):
+            return []
+        if category in TERMINALS:
+            return [(start + 1, tokens[start].value)] if tokens[start].terminal == category else []
+        if (known := self._known.get((category, start))) is not None:
+            return known
+        found: list[tuple[int, Any]] = []
+        pending: list[tuple[_Trie, int, tuple[Any, ...]]] = [(_trie(category), start, ())]
+        while pending:
+            node, at, parts = pending.pop()
+            if at > self._furthest:
+                self._furthest = at
+            for meaning, slots in node.ends:
+                found.append((at, Phrase(meaning, slots, parts, self, start, at)))
+            if len(found) > MAX_READINGS:
+                raise Unreadable(f"too many readings: {self.text(0, len(tokens))}")
+            if at < len(tokens) and (following := node.words.get(tokens[at].word)):
+                pending.append((following, at + 1, parts))
+            for inner, following in node.phrases.items():
+                for end, part in self._parse(inner, at):
+                    pending.append((following, end, (*parts, part)))
+        self._known[category, start] = found
+        return found

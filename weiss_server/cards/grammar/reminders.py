@@ -1,0 +1,74 @@
+"""Reminder text: the parentheses that only restate a rule. Any others stay in the text, unread."""
+
+import re
+from functools import cache
+
+from ..program import Icon
+
+_PUT_BACK = r"(?:(?:otherwise|if (?:it is|it is not|not)), )?"
+_SEEN = r"(?:it|(?:the|all) (?:revealed |seen )?cards?(?: you saw)?)"
+_ORIGIN = r"to (?:its|their) original (?:place|position)s?"
+_ONE = r"(?:1|an?|one)"
+_TRIGGERS = "when this card triggers, "
+_STOCK_TOP = "you may put the top card of your deck into your stock"
+_SALVAGE = "(?:in|from) your waiting room, and return it to your hand"
+_PAID = r"you may pay the cost\. if you do, "
+_NAME = r'(?:card named )?"[^【]+"'
+
+_ICONS: dict[Icon, str] = {
+    "return": rf"{_TRIGGERS}you may choose {_ONE} of your opponent's characters, "
+    r"and return it to (?:his or her|their|your opponent's) hand",
+    "treasure": rf"{_TRIGGERS}return this card to your hand\. {_STOCK_TOP}",
+    "pool": _TRIGGERS + _STOCK_TOP,
+    "comeback": rf"{_TRIGGERS}you may choose {_ONE} character {_SALVAGE}",
+    "gate": rf"{_TRIGGERS}you may choose {_ONE} climax {_SALVAGE}",
+    "draw": rf"{_TRIGGERS}you may draw {_ONE} card",
+    "shot": "during this turn, when the next damage dealt by the attacking character that triggered this "
+    rf"card is canceled, deal {_ONE} damage to your opponent",
+    "standby": rf"{_TRIGGERS}you may choose {_ONE} character with a level equal to or less than your "
+    r"level \+1 in your waiting room, and put it on any position of your stage as ?【rest】",
+    "choice": rf"{_TRIGGERS}you may choose {_ONE} character with (?:\S+ )?in its trigger icon {_SALVAGE} "
+    "or put it into your stock",
+}
+# What is left of the icon before its reminder: a tag, a word, a stray bracket or nothing.
+_ICON_LABEL = r"(?:(?:【[a-z ]+】|[a-z]+@|\[)? ?: ?)?"
+
+_RULES = (
+    r"(?:this )?damage (?:may|can) be canceled",
+    r"climax(?:es)? (?:are|is) regarded as level [0-]",
+    rf"{_PUT_BACK}return {_SEEN} {_ORIGIN}",
+    rf"{_PUT_BACK}{_SEEN} (?:is|are) returned {_ORIGIN}",
+    rf"choose {_ONE} of your characters that is being frontal attacked, "
+    r"and that (?:character|card) gets \+\d+ power until end of turn",
+    rf"when this card is (?:put|placed) into your waiting room from the stage, {_PAID}"
+    r"return this (?:card|character) to its previous (?:stage )?position as ?【rest】",
+    r"when this card is (?:placed on the stage from your hand or )?played and placed on (?:the |your )?stage"
+    rf"(?: from your hand)?, {_PAID}choose {_ONE} {_NAME} {_SALVAGE}",
+    rf"at the beginning of your main phase, you may choose {_ONE} (?:yellow|green|red|blue) card in your "
+    "hand and this card in your clock, and exchange them",
+    r"when your opponent attacks, if this card is in the middle position of your center stage and not "
+    "【reverse】, your opponent frontal attacks this card instead",
+    r"this ability (?:does|will) not activate if this card is not [io]n the stage at the beginning of "
+    "(?:the|your) climax phase",
+    "the character is placed on your stage as 【stand】",
+    _ICON_LABEL + f"(?:{'|'.join(_ICONS.values())})",
+)
+
+
+@cache
+def _sentence() -> re.Pattern[str]:
+    return re.compile(rf" ?(?:{'|'.join(_RULES)}) ?(?:\. ?|$)")
+
+
+def is_reminder(text: str) -> bool:
+    """Whether the normalised text within a pair of parentheses is all reminder."""
+    text = text.lower()
+    at = 0
+    while match := _sentence().match(text, at):
+        at = match.end()
+    return at == len(text) > 0
+
+
+def reminded_icons(text: str) -> list[Icon]:
+    """The trigger icons whose rule the normalised text restates."""
+    return [icon for icon, pattern in _ICONS.items() if re.search(pattern, text.lower())]

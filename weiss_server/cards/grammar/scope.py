@@ -1,0 +1,84 @@
+"""What reading one ability has established so far: variables, things that pronouns can mean, its zone."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from .. import program as p
+
+
+class Unreadable(Exception):
+    """The text has no exact meaning as a program. The message says why."""
+
+
+def require(holds: object, reason: str) -> None:
+    if not holds:
+        raise Unreadable(reason)
+
+
+class Referent(Struct):
+    """Cards that the text has mentioned. `zone` follows them as effects move them; None is unknown."""
+
+    cards: p.Cards
+    who: p.Who | None
+    zone: p.Zone | None
+    plural: bool = False
+    character: bool = False
+    #: False for a set that is selected afresh each time, which a pronoun could not hold on to.
+    stored: bool = True
+
+    def on_stage(self) -> p.Cards:
+        require(self.zone in ("stage", None), "it means a card that is not on the stage")
+        return self.cards
+
+
+class Scope(Struct):
+    #: The card's own colour.
+    color: p.Color
+    keywords: list[p.Keyword] = []
+    #: The cost in brackets, until "pay the cost" uses it.
+    cost: tuple[p.Cost, ...] = ()
+    triggers: tuple[p.Trigger, ...] = ()
+    #: Where the text says that this card is.
+    zones: tuple[p.Zone, ...] = ()
+    mentioned: list[Referent] = []
+    chosen: list[Referent] = []
+    #: The cards last looked at or taken from a pile, and those since chosen from among them.
+    batch: Referent | None = None
+    chosen_from_batch: list[p.Cards] = []
+    #: Reads "X is equal to ...", until X uses it.
+    definition: Callable[["Scope"], Any] | None = None
+    variables: int = 0
+
+    def variable(self) -> p.Var:
+        self.variables += 1
+        return p.Var(self.variables)
+
+    def mention(self, referent: Referent) -> Referent:
+        self.mentioned.append(referent)
+        return referent
+
+    def recall(self, fits: Callable[[Referent], bool]) -> Referent:
+        """The latest mention that fits."""
+        for referent in reversed(self.mentioned):
+            if fits(referent):
+                require(referent.stored, "a pronoun refers to cards that were not stored")
+                return self.mention(referent)
+        raise Unreadable("a pronoun refers to nothing")
+
+    def open_batch(self, who: p.Who, zone: p.Zone, count: p.Quantity) -> int:
+        """Mentions cards from a pile, and gives the variable for them."""
+        cards = self.variable()
+        self.batch = self.mention(Referent(cards, who, zone, plural=count != p.Number(1)))
+        self.chosen_from_batch = []
+        return cards.index
+
+    def last_batch(self) -> Referent:
+        if self.batch is None:
+            raise Unreadable("no cards were looked at or moved before")
+        return self.batch
+
+    def works_in(self, *zones: p.Zone) -> None:
+        require(self.zones in ((), zones), "it would work in two zones")
+        self.zones = zones

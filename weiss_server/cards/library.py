@@ -1,0 +1,126 @@
+"""A library: the built-in cards and imported ones, with their ids, and its file format."""
+
+import difflib
+import hashlib
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from weiss_client.errors import DeckError, UsageError
+
+from .builtin import builtin_cards
+from .card import FIRST_IMPORTED_ID, LAST_ID, Card, printable
+from .compiler import Unsupported, compile_card
+from .files import read_limited
+from .program import CardProgram
+from .spelling import respell
+
+VERSION = 1
+MAX_LIBRARY_BYTES = 128 << 20
+_HEADER = re.compile(rb"weiss-library ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
+
+
+class Library:
+    def __init__(self, imported: Sequence[Card] = ()) -> None:
+        self.imported = tuple(imported)
+        #: Every card, in id order.
+        self.cards = builtin_cards() + self.imported
+        self._by_number = {card.number: card for card in self.cards}
+        self._programs: dict[int, CardProgram] = {}
+
+    @classmethod
+    def builtin(cls) -> "Library":
+        return cls()
+
+    @classmethod
+    def load(cls, path: Path) -> "Library":
+        return cls.from_bytes(read_limited(path, MAX_LIBRARY_BYTES), str(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, label: str = "the file") -> "Library":
+        header = _HEADER.match(data)
+        if not header:
+            raise UsageError(f"{label} is not a card library; `weiss-server cards import` makes one")
+        if (version := int(header[1])) > VERSION:
+            raise UsageError(
+                f"{label} is a card library of version {version}, and this release reads up to version "
+                f"{VERSION}; upgrade weiss-server"
+            )
+        damaged = f"{label} is a damaged card library"
+        body = memoryview(data)[header.end() :]
+        if version < 1 or not header[2] or zlib.crc32(body) != int(header[2], 16):
+            raise UsageError(f"{damaged}: its checksum does not match")
+        try:
+            cards = msgspec.json.decode(body, type=list[Card])
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise UsageError(f"{damaged}: {printable(str(error), 200)}") from None
+        ids = range(FIRST_IMPORTED_ID, min(FIRST_IMPORTED_ID + len(cards), LAST_ID + 1))
+        if [card.id for card in cards] != list(ids):
+            raise UsageError(f"{damaged}: its ids do not run from {FIRST_IMPORTED_ID} to at most {LAST_ID}")
+        library = cls(cards)
+        if len(library._by_number) != len(library.cards):
+            raise UsageError(f"{damaged}: a card number occurs twice")
+        return library
+
+    def to_bytes(self) -> bytes:
+        body = b"[\n" + b",\n".join(map(msgspec.json.encode, self.imported)) + b"\n]\n"
+        return b"weiss-library %d %08x\n" % (VERSION, zlib.crc32(body)) + body
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two libraries just when they give the same ids to the same numbers."""
+        return hashlib.sha256(
+            "".join(f"{card.id} {card.number}\n" for card in self.cards).encode()
+        ).hexdigest()
+
+    def get(self, number: str) -> Card | None:
+        """The card of this number. Letter case matters only where two numbers differ in nothing else."""
+        if card := self._by_number.get(number):
+            return card
+        alike = self._by_folded_number.get(number.strip().upper(), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def find(self, number: str) -> Card:
+        """As `get`, but an unknown number is a `DeckError` that suggests near ones."""
+        if card := self.get(number):
+            return card
+        message = f"unknown card {printable(number, 70)}"
+        wanted = number.strip().upper()[:70]
+        title = wanted.partition("/")[0] + "/"
+        candidates = [known for known in self._by_folded_number if known.startswith(title)]
+        if near := difflib.get_close_matches(wanted, candidates or self._by_folded_number, 3, 0.75):
+            numbers = (card.number for known in near for card in self._by_folded_number[known])
+            message += f" (did you mean {', '.join(numbers)}?)"
+        elif not self.imported:
+            message += " (only the built-in set is loaded; `weiss-server cards import` makes a library)"
+        raise DeckError(message)
+
+    def program(self, card: Card) -> CardProgram:
+        if card.id not in self._programs:
+            try:
+                self._programs[card.id] = respell(compile_card(card), self._by_title[card.title])
+            except Unsupported as error:
+                reasons = "; ".join(printable(reason, 400) for reason in error.reasons)
+                raise DeckError(
+                    f"{printable(card.number)} ({printable(card.name)}) is unsupported: {reasons}"
+                ) from None
+        return self._programs[card.id]
+
+    @cached_property
+    def _by_folded_number(self) -> dict[str, list[Card]]:
+        groups = defaultdict(list)
+        for card in self.cards:
+            groups[card.number.upper()].append(card)
+        return groups
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Card]]:
+        groups = defaultdict(list)
+        for card in self.cards:
+            groups[card.title].append(card)
+        return groups

@@ -1,0 +1,48 @@
+"""Matching the names and traits in a card's text to those that cards really have.
+
+The data often spells a name differently on the card that has it and on the card that asks for it. Left alone,
+the second card would compile and never work.
+"""
+
+import difflib
+from collections.abc import Sequence
+
+from . import program as p
+from .card import Card
+from .compiler import Unsupported
+from .program.tree import rewrite, walk
+
+_NEAR = 0.85
+
+
+def respell(program: p.CardProgram, relatives: Sequence[Card]) -> p.CardProgram:
+    """`relatives` are the cards of the same title. A name that none of them comes near is left as it is."""
+    if not any(isinstance(part, p.Named | p.HasTrait) for part in walk(program.abilities)):
+        return program
+    names = {card.name for card in relatives}
+    traits = {trait for card in relatives for trait in card.traits}
+
+    def change(part: p.Part) -> p.Part:
+        if isinstance(part, p.Named):
+            return _spelt(p.Named, part.name, names)
+        if isinstance(part, p.HasTrait):
+            return _spelt(p.HasTrait, part.name, traits)
+        return part
+
+    return rewrite(program, change)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _spelt(test: type[p.Named | p.HasTrait], wanted: str, known: set[str]) -> p.Filter:
+    if wanted in known:
+        return test(wanted)
+    letters = _letters(wanted)
+    alike = [spelling for spelling in known if letters and _letters(spelling) == letters]
+    if len(alike) == 1:
+        return test(alike[0])
+    if near := sorted(alike) or difflib.get_close_matches(wanted, known, 1, _NEAR):
+        raise Unsupported(f'its text names "{wanted}", which no card has; it may mean "{near[0]}"')
+    return test(wanted)
