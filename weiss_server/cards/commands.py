@@ -15,6 +15,7 @@ from .decks import resolve_deck
 from .files import read_limited
 from .importer import import_cards
 from .library import Library
+from .program import STATS
 
 _PATH = click.Path(path_type=Path)
 _library_option = click.option(
@@ -86,7 +87,7 @@ def show(number: str, library_path: Path | None) -> None:
     card = library.find(number)
     lines = [
         f"{card.number} {card.name} (id {card.id})",
-        f"{card.color} {card.kind}, level {card.level}, cost {card.cost}, power {card.power}, soul {card.soul}",
+        ", ".join([f"{card.color} {card.kind}", *(f"{stat} {getattr(card, stat)}" for stat in STATS)]),
         f"triggers: {', '.join(card.triggers) or 'none'}; traits: {', '.join(card.traits) or 'none'}",
         *card.text.splitlines(),
         "",

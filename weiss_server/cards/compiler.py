@@ -46,6 +46,11 @@ def compile_card(card: Card) -> p.CardProgram:
             reasons.append(str(error))
     if not reasons and sum(isinstance(ability.body, p.Event) for ability in abilities) > 1:
         reasons.append("the event has two texts")
+    if card.kind == "event":
+        idle = (
+            a for a in abilities if not a.zones and isinstance(a.body, p.Cont | p.Act | p.Encore | p.Auto)
+        )
+        reasons += [f"an event's ability does not say where it works: {ability.text}" for ability in idle]
     if reasons:
         raise Unsupported(*reasons)
     facts = (

@@ -21,7 +21,11 @@ _CHANGE_LAYERS: dict[type[p.Change], int] = {
 
 def check(ability: p.Ability) -> p.Ability:
     """Returns the ability if it passes. Those that it grants have been checked already."""
-    parts = list(walk(ability.body, _GRANTED))
+    body = ability.body
+    if isinstance(body, p.Act) and not body.counter:
+        spends = any(not isinstance(part, p.RevealCost) for part in body.cost)
+        require(spends or body.limit, "an ACT that spends nothing could be used for ever")
+    parts = list(walk(body, _GRANTED))
     for at, part in enumerate(parts):
         if isinstance(part, p.Clause):
             _check_layers(part)

@@ -1,7 +1,10 @@
 """What follows "if" and "during"."""
 
+from typing import NamedTuple
+
 from .. import program as p
-from .build import ON_TOP_OF_CLOCK, THIS, all_filters, every, level_of, this_is, where
+from ..program.tree import walk
+from .build import CHARACTER, ON_TOP_OF_CLOCK, THIS, all_filters, every, level_of, this_is, where
 from .nouns import Noun, Sort, other
 from .parser import Phrase, rule, same, series, words
 from .places import Area
@@ -28,12 +31,11 @@ def either_condition(scope: Scope, first: Phrase, second: Phrase) -> p.Condition
     return either
 
 
-class Counted:
+class Counted(NamedTuple):
     """A noun, with the number of its cards that a condition asks for. With no bound, any at all."""
 
-    def __init__(self, noun: Noun, bound: Bound | None = None) -> None:
-        self.noun = noun
-        self.bound = bound
+    noun: Noun
+    bound: Bound | None = None
 
     def holds_of(self, noun: Noun) -> p.Condition:
         return p.Compare(p.Count(noun.cards()), *self.bound) if self.bound else p.Exists(noun.cards())
@@ -102,8 +104,12 @@ series("properties", "property", "and")
 
 
 @rule("condition", "<single> <properties>")
-def card_is(single: Referent, properties: tuple[p.Filter, ...]) -> p.Condition:
-    return p.Exists(where(single.cards, all_filters(*properties)))
+def card_is(scope: Scope, single: Referent, properties: tuple[p.Filter, ...]) -> p.Condition:
+    test = all_filters(*properties)
+    if not single.character and single.cards != THIS and CHARACTER in walk(test):
+        single.contested = any(referent.character for referent in scope.mentioned)
+        single.character = True
+    return p.Exists(where(single.cards, test))
 
 
 @rule("condition", "all of <owned> <property>")

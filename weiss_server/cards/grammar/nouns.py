@@ -10,6 +10,7 @@ from .places import Area
 from .quantities import Amount, Bound
 from .scope import Referent, Scope, Unreadable, require
 
+_JAPANESE = re.compile("[\u3040-\u9fff]")
 KEYWORD_NAMES = {keyword.replace("_", " ").title(): keyword for keyword in p.KEYWORDS}
 
 
@@ -23,11 +24,16 @@ def name(quoted: str) -> p.Filter:
 def name_part(quoted: str) -> p.Filter:
     """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
     part = re.sub(r" ?\([^()]*[^ -~][^()]*\)$", "", quoted)
-    require(part and not re.search("[\u3040-\u9fff]", part), "the data has no Japanese names")
+    require(part and not _JAPANESE.search(part), "the data has no Japanese names")
     return p.NameHas(part)
 
 
-rule("has_trait", "<trait>")(lambda trait: p.HasTrait(trait))
+@rule("has_trait", "<trait>")
+def has_trait(trait: str) -> p.Filter:
+    require(not _JAPANESE.search(trait), "the data has no Japanese traits")
+    return p.HasTrait(trait)
+
+
 series("name_parts", "name_part", "(, | [,] or)")
 same("traits", "<has_trait:it>")
 
@@ -119,10 +125,16 @@ words(
 rule("location", "<player> have")(lambda player: Location(player))
 
 
-@rule("location", "[revealed] [from] among (them|those cards)", "revealed")
+@rule("location", "[from] among them")
 def among_them(scope: Scope) -> Location:
     batch = scope.last_batch()
     return Location(batch.who, batch.zone, batch.cards)
+
+
+@rule("location", "[revealed] [from] among those cards", "revealed [among them]")
+def among_those(scope: Scope) -> Location:
+    require(scope.batches <= 1, '"those cards" could be either of two sets')
+    return among_them(scope)
 
 
 @rule("location", "put into <whose> <zone> by this effect")
@@ -190,7 +202,7 @@ def plain_noun(
 
 @rule("plain_noun", "[<name>] markers [from] underneath <host>")
 def markers(host: Referent, name: p.Filter | None = None) -> Noun:
-    return Noun(name or p.IsAll(()), False, Location(host.who, "markers", p.Markers(host.cards)))
+    return Noun(name or p.IsAll(()), name is not None, Location(host.who, "markers", p.Markers(host.cards)))
 
 
 same("noun", "<plain_noun:it>")

@@ -138,12 +138,22 @@ def _trie(category: str) -> _Trie:
     return root
 
 
+@cache
+def _openers(category: str) -> frozenset[str]:
+    """The words and terminals that a phrase can begin with."""
+    if category in TERMINALS:
+        return frozenset({f"<{category}>"})
+    root = _trie(category)
+    return frozenset(root.words).union(*map(_openers, root.phrases))
+
+
 class Parser:
     def __init__(self, source: str, tokens: list[Token]) -> None:
         self._source = source
         self._tokens = tokens
         self._known: dict[tuple[str, int], list[tuple[int, Any]]] = {}
         self._furthest = 0
+        self._kinds = [f"<{token.terminal}>" for token in tokens]
 
     def text(self, start: int, end: int) -> str:
         tokens = self._tokens[start:end]
@@ -172,15 +182,13 @@ class Parser:
         stops = (",", ".", "{", "}", "“", "”")
         while start > 0 and self._tokens[start - 1].word not in stops:
             start -= 1
-        while end + 1 < len(self._tokens) and self._tokens[end].word not in stops:
+        while end + 1 < len(self._tokens) and (end == start or self._tokens[end].word not in stops):
             end += 1
         return self.text(start, end + 1).rstrip(",")
 
     def _parse(self, category: str, start: int) -> list[tuple[int, Any]]:
         """Each phrase of `category` that begins at `start`, after the place where it ends."""
         tokens = self._tokens
-        if start == len(tokens):
-            return []
         if category in TERMINALS:
             return [(start + 1, tokens[start].value)] if tokens[start].terminal == category else []
         if (known := self._known.get((category, start))) is not None:
@@ -195,10 +203,14 @@ class Parser:
                 found.append((at, Phrase(meaning, slots, parts, self, start, at)))
             if len(found) > MAX_READINGS:
                 raise Unreadable(f"too many readings: {self.text(0, len(tokens))}")
-            if at < len(tokens) and (following := node.words.get(tokens[at].word)):
+            if at == len(tokens):
+                continue
+            word, kind = tokens[at].word, self._kinds[at]
+            if following := node.words.get(word):
                 pending.append((following, at + 1, parts))
             for inner, following in node.phrases.items():
-                for end, part in self._parse(inner, at):
-                    pending.append((following, end, (*parts, part)))
+                if word in (openers := _openers(inner)) or kind in openers:
+                    for end, part in self._parse(inner, at):
+                        pending.append((following, end, (*parts, part)))
         self._known[category, start] = found
         return found

@@ -53,13 +53,14 @@ def that_card(scope: Scope) -> Referent:
 def that_character(scope: Scope) -> Referent:
     referent = scope.recall(lambda referent: referent.character)
     require(not referent.plural, '"that character" follows several')
+    require(not referent.contested, '"that character" could be either of two')
     return referent
 
 
 @rule("single", "the revealed card")
 def revealed_card(scope: Scope) -> Referent:
     batch = scope.last_batch()
-    require(batch.zone == "deck" and not batch.plural, "no one card was revealed")
+    require(scope.batches == 1 and not batch.plural, "no one card was revealed")
     return scope.mention(batch)
 
 

@@ -25,7 +25,9 @@ def x(scope: Scope) -> p.Quantity:
     if definition is None:
         raise Unreadable("X is not defined once and used once")
     mentioned = len(scope.mentioned)
+    scope.defining = True
     value: p.Quantity = definition(scope)
+    scope.defining = False
     del scope.mentioned[mentioned:]
     return value
 

@@ -27,6 +27,8 @@ class Referent(Struct):
     character: bool = False
     #: False for a set that is selected afresh each time, which a pronoun could not hold on to.
     stored: bool = True
+    #: It was only found to be a character, and "that character" could as well mean an earlier one.
+    contested: bool = False
 
     def on_stage(self) -> p.Cards:
         require(self.zone in ("stage", None), "it means a card that is not on the stage")
@@ -49,6 +51,9 @@ class Scope(Struct):
     chosen_from_batch: list[p.Cards] = []
     #: Reads "X is equal to ...", until X uses it.
     definition: Callable[["Scope"], Any] | None = None
+    #: While the definition is read. It is printed last, so its pronouns need a sole candidate.
+    defining: bool = False
+    batches: int = 0
     variables: int = 0
 
     def variable(self) -> p.Var:
@@ -61,17 +66,19 @@ class Scope(Struct):
 
     def recall(self, fits: Callable[[Referent], bool]) -> Referent:
         """The latest mention that fits."""
-        for referent in reversed(self.mentioned):
-            if fits(referent):
-                require(referent.stored, "a pronoun refers to cards that were not stored")
-                return self.mention(referent)
-        raise Unreadable("a pronoun refers to nothing")
+        candidates = list(filter(fits, self.mentioned))
+        require(candidates, "a pronoun refers to nothing")
+        require(candidates[-1].stored, "a pronoun refers to cards that were not stored")
+        if self.defining:
+            require(len({referent.cards for referent in candidates}) == 1, "a pronoun in X has two meanings")
+        return self.mention(candidates[-1])
 
     def open_batch(self, who: p.Who, zone: p.Zone, count: p.Quantity) -> int:
         """Mentions cards from a pile, and gives the variable for them."""
         cards = self.variable()
         self.batch = self.mention(Referent(cards, who, zone, plural=count != p.Number(1)))
         self.chosen_from_batch = []
+        self.batches += 1
         return cards.index
 
     def last_batch(self) -> Referent:

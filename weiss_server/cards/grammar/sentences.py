@@ -43,7 +43,14 @@ def conditional(test: p.Condition, clauses: p.Effects) -> p.Effects:
     *before, last = clauses
     if before and isinstance(last, p.If) and last.condition != DONE:
         require(read((last,)) & written(tuple(before)), 'a second "if" may or may not depend on the first')
+        _require_one_subject(p.If(test, tuple(before)), last.condition)
     return (p.If(test, clauses),)
+
+
+def _require_one_subject(first: p.If, second: p.Condition) -> None:
+    """In "If that card is..., draw 1 card. If that card is...", the card drawn may not be the one meant."""
+    rivals = read(first.condition) and read(second) & written(first.then)
+    require(not rivals, 'a second "if" could test either of two cards')
 
 
 @rule("clauses", "for <each>, <clauses>")
@@ -95,6 +102,8 @@ def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p
     depends = bool(read(sentence) & written((last,))) or all(isinstance(e, p.Shuffle) for e in sentence)
 
     if isinstance(last, p.If) and not last.otherwise:
+        if condition:
+            _require_one_subject(last, condition)
         asked_again = any(isinstance(part, p.May | p.Pay) for part in walk(last.then, (p.Ability,)))
         if last.condition == DONE and isinstance(sentence[0], p.If) and condition == NOT_DONE:
             require(not asked_again, '"if you do not" may answer either of two choices')

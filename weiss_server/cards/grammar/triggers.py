@@ -109,7 +109,9 @@ def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...]) -> Trigge
     for trigger in (trigger for deed in deeds for trigger in deed):
         require(len({actor.who, trigger.whose} - {None}) <= 1, "the card has two masters")
         whose = actor.who or trigger.whose
-        require(whose or actor.test == IS_THIS or not actor.character, "it does not say whose character")
+        require(
+            whose or actor.test == IS_THIS or trigger.to_zone == "climax", "it does not say whose character"
+        )
         triggers.append(replace(trigger, subject=actor.test, whose=None if actor.test == IS_THIS else whose))
     if actor.test == IS_THIS:
         this(scope)
@@ -172,7 +174,8 @@ def when_backup_used(user: Actor, quoted: str) -> Triggers:
 words(
     "trigger",
     {
-        "when you use a @act": (p.Trigger("used", "you"),),
+        "when you use a @act [ability]": (p.Trigger("used", "you"),),
+        "when your opponent uses a @act [ability]": (p.Trigger("used", "opponent"),),
         "when you play a event [card]": (p.Trigger("played", "you"),),
         "when you level up": (p.Trigger("level_up", "you"),),
         "when your opponent levels up": (p.Trigger("level_up", "opponent"),),

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from .. import program as p
 from ..program.tree import rewrite, walk
-from .build import THIS
 from .scope import require
 
 VARIABLES = 8
@@ -16,8 +15,8 @@ def written(effects: p.Effects) -> set[int]:
     return {into for part in walk(effects, _CLOSED) if (into := getattr(part, "into", None)) is not None}
 
 
-def read(effects: p.Effects) -> set[int]:
-    parts = list(walk(effects, _CLOSED))
+def read(root: p.Effects | p.Condition) -> set[int]:
+    parts = list(walk(root, _CLOSED))
     parts += walk(tuple(part.cards for part in parts if isinstance(part, p.Delay)))
     return {part.index for part in parts if isinstance(part, p.Var)}
 
@@ -48,7 +47,7 @@ def delay(trigger: p.Trigger, effects: p.Effects, this_turn: bool) -> p.Delay:
         not any(isinstance(part, p.Delay | p.Pay) for part in parts), "a delayed ability is too intricate"
     )
     outer: set[p.Cards] = {p.Var(index) for index in read(effects) - written(effects)}
-    outer |= {p.Subject(), p.Other(), p.BattleOpponent(), THIS}.intersection(parts)
+    outer |= {part for part in parts if isinstance(part, p.This | p.Subject | p.Other | p.BattleOpponent)}
     require(len(outer) <= 1, "a delayed ability refers to two sets of cards")
     cards = outer.pop() if outer else None
     inner = rewrite(effects, lambda part: p.Var(0) if part == cards else part, _CLOSED)

@@ -10,7 +10,7 @@ Kinds = tuple[type[Part], ...]
 
 
 def walk(root: object, skip: Kinds = ()) -> Iterator[Part]:
-    """Every part in `root`, a part or a tuple of them, in order. Parts of a type in `skip` are not entered."""
+    """Every part in `root`, a part or a tuple of them, in order. Those of a type in `skip` stay shut."""
     if isinstance(root, tuple):
         for item in root:
             yield from walk(item, skip)

@@ -1,0 +1,31 @@
+"""Checks on the community database, which is read from outside the project."""
+
+import msgspec
+import pytest
+
+from weiss_client.errors import DeckError
+from weiss_server.cards import CardProgram, Library, resolve_deck
+
+
+@pytest.fixture(scope="module")
+def library(real_library):
+    return Library.load(real_library)
+
+
+@pytest.mark.parametrize("name", ["plain", "quintuplets-yotsuba", "quintuplets-aggro"])
+def test_reference_decks_are_exact(library, test_data, name):
+    listing = (test_data / "decks" / "reference" / f"{name}.txt").read_bytes()
+    assert len(resolve_deck(library, listing, name)) == 50
+
+
+def test_most_of_a_sample_is_exact_and_well_typed(library):
+    sample = library.imported[::10]
+    exact = 0
+    for card in sample:
+        try:
+            program = library.program(card)
+        except DeckError:
+            continue
+        assert msgspec.json.decode(msgspec.json.encode(program), type=CardProgram) == program
+        exact += 1
+    assert exact / len(sample) > 0.75

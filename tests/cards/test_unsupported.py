@@ -1,0 +1,83 @@
+"""Text with no exact program is refused, with the reason."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from weiss_server.cards import Library
+from weiss_server.cards.compiler import Unsupported
+
+ACT = "【ACT】 [(1)] "
+MILL = "Put the top 3 cards of your deck into your waiting room"
+REFUSED = {
+    ACT + "Draw 1 card, juggle three torches, and draw 1 card.": "not understood: juggle three torches$",
+    ACT + "Draw 1 card. (Then draw another)": "Then draw another",
+    ACT + "Draw 1 card. (Damage may be canceled. You win)": "not understood",
+    ACT + "This card gets +500 power.": "not understood",
+    ACT + "Return it to your hand.": "refers to nothing",
+    ACT + "Draw X cards.": "X is not defined",
+    ACT + "Draw 1 card. X is equal to your level.": "not used",
+    ACT + "If you do, draw 1 card.": "follows no instruction",
+    ACT + "Choose 1 card in your stock, and put it into your hand.": "hidden",
+    ACT + "Choose 1 of your opponent's characters, and put it into your hand.": "not its owner's",
+    ACT + "Choose 1 character in your waiting room, and 【STAND】 it.": "not on the stage",
+    ACT + "Search your deck for up to 1 event, and put it into your hand.": "not shuffled",
+    ACT + "Choose 1 red character or event in your clock.": "one alternative or both",
+    ACT + "If your level is 1, draw 1 card. Deal 1 damage to your opponent.": "may or may not depend",
+    ACT + f"{MILL}, draw 2 cards, and for each climax among those cards, draw 1 card.": "either of two sets",
+    ACT + "Reveal the top card of your deck. If that card is red, draw 1 card. If that card is blue, deal 1 "
+    "damage to your opponent.": "either of two cards",
+    ACT + "Reveal the top card of your deck, choose 1 of your characters, and that character gets +X soul "
+    "until end of turn. X is equal to that card's level.": "two meanings",
+    ACT + "Choose 1 card in your hand. " * 9: "more than 8 variables",
+    ACT + "Choose 1 climax with in its trigger icon in your hand.": "with in its trigger icon",
+    ACT + "Draw 1 card. " * 400: "over 4,000 characters",
+    "【ACT】 [Reveal 1 event in your hand] Draw 1 card.": "for ever",
+    "【AUTO】 [(1)] When this card attacks, draw 1 card.": "never paid",
+    "【AUTO】 When this card attacks, you may pay the cost. If you do, draw 1 card.": "no cost",
+    "【CONT】 If the character facing this card is level 2, this card gets +1 level.": "settled no earlier",
+    '【CONT】 This card gets "【CONT】 This card cannot attack.': "does not end",
+    "【CONT】 This card " + 'gets "【CONT】 This card ' * 9 + "cannot attack." + '"' * 9: "more than 8 deep",
+}
+
+
+@pytest.mark.parametrize("text", REFUSED, ids=lambda text: text[-60:])
+def test_refused(compiled, text):
+    with pytest.raises(Unsupported, match=REFUSED[text]):
+        compiled(text)
+
+
+def test_every_failing_ability_is_reported(compiled):
+    with pytest.raises(Unsupported) as caught:
+        compiled("【CONT】 Sing.", "【CONT】 This card cannot attack.", "【AUTO】 Dance.")
+    assert [reason.split()[-1] for reason in caught.value.reasons] == ["Sing.", "Dance."]
+
+
+TEXTS = [card.text.split(" ") for card in Library.builtin().cards if card.text and card.kind == "character"]
+WORDS = sorted({word for text in TEXTS for word in text})
+
+
+@settings(deadline=None, max_examples=300)
+@given(
+    st.sampled_from(TEXTS),
+    st.integers(0, 99),
+    st.integers(0, 3),
+    st.sampled_from(WORDS) | st.text(max_size=4),
+)
+def test_damaged_text_compiles_or_is_refused(compiled, words, at, removed, inserted):
+    at %= len(words)
+    with contextlib.suppress(Unsupported):
+        card = compiled(" ".join([*words[:at], inserted, *words[at + removed :]]))
+        assert all(ability.text for ability in card.abilities)
+
+
+@pytest.mark.parametrize("words", TEXTS[::4], ids=lambda words: " ".join(words)[:40])
+def test_no_word_is_swallowed(compiled, words):
+    """A strange word makes the card unsupported, or changes the name or trait that it lands in."""
+    bodies = [ability.body for ability in compiled(" ".join(words)).abilities]
+    for at in range(len(words) + 1):
+        with contextlib.suppress(Unsupported):
+            changed = compiled(" ".join([*words[:at], "zork", *words[at:]]))
+            assert [ability.body for ability in changed.abilities] != bodies
