@@ -46,6 +46,7 @@ def test_built_in_ids_follow_their_numbers():
         listed("{count} x {number}", "\r").lower().encode("utf-16"),
         listed("{number}\t{count}  # café").encode("cp1252"),
         ("Code,Quantity\n\n" + listed('"{number}",{count},,')).encode(),
+        listed("{count}　{number}").replace("4　", "４　").encode(),
         listed("{number} x{count}").encode("utf-16-le"),
     ],
 )
@@ -77,6 +78,8 @@ def test_every_problem_is_listed_with_its_line(add_cards, entry):
         ("agro", "not a built-in deck"),
         (b"", "0 cards"),
         (b"4 4 WSV/B01-001", "line 1: expected a count and a card number"),
+        (b"4,WSV/B01-001\n,WSV/B01-002", "line 2: no count is given"),
+        (b"Climaxes", "line 1: expected a count and a card number"),
         (b"999999999 WSV/B01-001", "999999999 cards"),
         (b" " * (2 << 20), "1 MB"),
         ({"WSV/B01-001": 10**30}, "whole number"),

@@ -38,6 +38,8 @@ REFUSED = {
     "【AUTO】 [(1)] When this card attacks, draw 1 card.": "never paid",
     "【AUTO】 When this card attacks, you may pay the cost. If you do, draw 1 card.": "no cost",
     "【CONT】 If the character facing this card is level 2, this card gets +1 level.": "settled no earlier",
+    "【CONT】 This card gets +500 power and the character facing this card gets -1 soul for each card in "
+    "your memory.": "one claim or both",
     '【CONT】 This card gets "【CONT】 This card cannot attack.': "does not end",
     "【CONT】 This card " + 'gets "【CONT】 This card ' * 9 + "cannot attack." + '"' * 9: "more than 8 deep",
 }

@@ -1,6 +1,7 @@
 """Reading deck lists."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from .card import printable
@@ -17,6 +18,8 @@ class Entry(NamedTuple):
     copies: int
     #: Such as "line 3: ", for the start of a message.
     place: str = ""
+    #: The line gives no count.
+    bare: bool = False
 
 
 def read_deck_file(data: bytes) -> tuple[list[Entry], list[str]]:
@@ -28,6 +31,7 @@ def read_deck_file(data: bytes) -> tuple[list[Entry], list[str]]:
     except UnicodeDecodeError:
         # Card numbers are ASCII, so another encoding can differ only in comments.
         text = data.decode("latin-1")
+    text = unicodedata.normalize("NFKC", text)
     entries, problems = [], []
     for line_number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip("\0\x1a")), 1):
         fields = [
@@ -38,8 +42,8 @@ def read_deck_file(data: bytes) -> tuple[list[Entry], list[str]]:
         place = f"line {line_number}: "
         counts = [int(match[1]) for field in fields if (match := _COUNT.fullmatch(field))]
         numbers = [field for field in fields if not _COUNT.fullmatch(field)]
-        if len(numbers) == 1 and len(counts) <= 1:
-            entries.append(Entry(numbers[0], counts[0] if counts else 1, place))
+        if len(numbers) == 1 and re.search("[0-9]", numbers[0]) and len(counts) <= 1:
+            entries.append(Entry(numbers[0], counts[0] if counts else 1, place, bare=not counts))
         else:
             problems.append(
                 f"{place}expected a count and a card number, found {printable(line.strip(), 60)!r}"

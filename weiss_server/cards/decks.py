@@ -88,4 +88,8 @@ def _validate(
         problems.append(f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed")
     if complete and (total := sum(entry.copies for entry in entries)) != DECK_SIZE:
         problems.append(f"it has {total} cards, not {DECK_SIZE}")
+        if not all(entry.bare for entry in entries):
+            problems += [
+                f"{entry.place}no count is given, so it is 1 copy" for entry in entries if entry.bare
+            ]
     return counted, problems

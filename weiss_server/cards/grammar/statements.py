@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from .. import program as p
+from ..program.tree import walk
 from .build import THIS, both, union, where
 from .changes import Alteration, Changes, flags
 from .parser import rule, series, words
@@ -67,7 +68,13 @@ def cannot_play(players: tuple[p.Who, ...], playables: tuple[tuple[p.Filter, p.F
 
 @rule("claims", "<claim> [[,] and <claims>]")
 def claims(claim: Clauses, claims: Clauses = ()) -> Clauses:
+    require(_counts(claim) or not _counts(claims), 'a closing "for each" may cover one claim or both')
     return claim + claims
+
+
+def _counts(clauses: Clauses) -> bool:
+    changes = tuple(clause.changes for clause in clauses)
+    return any(isinstance(part, p.Count) for part in walk(changes, (p.Ability,)))
 
 
 def provided(condition: p.Condition | None, clauses: Clauses) -> Clauses:
