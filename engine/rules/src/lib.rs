@@ -1,1 +1,23 @@
+//! The rules of Weiss Schwarz. Comments cite the English Comprehensive Rules, version 2.10, by section.
+//!
+//! A [`Game`] is a plain value that holds all that changes. A [`Setup`] holds all that doesn't: the cards, the
+//! two decks and the settings. A [`Table`] joins the two, and plays.
+
+mod ability;
+pub mod action;
+pub mod bots;
+pub mod catalog;
+pub mod event;
+pub mod ids;
+mod list;
+pub mod observation;
+mod play;
+pub mod position;
 pub mod program;
+pub mod random;
+pub mod settings;
+pub mod state;
+pub mod view;
+
+pub use play::{Setup, Start, Table};
+pub use state::Game;

@@ -1,1 +1,9 @@
-#[unsafe(no_mangle)] pub extern "C" fn weiss_x() {}
+//! Batches of games behind shared-memory rings, and the C interface that Python loads.
+//!
+//! [`ring`] is the memory that both ends map, [`worker`] the end that plays, and [`client`] the end that asks.
+
+pub mod client;
+pub mod ffi;
+pub mod ring;
+mod spec;
+pub mod worker;

@@ -38,9 +38,14 @@ pub enum Effect {
         into: u8,
     },
     /// Shows the cards to both players.
-    Reveal { cards: Cards },
+    Reveal {
+        cards: Cards,
+    },
     /// Stores a set as it is now.
-    Bind { cards: Cards, into: u8 },
+    Bind {
+        cards: Cards,
+        into: u8,
+    },
     /// Moves the cards, each to its owner's zone. Where the order of arrival matters, `by` chooses it; `by`
     /// also chooses stage slots.
     Move {
@@ -67,17 +72,37 @@ pub enum Effect {
         into: Option<u8>,
     },
     /// Two cards of one owner take each other's places. Nothing moves unless each set is one card.
-    Exchange { first: Cards, second: Cards },
+    Exchange {
+        first: Cards,
+        second: Cards,
+    },
     /// Moves a character to an empty slot of its own stage, of your choice.
-    Reposition { cards: Cards, slots: Slots },
-    Shuffle { who: Who },
-    SetState { cards: Cards, state: State },
+    Reposition {
+        cards: Cards,
+        slots: Slots,
+    },
+    Shuffle {
+        who: Who,
+    },
+    SetState {
+        cards: Cards,
+        state: State,
+    },
     /// Amounts are fixed now. A card loses the changes when it changes zone.
-    Modify { cards: Cards, changes: Vec<Change>, until: Until },
+    Modify {
+        cards: Cards,
+        changes: Vec<Change>,
+        until: Until,
+    },
     /// This card deals damage to `who`.
-    Damage { who: Who, amount: Quantity },
+    Damage {
+        who: Who,
+        amount: Quantity,
+    },
     /// "Perform the standby effect", and the like. Not for soul, shot or treasure.
-    Perform { icon: Icon },
+    Perform {
+        icon: Icon,
+    },
     If {
         condition: Condition,
         then: Vec<Effect>,
@@ -90,11 +115,18 @@ pub enum Effect {
         effects: Vec<Effect>,
     },
     /// "You may pay the cost." Test `done` for "if you do".
-    Pay { cost: Vec<Cost> },
+    Pay {
+        cost: Vec<Cost>,
+    },
     /// `times` is read once. Repeats nest at most two deep.
-    Repeat { times: Quantity, effects: Vec<Effect> },
+    Repeat {
+        times: Quantity,
+        effects: Vec<Effect>,
+    },
     /// You choose one of the modes, and it is performed.
-    Modal { modes: Vec<Mode> },
+    Modal {
+        modes: Vec<Mode>,
+    },
     /// Sets up an AUTO that fires once. Its variable 0 holds `cards` as they are now, less any that have
     /// since changed zone; it has no other variable of this ability. With `this_turn` it lapses with the turn.
     Delay {
@@ -118,12 +150,30 @@ pub struct Mode {
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Cost {
     /// The top `count` cards of your pile go to `to`. "(2)" takes 2 from the stock to the waiting room.
-    Take { zone: Zone, count: u8, to: Place, into: Option<u8> },
+    Take {
+        zone: Zone,
+        count: u8,
+        to: Place,
+        into: Option<u8>,
+    },
     /// You pick `count` of `cards`, and they move. `to` is not the stage.
-    Move { cards: Cards, count: u8, to: Place, into: Option<u8> },
+    Move {
+        cards: Cards,
+        count: u8,
+        to: Place,
+        into: Option<u8>,
+    },
     /// You pick `count` standing characters of `cards`, and rest them.
-    Rest { cards: Cards, count: u8, into: Option<u8> },
-    Reveal { cards: Cards, count: u8, into: Option<u8> },
+    Rest {
+        cards: Cards,
+        count: u8,
+        into: Option<u8>,
+    },
+    Reveal {
+        cards: Cards,
+        count: u8,
+        into: Option<u8>,
+    },
 }
 
 /// Where a card goes.
@@ -171,14 +221,28 @@ pub enum Slots {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Change {
-    Power { amount: Quantity },
-    Soul { amount: Quantity },
-    Level { amount: Quantity },
-    Cost { amount: Quantity },
-    Icon { icon: Icon },
-    Flag { flag: Flag },
+    Power {
+        amount: Quantity,
+    },
+    Soul {
+        amount: Quantity,
+    },
+    Level {
+        amount: Quantity,
+    },
+    Cost {
+        amount: Quantity,
+    },
+    Icon {
+        icon: Icon,
+    },
+    Flag {
+        flag: Flag,
+    },
     /// In the granted ability, "this card" and "you" are the card that gets it and its master.
-    Ability { ability: Box<Ability> },
+    Ability {
+        ability: Box<Ability>,
+    },
 }
 
 /// A rule that is bent for one card. A ban on a player is a flag on the cards in their hand.

@@ -15,7 +15,9 @@ pub enum Cards {
     /// What an earlier effect stored with `into`. A stored card can always be read, but once anything other
     /// than this ability has moved it, it is a new object that no effect on the set touches. The same goes
     /// for `this`, `subject`, `other` and `battle_opponent`.
-    Var { index: u8 },
+    Var {
+        index: u8,
+    },
     /// The subject of the event that triggered the ability.
     Subject,
     /// The other card of that event.
@@ -30,16 +32,40 @@ pub enum Cards {
     /// The attacker and the defender of a frontal attack.
     InBattle,
     /// The opposing characters that face these.
-    Facing { of: Box<Cards> },
-    InFront { of: Box<Cards> },
-    Behind { of: Box<Cards> },
+    Facing {
+        of: Box<Cards>,
+    },
+    InFront {
+        of: Box<Cards>,
+    },
+    Behind {
+        of: Box<Cards>,
+    },
     /// The markers underneath these characters.
-    Markers { of: Box<Cards> },
-    Zone { who: Who, zone: Zone },
-    Top { who: Who, zone: Zone, count: Box<Quantity> },
-    Bottom { who: Who, zone: Zone, count: Box<Quantity> },
-    Where { cards: Box<Cards>, filter: Box<Filter> },
-    Union { of: Vec<Cards> },
+    Markers {
+        of: Box<Cards>,
+    },
+    Zone {
+        who: Who,
+        zone: Zone,
+    },
+    Top {
+        who: Who,
+        zone: Zone,
+        count: Box<Quantity>,
+    },
+    Bottom {
+        who: Who,
+        zone: Zone,
+        count: Box<Quantity>,
+    },
+    Where {
+        cards: Box<Cards>,
+        filter: Box<Filter>,
+    },
+    Union {
+        of: Vec<Cards>,
+    },
 }
 
 /// A test of one card. A face-down card has no kind, colour, trait, name or icon, and its stats are 0.
@@ -47,28 +73,60 @@ pub enum Cards {
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Filter {
     /// With no member, any card.
-    All { of: Vec<Filter> },
-    Any { of: Vec<Filter> },
-    Not { filter: Box<Filter> },
-    Kind { kind: Kind },
-    Color { color: Color },
-    Trait { name: String },
-    Name { name: String },
+    All {
+        of: Vec<Filter>,
+    },
+    Any {
+        of: Vec<Filter>,
+    },
+    Not {
+        filter: Box<Filter>,
+    },
+    Kind {
+        kind: Kind,
+    },
+    Color {
+        color: Color,
+    },
+    Trait {
+        name: String,
+    },
+    Name {
+        name: String,
+    },
     /// The name holds `part` as whole words.
-    NameHas { part: String },
-    Icon { icon: Icon },
+    NameHas {
+        part: String,
+    },
+    Icon {
+        icon: Icon,
+    },
     /// A card that the ability saw on the stage, and that has left it, is read as it last was there.
-    Stat { stat: Stat, is: Comparison, value: Quantity },
+    Stat {
+        stat: Stat,
+        is: Comparison,
+        value: Quantity,
+    },
     /// On the stage in this state.
-    State { state: State },
+    State {
+        state: State,
+    },
     /// On the stage in one of these slots: 0 to 2 are the center stage, 3 and 4 the back stage.
-    Slot { slots: Vec<u8> },
+    Slot {
+        slots: Vec<u8>,
+    },
     /// Now in this zone, and still the object that the ability knew.
-    InZone { zone: Zone },
-    Master { who: Who },
+    InZone {
+        zone: Zone,
+    },
+    Master {
+        who: Who,
+    },
     /// The card that has the ability; negate it for "other".
     This,
-    Among { cards: Cards },
+    Among {
+        cards: Cards,
+    },
     /// On the stage since this turn, and placed there from hand.
     FromHandThisTurn,
     /// What lowering leaves of a test of printed facts alone: an index into the matchup's answers.
@@ -79,28 +137,59 @@ pub enum Filter {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Quantity {
-    Number { value: i32 },
+    Number {
+        value: i32,
+    },
     /// A player's level is the count of their level zone.
-    Count { cards: Cards },
+    Count {
+        cards: Cards,
+    },
     /// The stat summed over the cards; for one card, its stat.
-    Total { stat: Stat, cards: Cards },
-    Sum { of: Vec<Quantity> },
-    Product { of: Vec<Quantity> },
-    If { condition: Box<Condition>, then: Box<Quantity>, otherwise: Box<Quantity> },
+    Total {
+        stat: Stat,
+        cards: Cards,
+    },
+    Sum {
+        of: Vec<Quantity>,
+    },
+    Product {
+        of: Vec<Quantity>,
+    },
+    If {
+        condition: Box<Condition>,
+        then: Box<Quantity>,
+        otherwise: Box<Quantity>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Condition {
-    All { of: Vec<Condition> },
-    Any { of: Vec<Condition> },
-    Not { condition: Box<Condition> },
+    All {
+        of: Vec<Condition>,
+    },
+    Any {
+        of: Vec<Condition>,
+    },
+    Not {
+        condition: Box<Condition>,
+    },
     /// The set is not empty.
-    Exists { cards: Cards },
-    Compare { left: Quantity, is: Comparison, right: Quantity },
-    Turn { who: Who },
+    Exists {
+        cards: Cards,
+    },
+    Compare {
+        left: Quantity,
+        is: Comparison,
+        right: Quantity,
+    },
+    Turn {
+        who: Who,
+    },
     /// `attack` also holds in the encore step.
-    Phase { phase: Phase },
+    Phase {
+        phase: Phase,
+    },
     /// "If you do": the last `pay` was paid, or the last other effect was accepted and done to at least one
     /// card and to all that it had to. `if`, `bind` and `shuffle` leave the answer as it was.
     Done,

@@ -1,0 +1,208 @@
+//! Picking cards and looking at them (8.6.3).
+
+use crate::action::Action;
+use crate::catalog::code::Choose;
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat, Slot};
+use crate::list::List;
+use crate::play::Table;
+use crate::program::{Flag, Quantity, Zone};
+use crate::state::decision::{Choice, Context, Prompt, Purpose};
+use crate::state::frame::PENDING;
+use strum::VariantArray;
+
+impl Table<'_> {
+    /// The card, and those of `among` that are copies of it in the same zone with nothing to tell them apart.
+    #[inline]
+    pub(crate) fn identical(&self, card: Card, among: CardSet) -> CardSet {
+        let (game, zone) = (&*self.game, self.game.board.zone(card));
+        let copies = self.setup.matchup.copies(card) & among & game.board.all_in(zone);
+        let marked = game.derived.altered & copies;
+        let modified = if marked.any() {
+            marked.filter(|card| game.modifiers.iter().any(|m| m.card == card))
+        } else {
+            marked
+        };
+        if modified.has(card) { card.into() } else { (copies - modified) | card.into() }
+    }
+
+    /// One card for each really different way for `chooser` to pick from `cards`.
+    ///
+    /// The order and the copy that stands for several depend only on what the chooser can see.
+    pub(crate) fn distinct(&self, chooser: Seat, cards: CardSet) -> List<Card, { 2 * DECK_SIZE }> {
+        let (board, known) = (&self.game.board, &self.game.knowledge[chooser]);
+        let mut options = List::default();
+        for seat in chooser.and_other() {
+            for &zone in Zone::VARIANTS {
+                let mut left = cards & board.cards_in(seat, zone);
+                if left.is_empty() {
+                    continue;
+                }
+                if zone == Zone::Stage {
+                    let stage = board.pile(seat, zone);
+                    let in_slot = |slot| {
+                        stage.iter().filter(move |&&card| board.spots[card].slot == slot && left.has(card))
+                    };
+                    Slot::ALL.into_iter().flat_map(in_slot).for_each(|&card| options.push(card));
+                    continue;
+                }
+                let is_ordered = matches!(zone, Zone::Clock | Zone::Level | Zone::Stock);
+                let (mut unplaced, mut above) = ((left & known.in_pile) - known.located, None);
+                left -= unplaced;
+                for &card in board.pile(seat, zone).iter().rev() {
+                    let neighbour =
+                        above.replace(card).filter(|&other| cards.has(other) && known.located.has(other));
+                    if !left.has(card) {
+                        continue;
+                    }
+                    let together = match zone {
+                        Zone::Markers => board.markers(board.spots[card].host.into()),
+                        _ => left,
+                    };
+                    if !known.located.has(card) {
+                        left -= together - known.located;
+                    } else if !is_ordered {
+                        left -= self.identical(card, together & known.located);
+                    } else if neighbour.is_some_and(|other| self.setup.matchup.copies(card).has(other)) {
+                        continue;
+                    }
+                    options.push(card);
+                }
+                while let Some(card) = unplaced.first() {
+                    unplaced -= self.setup.matchup.copies(card);
+                    options.push(card);
+                }
+            }
+        }
+        options
+    }
+
+    pub(crate) fn offer_cards(&mut self, cards: CardSet) {
+        for &card in self.distinct(self.game.decision.seat, cards).iter() {
+            self.offer(Choice::Card(card));
+        }
+    }
+
+    fn start_choose(&mut self, choose: &Choose, chooser: Seat) {
+        let (query, game) = (self.query(), &*self.game);
+        let (count, all) = (query.quantity(&choose.count), query.live(&choose.cards));
+        let opposing = all & game.board.cards_in(game.frame.master().other(), Zone::Stage);
+        let candidates = all - opposing.filter(|card| game.has_flag(card, Flag::CannotBeChosen));
+        if let Some(owner) = choose.search.map(|who| query.seat(who)) {
+            let deck = self.game.board.cards_in(owner, Zone::Deck);
+            self.game.knowledge.iter_mut().for_each(|known| known.mix(deck));
+            deck.into_iter().for_each(|card| self.show(chooser, card, false));
+            self.game.knowledge[chooser].shown -= deck;
+        }
+        // The other seat cannot tell which of the hidden cards is picked.
+        self.game.knowledge[chooser.other()].shown -= candidates;
+        let frame = &mut self.game.frame;
+        frame.bind(PENDING, candidates);
+        frame.bind(choose.into, CardSet::EMPTY);
+        (frame.progress.started, frame.progress.left) = (true, count);
+    }
+
+    fn pick(&mut self, choose: &Choose, chooser: Seat, card: Card) {
+        let frame = &mut self.game.frame;
+        frame.take_pending(card);
+        frame.add_to(choose.into, card);
+        frame.progress.left -= 1;
+        if frame.progress.picked.len() < DECK_SIZE {
+            frame.progress.picked.push(card);
+        }
+        if choose.search.is_some() {
+            self.show(chooser, card, false);
+        }
+    }
+
+    pub(super) fn run_choose(&mut self, choose: &Choose) {
+        let chooser = self.query().seat(choose.by);
+        if !self.game.frame.progress.started {
+            self.start_choose(choose, chooser);
+        }
+        let answer = self.game.frame.progress.answer.take();
+        if let Some(Some(Choice::Card(card))) = answer {
+            self.pick(choose, chooser, card);
+        }
+        let frame = &self.game.frame;
+        let (pending, picked, left) =
+            (frame.pending(), frame.variable(choose.into).cards, frame.progress.left);
+        let may_stop = choose.up_to || (choose.declined.is_some() && picked.is_empty());
+        if answer != Some(None) && left > 0 && pending.any() {
+            if may_stop || pending.len() > left as usize {
+                let prompt = match choose.search {
+                    Some(_) => Prompt::Search,
+                    None if frame.paying => Prompt::PickForCost,
+                    None => Prompt::Pick,
+                };
+                let candidates = self.query().affordable_picks(&choose.price, pending, picked, left as usize);
+                let remaining = left.min(u8::MAX.into()) as u8;
+                self.open_choice(
+                    chooser,
+                    Context { prompt, purpose: choose.purpose, remaining, ..Context::default() },
+                );
+                if may_stop {
+                    self.allow(Action::Pass);
+                }
+                self.offer_cards(if candidates.any() { candidates } else { pending });
+                return self.ask();
+            }
+            pending.into_iter().for_each(|card| self.pick(choose, chooser, card));
+        }
+        let frame = &mut self.game.frame;
+        let any = frame.variable(choose.into).cards.any();
+        frame.finish(any && (choose.up_to || frame.progress.left <= 0));
+        if let Some(address) = choose.declined.filter(|_| !any) {
+            frame.go_to(address);
+        }
+    }
+
+    /// Whether to handle one more card of an "up to", once that is known.
+    pub(super) fn one_more(&mut self, seat: Seat, up_to: bool, purpose: Purpose) -> Option<bool> {
+        let remaining = self.game.frame.progress.left.min(u8::MAX.into()) as u8;
+        if up_to {
+            self.confirm(seat, Context { prompt: Prompt::More, purpose, remaining, ..Context::default() })
+        } else {
+            Some(true)
+        }
+    }
+
+    /// Starts an operation that counts cards into a variable, unless it has started.
+    pub(super) fn start_counting(&mut self, count: &Quantity, into: u8) {
+        if !self.game.frame.progress.started {
+            self.game.frame.progress.left = self.query().quantity(count);
+            self.game.frame.progress.started = true;
+            self.game.frame.bind(into, CardSet::EMPTY);
+        }
+    }
+
+    /// The cards stay in the deck, so a short deck gives fewer and no refresh (3.2.3.3).
+    pub(super) fn run_look(&mut self, owner: Seat, count: &Quantity, up_to: bool, reveal: bool, into: u8) {
+        self.start_counting(count, into);
+        let master = self.game.frame.master();
+        loop {
+            let (frame, deck) = (&self.game.frame, self.game.board.pile(owner, Zone::Deck));
+            let (seen, left) = (frame.variable(into).cards, frame.progress.left);
+            if let Some(&card) = deck.iter().nth_back(seen.len()).filter(|_| left > 0) {
+                let Some(more) =
+                    self.one_more(master, up_to, if reveal { Purpose::Reveal } else { Purpose::Look })
+                else {
+                    return;
+                };
+                if more {
+                    self.show(master, card, true);
+                    if reveal {
+                        self.show(master.other(), card, true);
+                    }
+                    self.game.frame.add_to(into, card);
+                    self.game.frame.progress.left -= 1;
+                    continue;
+                }
+            }
+            if !reveal && seen.len() > 1 {
+                // The other seat won't see which of them goes where.
+                self.game.knowledge[master.other()].mix(seen);
+            }
+            return self.game.frame.finish(seen.any() && (up_to || left <= 0));
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Continuous effects and modifiers (8.9), applied afresh whenever something that they read has changed.
+
+use super::query::Query;
+use crate::catalog::Face;
+use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, LAYERS};
+use crate::catalog::reads::Reads;
+use crate::ids::{Card, CardSet};
+use crate::play::{Setup, Table};
+use crate::program::{Flag, Stat, Zone};
+use crate::state::Game;
+use crate::state::effects::{Delta, Held, Modifier};
+use strum::VariantArray;
+
+impl Delta {
+    #[inline]
+    pub fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
+        match stat {
+            Stat::Power => face.power.saturating_add(self.power),
+            Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
+            Stat::Level => i32::from(face.level) + i32::from(self.level),
+            Stat::Cost => i32::from(face.cost) + i32::from(self.cost),
+        }
+    }
+
+    fn add(&mut self, stat: Stat, amount: i32) {
+        let small = amount.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        match stat {
+            Stat::Power => self.power = self.power.saturating_add(amount),
+            Stat::Soul => self.soul = self.soul.saturating_add(small),
+            Stat::Level => self.level = self.level.saturating_add(small),
+            Stat::Cost => self.cost = self.cost.saturating_add(small),
+        }
+    }
+}
+
+impl Game {
+    #[inline]
+    pub(crate) fn delta(&self, card: Card) -> Delta {
+        if self.derived.altered.has(card) { self.derived.deltas[card] } else { Delta::default() }
+    }
+
+    #[inline]
+    pub(crate) fn stat(&self, setup: Setup, card: Card, stat: Stat) -> i32 {
+        self.delta(card).applied_to(&setup.matchup.faces[card], stat)
+    }
+
+    #[inline]
+    pub(crate) fn has_flag(&self, card: Card, flag: Flag) -> bool {
+        self.delta(card).flags >> flag as u16 & 1 != 0
+    }
+
+    /// The card's printed abilities, then its granted ones.
+    pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
+        let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
+        printed.chain(self.derived.granted.iter().copied().filter(move |held| held.card == card))
+    }
+
+    /// Whether computing the effects again would change nothing.
+    pub(crate) fn effects_are_current(&self, setup: Setup) -> bool {
+        let mut fresh = *self;
+        Table::new(&mut fresh, setup).recompute();
+        (&fresh.derived.granted, &fresh.derived.icons) == (&self.derived.granted, &self.derived.icons)
+            && setup.matchup.cards.into_iter().all(|card| fresh.delta(card) == self.delta(card))
+    }
+}
+
+impl Table<'_> {
+    /// Brings the derived values up to date. Call it before reading a stat, flag or granted ability.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        if self.game.derived.changed.overlaps(self.game.derived.reads) {
+            self.recompute();
+        }
+    }
+
+    pub(crate) fn recompute(&mut self) {
+        let (derived, matchup) = (&mut self.game.derived, self.setup.matchup);
+        (derived.reads, derived.changed, derived.unchecked) = (Reads::EFFECTS, Reads::NOTHING, true);
+        (derived.altered, derived.granted_channels) = (CardSet::EMPTY, 0);
+        derived.granted.clear();
+        derived.icons.clear();
+        for index in 0..self.game.modifiers.len() {
+            let Modifier { card, alteration, .. } = self.game.modifiers[index];
+            self.alter(card, alteration, None);
+        }
+
+        let board = &self.game.board;
+        let working = Zone::VARIANTS.iter().map(|&zone| matchup.conts_in[zone as usize] & board.all_in(zone));
+        let sources = working.collect::<CardSet>() - board.face_down;
+        let granted_by_modifiers = self.game.derived.granted.len();
+        for layer in 0..LAYERS {
+            for card in sources & matchup.conts_of_layer[layer] {
+                matchup
+                    .abilities(card)
+                    .iter()
+                    .for_each(|&ability| self.apply_cont(Held::printed(card, ability), layer));
+            }
+            // The list grows while layer 1 is applied. What joins it then has missed layer 0, and catches up.
+            let mut index = 0;
+            while let Some(&held) = self.game.derived.granted.get(index) {
+                if layer == 1 && index >= granted_by_modifiers {
+                    self.apply_cont(held, 0);
+                }
+                self.apply_cont(held, layer);
+                index += 1;
+            }
+        }
+    }
+
+    fn apply_cont(&mut self, held: Held, layer: usize) {
+        let code = &self.setup.catalog[held.ability];
+        let AbilityKind::Cont { layers, reads } = &code.kind else { return };
+        if layers[layer].is_empty() || !code.works_in(self.game.board.zone(held.card)) {
+            return;
+        }
+        self.game.derived.reads |= *reads;
+        for clause in &layers[layer] {
+            let query = self.query_for(held.card);
+            if !query.holds_if_any(&clause.condition) {
+                continue;
+            }
+            for target in query.cards(&clause.targets) {
+                for change in &clause.changes {
+                    let alteration = self.query_for(held.card).alteration(change, target);
+                    self.alter(target, alteration, Some(held.card));
+                }
+            }
+        }
+    }
+
+    fn alter(&mut self, card: Card, alteration: Alteration, giver: Option<Card>) {
+        let derived = &mut self.game.derived;
+        if !derived.altered.has(card) {
+            derived.altered.insert(card);
+            derived.deltas[card] = Delta::default();
+        }
+        match alteration {
+            Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
+            Alteration::Flag(flag) => derived.deltas[card].flags |= 1 << flag as u16,
+            Alteration::Shot => {}
+            Alteration::Icon(icon) => {
+                let fitted = derived.icons.try_push((card, icon));
+                self.game.require_room(fitted);
+            }
+            Alteration::Ability(ability) => {
+                let code = &self.setup.catalog[ability];
+                if !code.is_enabled(&self.setup.settings.rules) {
+                    return;
+                }
+                if let AbilityKind::Auto { channels, .. } = code.kind {
+                    derived.granted_channels |= channels;
+                }
+                let equal = derived
+                    .granted
+                    .iter()
+                    .filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
+                let nth = equal.count() as u8 + 1;
+                let fitted = derived.granted.try_push(Held { card, ability, giver, nth });
+                self.game.require_room(fitted);
+            }
+        }
+    }
+
+    pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
+        let game = &mut *self.game;
+        let mut alike =
+            game.modifiers.iter_mut().filter(|old| (old.card, old.turns) == (modifier.card, modifier.turns));
+        let merged = alike.any(|old| match (&mut old.alteration, modifier.alteration) {
+            (Alteration::Stat(stat, total), Alteration::Stat(other, amount)) if *stat == other => {
+                *total = total.saturating_add(amount);
+                true
+            }
+            _ => false,
+        });
+        let fitted = merged || game.modifiers.try_push(modifier);
+        game.require_room(fitted);
+        // No CONT reads power or soul, so those need no new computation.
+        match modifier.alteration {
+            Alteration::Stat(Stat::Soul, _) | Alteration::Shot => {}
+            Alteration::Stat(Stat::Power, _) => game.derived.unchecked = true,
+            _ => game.derived.changed |= Reads::EFFECTS,
+        }
+        self.alter(modifier.card, modifier.alteration, None);
+    }
+
+    pub(crate) fn expire_modifiers(&mut self, has_expired: impl Fn(&Modifier) -> bool) {
+        if self.game.modifiers.retain(|modifier| !has_expired(modifier)) {
+            self.game.derived.changed |= Reads::EFFECTS;
+        }
+    }
+}
+
+impl Query<'_> {
+    #[inline]
+    pub fn alteration(self, change: &ChangeCode, target: Card) -> Alteration {
+        match change {
+            ChangeCode::Stat(stat, amount) => {
+                Alteration::Stat(*stat, Query { target: Some(target), ..self }.quantity(amount))
+            }
+            ChangeCode::Fixed(alteration) => *alteration,
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Abilities at work: reading the game, continuous effects, triggering and resolving.
+
+mod choose;
+mod continuous;
+mod cost;
+mod query;
+mod resolve;
+mod transfer;
+mod trigger;
+
+pub(crate) use trigger::Occurrence;

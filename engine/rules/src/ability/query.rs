@@ -1,0 +1,219 @@
+//! Evaluates a program's sets, filters, quantities and conditions.
+
+use crate::ids::{Card, CardSet, Seat, Slot};
+use crate::play::{Setup, Table};
+use crate::program::{Cards, Condition, Filter, Phase, Quantity, Slots, Stat, Who, Zone};
+use crate::state::Game;
+use crate::state::frame::{BATTLE_OPPONENT, Frame, OTHER, SUBJECT, THIS};
+
+/// The game as one card's ability reads it.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub game: &'a Game,
+    pub setup: Setup<'a>,
+    pub this: Card,
+    /// For an ability that is resolving.
+    pub frame: Option<&'a Frame>,
+    pub target: Option<Card>,
+}
+
+impl Table<'_> {
+    pub(crate) fn query_for(&self, this: Card) -> Query<'_> {
+        Query { game: self.game, setup: self.setup, this, frame: None, target: None }
+    }
+
+    /// For the ability that is resolving.
+    pub(crate) fn query(&self) -> Query<'_> {
+        Query { frame: Some(&self.game.frame), ..self.query_for(self.game.frame.source) }
+    }
+}
+
+impl Query<'_> {
+    pub fn seat(&self, who: Who) -> Seat {
+        if who == Who::You { self.this.owner() } else { self.this.owner().other() }
+    }
+
+    /// The set, for reading.
+    pub fn cards(&self, cards: &Cards) -> CardSet {
+        self.select(cards, false)
+    }
+
+    /// The set, for acting on: without stored cards that have become new objects.
+    pub fn live(&self, cards: &Cards) -> CardSet {
+        self.select(cards, true)
+    }
+
+    fn variable(&self, index: u8, live: bool) -> CardSet {
+        match self.frame.map(|frame| frame.variable(index)) {
+            Some(binding) if live => binding.live,
+            Some(binding) => binding.cards,
+            None if index == THIS => self.this.into(),
+            None => CardSet::EMPTY,
+        }
+    }
+
+    fn on_stage(&self, cards: &Cards) -> CardSet {
+        self.live(cards) & self.game.board.all_in(Zone::Stage)
+    }
+
+    /// The characters on the same side as one of `of` whose slot is `related` to that one's.
+    fn beside(&self, of: &Cards, related: impl Fn(Slot, Slot) -> bool) -> CardSet {
+        let board = &self.game.board;
+        let near = |card: Card| {
+            board
+                .cards_in(card.owner(), Zone::Stage)
+                .filter(|other| related(board.spots[other].slot, board.spots[card].slot))
+        };
+        self.on_stage(of).into_iter().map(near).collect()
+    }
+
+    fn select(&self, cards: &Cards, live: bool) -> CardSet {
+        let (board, attack) = (&self.game.board, self.game.attack.as_ref());
+        let how_many = |count| self.quantity(count).max(0) as usize;
+        match cards {
+            Cards::This => self.variable(THIS, live),
+            Cards::Var { index } => self.variable(*index, live),
+            Cards::Subject => self.variable(SUBJECT, live),
+            Cards::Other => self.variable(OTHER, live),
+            Cards::Target => self.target.into(),
+            Cards::BattleOpponent if self.frame.is_some_and(|frame| frame.is_triggered) => {
+                self.variable(BATTLE_OPPONENT, live)
+            }
+            Cards::BattleOpponent => self.game.battle_opponent(self.this).into(),
+            Cards::Attacker => attack.and_then(|attack| attack.attacker).into(),
+            Cards::Defender => attack.and_then(|attack| attack.defender).into(),
+            Cards::InBattle => {
+                let pair = attack.and_then(|attack| attack.attacker.zip(attack.defender));
+                pair.into_iter().flat_map(<[Card; 2]>::from).collect()
+            }
+            Cards::Facing { of } => self.on_stage(of).into_iter().map(|card| board.facing(card)).collect(),
+            Cards::InFront { of } => self.beside(of, Slot::is_in_front_of),
+            Cards::Behind { of } => self.beside(of, |back, front| front.is_in_front_of(back)),
+            Cards::Markers { of } => board.markers(self.on_stage(of)),
+            Cards::Zone { who, zone } => board.cards_in(self.seat(*who), *zone),
+            Cards::Top { who, zone, count } => {
+                board.pile(self.seat(*who), *zone).iter().rev().take(how_many(count)).copied().collect()
+            }
+            Cards::Bottom { who, zone, count } => {
+                board.pile(self.seat(*who), *zone).iter().take(how_many(count)).copied().collect()
+            }
+            Cards::Where { cards, filter } => {
+                let all = self.select(cards, live);
+                let may_hold_lost = !live && self.frame.is_some_and(|frame| frame.any_lost);
+                self.sift(filter, all, if may_hold_lost { all - self.live(cards) } else { CardSet::EMPTY })
+            }
+            Cards::Union { of } => of.iter().map(|cards| self.select(cards, live)).collect(),
+        }
+    }
+
+    pub fn passes(&self, filter: &Filter, card: Card) -> bool {
+        self.sift(filter, card.into(), CardSet::EMPTY).any()
+    }
+
+    /// Those of `cards` that pass. The `lost` ones are remembered cards, which are nowhere now.
+    fn sift(&self, filter: &Filter, cards: CardSet, lost: CardSet) -> CardSet {
+        let (game, matchup) = (self.game, self.setup.matchup);
+        let in_zone = |zone| (cards - lost) & game.board.all_in(zone);
+        match filter {
+            Filter::Printed(test) => (cards & matchup.answers[usize::from(*test)]) - game.board.face_down,
+            Filter::All { of } => of.iter().fold(cards, |cards, filter| self.sift(filter, cards, lost)),
+            Filter::Any { of } => of.iter().map(|filter| self.sift(filter, cards, lost)).collect(),
+            Filter::Not { filter } => cards - self.sift(filter, cards, lost),
+            Filter::Icon { icon } => {
+                let gained = game
+                    .derived
+                    .icons
+                    .iter()
+                    .filter(|(_, gained)| gained == icon)
+                    .map(|&(card, _)| card)
+                    .collect();
+                (cards & (matchup.icons[*icon as usize] | gained)) - game.board.face_down
+            }
+            Filter::Stat { .. } if cards.is_empty() => cards,
+            Filter::Stat { stat, is, value } => {
+                let value = self.quantity(value);
+                cards.filter(|card| is.holds(self.stat(card, *stat), value))
+            }
+            Filter::State { state } => {
+                in_zone(Zone::Stage).filter(|card| game.board.spots[card].state == *state)
+            }
+            Filter::Slot { slots } => {
+                in_zone(Zone::Stage).filter(|card| slots.contains(&game.board.spots[card].slot.0))
+            }
+            Filter::InZone { zone } => in_zone(*zone),
+            Filter::Master { who } => cards & self.seat(*who).cards(),
+            Filter::This => cards & (self.variable(THIS, true) | (lost & self.this.into())),
+            Filter::Among { cards: among } => cards & self.cards(among),
+            Filter::FromHandThisTurn => in_zone(Zone::Stage) & game.board.from_hand_this_turn,
+            Filter::Kind { .. }
+            | Filter::Color { .. }
+            | Filter::Trait { .. }
+            | Filter::Name { .. }
+            | Filter::NameHas { .. } => {
+                unreachable!("lowering answers these in advance")
+            }
+        }
+    }
+
+    /// A card that has left the stage is read as it last was there (8.11).
+    fn stat(&self, card: Card, stat: Stat) -> i32 {
+        let game = self.game;
+        let has_left =
+            self.frame.is_some_and(|frame| frame.staged.has(card)) && game.board.zone(card) != Zone::Stage;
+        match game.derived.departed.iter().find(|&&(other, _)| has_left && other == card) {
+            Some((_, delta)) => delta.applied_to(&self.setup.matchup.faces[card], stat),
+            None if game.board.face_down.has(card) => 0,
+            None => game.stat(self.setup, card, stat),
+        }
+    }
+
+    pub fn quantity(&self, quantity: &Quantity) -> i32 {
+        match quantity {
+            Quantity::Number { value } => *value,
+            Quantity::Count { cards } => self.cards(cards).len() as i32,
+            Quantity::Total { stat, cards } => {
+                self.cards(cards).into_iter().fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
+            }
+            Quantity::Sum { of } => of.iter().fold(0, |sum, part| sum.saturating_add(self.quantity(part))),
+            Quantity::Product { of } => {
+                of.iter().fold(1, |product, part| product.saturating_mul(self.quantity(part)))
+            }
+            Quantity::If { condition, then, otherwise } => {
+                self.quantity(if self.holds(condition) { then } else { otherwise })
+            }
+        }
+    }
+
+    pub fn holds_if_any(&self, condition: &Option<Condition>) -> bool {
+        condition.as_ref().is_none_or(|condition| self.holds(condition))
+    }
+
+    pub fn holds(&self, condition: &Condition) -> bool {
+        match condition {
+            Condition::All { of } => of.iter().all(|part| self.holds(part)),
+            Condition::Any { of } => of.iter().any(|part| self.holds(part)),
+            Condition::Not { condition } => !self.holds(condition),
+            Condition::Exists { cards } => self.cards(cards).any(),
+            Condition::Compare { left, is, right } => is.holds(self.quantity(left), self.quantity(right)),
+            Condition::Turn { who } => self.game.turn_player == self.seat(*who),
+            Condition::Phase { phase } => {
+                self.game.phase == *phase || (self.game.phase, *phase) == (Phase::Encore, Phase::Attack)
+            }
+            Condition::Done => self.frame.is_some_and(|frame| frame.done),
+        }
+    }
+
+    /// Which of `owner`'s slots are meant.
+    pub fn slots(&self, slots: &Slots, owner: Seat) -> [bool; 5] {
+        let board = &self.game.board;
+        Slot::ALL.map(|slot| match slots {
+            Slots::Among { slots, open } => {
+                slots.contains(&slot.0) && !(*open && board.at(owner, slot).is_some())
+            }
+            Slots::Of { cards } => self.cards(cards).into_iter().any(|card| board.spots[card].slot == slot),
+            Slots::Facing { cards } => {
+                self.on_stage(cards).into_iter().any(|card| board.spots[card].slot.facing() == Some(slot))
+            }
+        })
+    }
+}

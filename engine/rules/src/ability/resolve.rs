@@ -1,0 +1,218 @@
+//! Runs the resolving ability, one operation at a time.
+//!
+//! An operation that asks something returns without moving on. It runs again with the answer in
+//! [`Progress::answer`](crate::state::frame::Progress), so a paused ability is plain data.
+
+use super::Occurrence;
+use crate::action::Action;
+use crate::catalog::AbilityId;
+use crate::catalog::code::{AbilityKind, Address, ChangeCode, ModeCode, Op};
+use crate::event::Event;
+use crate::ids::{Card, CardSet, Seat};
+use crate::list::List;
+use crate::play::Table;
+use crate::program::{Cards, Happening, Until, Zone};
+use crate::state::board::Destination;
+use crate::state::decision::{Choice, Context, Prompt};
+use crate::state::effects::{Delayed, Hold, Modifier, Waiting};
+use crate::state::frame::{BATTLE_OPPONENT, Binding, Frame, OTHER, SUBJECT, THIS};
+
+impl Table<'_> {
+    /// Starts to resolve an ability of `source` that did not trigger.
+    pub(crate) fn resolve(&mut self, source: Card, ability: AbilityId) {
+        self.game.frame = Frame { running: true, ability, source, ..Frame::default() };
+        self.game.frame.bind(THIS, source.into());
+        let code = &self.setup.catalog[ability];
+        self.emit(|| Event::Resolves { seat: source.owner(), card: code.origin, ability: code.number });
+        if self.game.board.zone(source) == Zone::Hand && matches!(code.kind, AbilityKind::Act { .. }) {
+            self.show(source.owner().other(), source, false);
+        }
+    }
+
+    pub(crate) fn resolve_triggered(&mut self, waiting: &Waiting) {
+        self.resolve(waiting.source(), waiting.ability);
+        let frame = &mut self.game.frame;
+        frame.is_triggered = true;
+        frame.bind(0, waiting.captured.iter().copied().collect());
+        for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
+            let only_if = |holds: bool| CardSet::from(holds.then_some(remembered.card));
+            let (cards, live) =
+                (only_if(remembered.hold != Hold::Absent), only_if(remembered.hold == Hold::Live));
+            frame.variables[usize::from(variable)] = Binding { cards, live };
+            frame.any_lost |= cards != live;
+            frame.staged |= only_if(remembered.was_on_stage);
+        }
+    }
+
+    pub(crate) fn run_ability(&mut self) {
+        self.settle();
+        let code = &self.setup.catalog[self.game.frame.ability];
+        let Some(op) = code.ops.get(usize::from(self.game.frame.address)) else {
+            self.game.frame.running = false;
+            return self.game.knowledge.iter_mut().for_each(|known| known.shown = CardSet::EMPTY);
+        };
+        let (query, source) = (self.query(), self.game.frame.source);
+        match op {
+            Op::Choose(choose) => self.run_choose(choose),
+            &Op::Look { who, ref count, up_to, reveal, into } => {
+                self.run_look(query.seat(who), count, up_to, reveal, into)
+            }
+            Op::Move { by, cards, to, into } => self.run_move(query.seat(*by), cards, to, *into),
+            Op::Take(take) => self.run_take(take),
+            Op::Exchange(first, second) => self.run_exchange(query.live(first), query.live(second)),
+            Op::Reposition { cards, slots, optional } => self.run_reposition(cards, slots, *optional),
+            Op::Modify { cards, changes, until } => self.run_modify(query.live(cards), changes, *until),
+            Op::Delay { ability, cards, this_turn } => self.run_delay(*ability, cards.as_ref(), *this_turn),
+            Op::Modal(modes) => self.run_modal(modes),
+            Op::Reveal(cards) => {
+                let in_place = matches!(cards, Cards::Top { .. } | Cards::Bottom { .. });
+                let cards = query.live(cards);
+                for (card, viewer) in
+                    cards.into_iter().flat_map(|card| Seat::BOTH.map(|viewer| (card, viewer)))
+                {
+                    self.show(viewer, card, in_place);
+                }
+                self.game.frame.finish(cards.any());
+            }
+            Op::Bind { cards, into } => {
+                let binding = Binding { cards: query.cards(cards), live: query.live(cards) };
+                self.game.frame.variables[usize::from(*into)] = binding;
+                self.game.frame.go_on();
+            }
+            Op::Shuffle(who) => {
+                self.shuffle(query.seat(*who));
+                self.game.frame.go_on();
+            }
+            Op::SetState(cards, state) => {
+                let changed = self.set_state(query.live(cards), *state);
+                self.game.frame.finish(changed.any());
+            }
+            Op::Damage(who, amount) => {
+                let in_play =
+                    matches!(self.game.board.zone(source), Zone::Stage | Zone::Climax | Zone::Resolution);
+                let dealer = self.game.frame.variable(THIS).live.first().filter(|_| in_play);
+                let dealt = self.deal_damage(query.seat(*who), dealer, query.quantity(amount));
+                self.game.frame.finish(dealt);
+            }
+            Op::Jump(address) => self.game.frame.go_to(*address),
+            Op::JumpUnless(condition, _) if query.holds(condition) => self.game.frame.go_on(),
+            Op::JumpUnless(_, address) => self.game.frame.go_to(*address),
+            &Op::May { by, ref needs, purpose, declined } => {
+                let possible = needs.as_ref().is_none_or(|cards| query.live(cards).any());
+                self.run_optional(
+                    query.seat(by),
+                    possible,
+                    Context { prompt: Prompt::May, purpose, ..Context::default() },
+                    declined,
+                );
+            }
+            &Op::OfferToPay { ref price, purpose, declined } => {
+                let context =
+                    Context { prompt: Prompt::Pay, purpose, stock_cost: price.stock, ..Context::default() };
+                self.run_optional(source.owner(), query.can_pay(price), context, declined);
+            }
+            Op::StartPaying => {
+                self.game.frame.paying = true;
+                self.game.frame.go_on();
+            }
+            Op::Paid { uses_act } => {
+                self.game.frame.paying = false;
+                self.game.frame.finish(true);
+                if *uses_act {
+                    self.raise(&Occurrence {
+                        ability: Some(self.game.frame.ability),
+                        ..Occurrence::about(Happening::Used, source)
+                    });
+                }
+            }
+            Op::StartLoop { depth, times } => {
+                self.game.frame.loops[usize::from(*depth)] = query.quantity(times);
+                self.game.frame.go_on();
+            }
+            Op::LoopOrExit { depth, exit } => match &mut self.game.frame.loops[usize::from(*depth)] {
+                ..=0 => self.game.frame.go_to(*exit),
+                left => {
+                    *left -= 1;
+                    self.game.frame.go_on();
+                }
+            },
+            Op::DiscardEvent => {
+                if self.game.board.zone(source) == Zone::Resolution {
+                    self.send(source, Destination::WAITING_ROOM);
+                }
+                self.game.frame.go_on();
+            }
+        }
+    }
+
+    /// Yes or no, once `seat` has answered. Until then it asks.
+    pub(super) fn confirm(&mut self, seat: Seat, context: Context) -> Option<bool> {
+        let answer = self.game.frame.progress.answer.take();
+        if answer.is_none() {
+            self.open_choice(seat, context);
+            self.allow(Action::Pass);
+            self.offer(Choice::Yes);
+            self.ask();
+        }
+        answer.map(|choice| choice.is_some())
+    }
+
+    fn run_optional(&mut self, seat: Seat, possible: bool, context: Context, declined: Address) {
+        match if possible { self.confirm(seat, context) } else { Some(false) } {
+            Some(true) => self.game.frame.finish(true),
+            Some(false) => {
+                self.game.frame.done = false;
+                self.game.frame.go_to(declined);
+            }
+            None => {}
+        }
+    }
+
+    fn run_modal(&mut self, modes: &[ModeCode]) {
+        if let Some(Some(Choice::Mode(index, _))) = self.game.frame.progress.answer.take() {
+            return self.game.frame.go_to(modes[usize::from(index)].start);
+        }
+        self.open_choice(self.game.frame.master(), Context { prompt: Prompt::Mode, ..Context::default() });
+        for (index, mode) in modes.iter().enumerate() {
+            self.offer(Choice::Mode(index as u8, mode.purpose));
+        }
+        self.ask();
+    }
+
+    fn run_modify(&mut self, cards: CardSet, changes: &[ChangeCode], until: Until) {
+        let source = self.game.frame.source;
+        let own_turn = self.game.turn_player == source.owner();
+        let turns = match until {
+            Until::EndOfAttack => 0,
+            Until::EndOfTurn => 1,
+            Until::EndOfOpponentsNextTurn => 3 - u8::from(own_turn),
+            Until::EndOfYourNextTurn => 2 + u8::from(own_turn),
+        };
+        // Every amount is read before any is applied.
+        let mut modifiers: List<Modifier, 64> = List::default();
+        let mut pairs = cards.into_iter().flat_map(|card| changes.iter().map(move |change| (card, change)));
+        let fitted = pairs.all(|(card, change)| {
+            modifiers.try_push(Modifier {
+                card,
+                source,
+                turns,
+                alteration: self.query().alteration(change, card),
+            })
+        });
+        self.game.require_room(fitted);
+        modifiers.iter().for_each(|&modifier| self.add_modifier(modifier));
+        self.game.frame.finish(cards.any());
+    }
+
+    fn run_delay(&mut self, ability: AbilityId, cards: Option<&Cards>, this_turn: bool) {
+        let mut waiting = self.game.waiting_for(self.game.frame.source, ability, None);
+        if self.game.frame.variable(THIS).live.is_empty() {
+            waiting.cards[0].hold = Hold::Lost;
+        }
+        let captured = cards.map_or(CardSet::EMPTY, |cards| self.query().live(cards));
+        let fitted = captured.into_iter().all(|card| waiting.captured.try_push(card))
+            && self.game.delayed.try_push(Delayed { waiting, this_turn });
+        self.game.require_room(fitted);
+        self.game.frame.go_on();
+    }
+}

@@ -1,0 +1,196 @@
+//! Bringing an event to the AUTOs that listen for it (8.7).
+
+use crate::catalog::AbilityId;
+use crate::catalog::code::{AbilityKind, channel};
+use crate::ids::{Card, CardSet, Seat};
+use crate::list::List;
+use crate::play::Table;
+use crate::program::{AttackType, Filter, Happening, Phase, Trigger, Zone};
+use crate::state::Game;
+use crate::state::effects::{Held, Hold, Remembered, Use, Waiting};
+
+/// Something that happened, with its cause. [`Happening`] says what each field means for each kind.
+pub(crate) struct Occurrence {
+    pub happening: Happening,
+    pub seat: Seat,
+    pub subject: Option<Card>,
+    pub other: Option<Card>,
+    pub phase: Option<Phase>,
+    pub from: Option<Zone>,
+    pub to: Option<Zone>,
+    pub attack: Option<AttackType>,
+    pub canceled: Option<bool>,
+    pub ability: Option<AbilityId>,
+    /// The cards that are about to leave the stage in this event.
+    pub leaving: CardSet,
+}
+
+impl Occurrence {
+    pub fn new(happening: Happening, seat: Seat) -> Occurrence {
+        Occurrence {
+            happening,
+            seat,
+            subject: None,
+            other: None,
+            phase: None,
+            from: None,
+            to: None,
+            attack: None,
+            canceled: None,
+            ability: None,
+            leaving: CardSet::EMPTY,
+        }
+    }
+
+    pub fn about(happening: Happening, subject: Card) -> Occurrence {
+        Occurrence { subject: Some(subject), ..Occurrence::new(happening, subject.owner()) }
+    }
+}
+
+impl Game {
+    pub(crate) fn within_limit(&self, held: Held, limit: Option<u8>) -> bool {
+        limit.is_none_or(|limit| {
+            self.uses.iter().find(|used| used.held == held).map_or(0, |used| used.times) < limit
+        })
+    }
+
+    pub(crate) fn count_use(&mut self, held: Held) {
+        match self.uses.iter_mut().find(|used| used.held == held) {
+            Some(used) => used.times += 1,
+            None => {
+                let fitted = self.uses.try_push(Use { held, times: 1 });
+                self.require_room(fitted);
+            }
+        }
+    }
+
+    fn remember(&self, card: Option<Card>, leaving: CardSet) -> Remembered {
+        card.map_or_else(Remembered::default, |card| Remembered {
+            card,
+            hold: if leaving.has(card) { Hold::Leaving } else { Hold::Live },
+            was_on_stage: self.board.zone(card) == Zone::Stage,
+        })
+    }
+
+    /// The card's ability, as it waits after the occurrence.
+    pub(crate) fn waiting_for(
+        &self,
+        card: Card,
+        ability: AbilityId,
+        occurrence: Option<&Occurrence>,
+    ) -> Waiting {
+        let (subject, other, leaving) =
+            occurrence.map_or(Default::default(), |o| (o.subject, o.other, o.leaving));
+        let cards = [Some(card), subject, other, self.battle_opponent(card)];
+        Waiting { ability, cards: cards.map(|card| self.remember(card, leaving)), captured: List::default() }
+    }
+}
+
+impl Table<'_> {
+    #[inline]
+    pub(crate) fn raise(&mut self, occurrence: &Occurrence) {
+        self.settle();
+        let channel = channel(occurrence.happening, occurrence.phase);
+        let (board, listeners) = (&self.game.board, &self.setup.matchup.listeners[channel]);
+        let field = board.all_in(Zone::Stage) | board.all_in(Zone::Climax);
+        let cards = (listeners.for_self & occurrence.subject.into())
+            | (listeners.on_field & field)
+            | listeners.elsewhere;
+        let granted = self.game.derived.granted_channels >> channel & 1 != 0;
+        if cards.any() || granted || !self.game.delayed.is_empty() {
+            self.notify(occurrence, cards - board.face_down, granted);
+        }
+    }
+
+    fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: bool) {
+        for card in cards {
+            for &ability in self.setup.matchup.abilities(card) {
+                self.listen(Held::printed(card, ability), occurrence);
+            }
+        }
+        for index in 0..if granted { self.game.derived.granted.len() } else { 0 } {
+            self.listen(self.game.derived.granted[index], occurrence);
+        }
+        self.raise_delayed(occurrence);
+    }
+
+    fn listen(&mut self, held: Held, occurrence: &Occurrence) {
+        let code = &self.setup.catalog[held.ability];
+        let AbilityKind::Auto { triggers, during, limit, .. } = &code.kind else { return };
+        let is_working = |trigger: &Trigger| {
+            matches!(trigger.subject, Some(Filter::This)) || code.works_in(self.game.board.zone(held.card))
+        };
+        if triggers.iter().any(|trigger| is_working(trigger) && self.fires(trigger, held.card, occurrence))
+            && self.query_for(held.card).holds_if_any(during)
+            && self.game.within_limit(held, *limit)
+        {
+            if limit.is_some() {
+                self.game.count_use(held);
+            }
+            self.wait(self.game.waiting_for(held.card, held.ability, Some(occurrence)));
+        }
+    }
+
+    fn fires(&self, trigger: &Trigger, listener: Card, occurrence: &Occurrence) -> bool {
+        fn agree<T: PartialEq>(wanted: Option<T>, actual: Option<T>) -> bool {
+            wanted.is_none() || wanted == actual
+        }
+        let query = self.query_for(listener);
+        let passes = |filter: &Option<Filter>, card: Option<Card>| {
+            filter.as_ref().is_none_or(|filter| card.is_some_and(|card| query.passes(filter, card)))
+        };
+        let has_keyword =
+            |keyword| occurrence.ability.is_some_and(|id| self.setup.catalog[id].keywords.contains(&keyword));
+        trigger.event == occurrence.happening
+            && trigger.whose.is_none_or(|who| query.seat(who) == occurrence.seat)
+            && agree(trigger.phase, occurrence.phase)
+            && agree(trigger.from_zone, occurrence.from)
+            && agree(trigger.to_zone, occurrence.to)
+            && agree(trigger.attack, occurrence.attack)
+            && agree(trigger.canceled, occurrence.canceled)
+            && trigger.keyword.is_none_or(has_keyword)
+            && passes(&trigger.subject, occurrence.subject)
+            && passes(&trigger.other, occurrence.other)
+    }
+
+    pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {
+        let mut index = 0;
+        while let Some(delayed) = self.game.delayed.get(index) {
+            let Waiting { ability, cards: [this, ..], captured } = delayed.waiting;
+            let AbilityKind::Auto { triggers, .. } = &self.setup.catalog[ability].kind else {
+                unreachable!("only AUTOs are delayed")
+            };
+            // Once the card has become a new object, nothing happens to "this card" any more.
+            let can_fire = |trigger: &Trigger| {
+                this.hold == Hold::Live || ![&trigger.subject, &trigger.other].contains(&&Some(Filter::This))
+            };
+            if !triggers.iter().any(|trigger| self.fires(trigger, this.card, occurrence) && can_fire(trigger))
+            {
+                index += 1;
+                continue;
+            }
+            self.game.delayed.remove(index);
+            let mut waiting =
+                Waiting { captured, ..self.game.waiting_for(this.card, ability, Some(occurrence)) };
+            if this.hold != Hold::Live {
+                waiting.cards[0] = this;
+            }
+            self.wait(waiting);
+        }
+    }
+
+    /// The card is about to go from the stage to the waiting room.
+    pub(crate) fn trigger_encores(&mut self, card: Card) {
+        let occurrence = Occurrence { leaving: card.into(), ..Occurrence::about(Happening::Leaves, card) };
+        let mut index = 0;
+        while let Some(encore) = { self.encores(card).nth(index) } {
+            self.wait(self.game.waiting_for(card, encore, Some(&occurrence)));
+            index += 1;
+        }
+    }
+
+    pub(crate) fn wait(&mut self, waiting: Waiting) {
+        let fitted = self.game.waiting.try_push(waiting);
+        self.game.require_room(fitted);
+    }
+}

@@ -1,0 +1,143 @@
+//! Action ids. Those up to 526 are weiss-sim's.
+
+use crate::ids::Slot;
+use crate::program::AttackType;
+use serde::Serialize;
+use strum::VariantArray;
+
+pub type ActionId = u16;
+
+pub const ACTION_COUNT: usize = 645;
+/// The most options of a choice.
+pub const MAX_OPTIONS: usize = 64;
+/// The most legal actions of a decision: a main phase with 50 different characters in hand has fewer.
+pub const MAX_LEGAL: usize = 340;
+/// How many ACTs of a character have an id of their own. The rest are options.
+pub const ACTS_PER_SLOT: usize = 4;
+/// How many waiting abilities have a `trigger_order` id. The rest have the `choice_select` id of their option.
+pub const TRIGGER_ORDER_IDS: usize = 10;
+
+const MULLIGAN_SELECT: u16 = 1;
+const PASS: u16 = 51;
+const CLOCK: u16 = 52;
+const PLAY_CHARACTER: u16 = 102;
+const PLAY_EVENT: u16 = 352;
+const MOVE: u16 = 402;
+const PLAY_CLIMAX: u16 = 422;
+const ATTACK: u16 = 472;
+const LEVEL_UP: u16 = 481;
+const ENCORE_PAY: u16 = 488;
+const ENCORE_DECLINE: u16 = 493;
+const TRIGGER_ORDER: u16 = 498;
+const SELECT: u16 = 508;
+const PAGING: u16 = 524;
+const CONCEDE: u16 = 526;
+const ACTIVATE: u16 = 527;
+const COUNTER: u16 = 547;
+const SELECT_MORE: u16 = 597;
+const END: u16 = ACTION_COUNT as u16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "family", rename_all = "snake_case")]
+pub enum Action {
+    MulliganConfirm,
+    MulliganSelect { hand_index: u8 },
+    Pass,
+    ClockFromHand { hand_index: u8 },
+    MainPlayCharacter { hand_index: u8, slot: Slot },
+    MainPlayEvent { hand_index: u8 },
+    MainMove { from_slot: Slot, to_slot: Slot },
+    ClimaxPlay { hand_index: u8 },
+    Attack { slot: Slot, attack_type: AttackType },
+    LevelUp { index: u8 },
+    EncorePay { slot: Slot },
+    EncoreDecline { slot: Slot },
+    TriggerOrder { index: u8 },
+    ChoiceSelect { index: u8 },
+    Concede,
+    MainActivateAbility { slot: Slot, ability_index: u8 },
+    CounterPlay { hand_index: u8 },
+}
+
+impl Action {
+    #[inline]
+    pub fn id(self) -> ActionId {
+        let (base, offset) = match self {
+            Self::MulliganConfirm => (0, 0),
+            Self::MulliganSelect { hand_index } => (MULLIGAN_SELECT, hand_index),
+            Self::Pass => (PASS, 0),
+            Self::ClockFromHand { hand_index } => (CLOCK, hand_index),
+            Self::MainPlayCharacter { hand_index, slot } => (PLAY_CHARACTER, hand_index * 5 + slot.0),
+            Self::MainPlayEvent { hand_index } => (PLAY_EVENT, hand_index),
+            Self::MainMove { from_slot: Slot(from), to_slot: Slot(to) } => {
+                (MOVE, from * 4 + to - u8::from(to > from))
+            }
+            Self::ClimaxPlay { hand_index } => (PLAY_CLIMAX, hand_index),
+            Self::Attack { slot, attack_type } => (ATTACK, slot.0 * 3 + attack_type as u8),
+            Self::LevelUp { index } => (LEVEL_UP, index),
+            Self::EncorePay { slot } => (ENCORE_PAY, slot.0),
+            Self::EncoreDecline { slot } => (ENCORE_DECLINE, slot.0),
+            Self::TriggerOrder { index } => (TRIGGER_ORDER, index),
+            Self::ChoiceSelect { index: index @ ..16 } => (SELECT, index),
+            Self::ChoiceSelect { index } => (SELECT_MORE, index - 16),
+            Self::Concede => (CONCEDE, 0),
+            Self::MainActivateAbility { slot, ability_index } => {
+                (ACTIVATE, slot.0 * ACTS_PER_SLOT as u8 + ability_index)
+            }
+            Self::CounterPlay { hand_index } => (COUNTER, hand_index),
+        };
+        base + u16::from(offset)
+    }
+
+    /// `None` for an id that is never legal.
+    pub fn from_id(id: ActionId) -> Option<Action> {
+        let past = |base: u16| (id - base) as u8;
+        Some(match id {
+            0 => Self::MulliganConfirm,
+            MULLIGAN_SELECT..PASS => Self::MulliganSelect { hand_index: past(MULLIGAN_SELECT) },
+            PASS => Self::Pass,
+            CLOCK..PLAY_CHARACTER => Self::ClockFromHand { hand_index: past(CLOCK) },
+            PLAY_CHARACTER..PLAY_EVENT => Self::MainPlayCharacter {
+                hand_index: past(PLAY_CHARACTER) / 5,
+                slot: Slot(past(PLAY_CHARACTER) % 5),
+            },
+            PLAY_EVENT..MOVE => Self::MainPlayEvent { hand_index: past(PLAY_EVENT) },
+            MOVE..PLAY_CLIMAX => {
+                let (from, to) = (past(MOVE) / 4, past(MOVE) % 4);
+                Self::MainMove { from_slot: Slot(from), to_slot: Slot(to + u8::from(to >= from)) }
+            }
+            PLAY_CLIMAX..ATTACK => Self::ClimaxPlay { hand_index: past(PLAY_CLIMAX) },
+            ATTACK..LEVEL_UP => Self::Attack {
+                slot: Slot(past(ATTACK) / 3),
+                attack_type: AttackType::VARIANTS[usize::from(past(ATTACK) % 3)],
+            },
+            LEVEL_UP..ENCORE_PAY => Self::LevelUp { index: past(LEVEL_UP) },
+            ENCORE_PAY..ENCORE_DECLINE => Self::EncorePay { slot: Slot(past(ENCORE_PAY)) },
+            ENCORE_DECLINE..TRIGGER_ORDER => Self::EncoreDecline { slot: Slot(past(ENCORE_DECLINE)) },
+            TRIGGER_ORDER..SELECT => Self::TriggerOrder { index: past(TRIGGER_ORDER) },
+            SELECT..PAGING => Self::ChoiceSelect { index: past(SELECT) },
+            CONCEDE => Self::Concede,
+            ACTIVATE..COUNTER => Self::MainActivateAbility {
+                slot: Slot(past(ACTIVATE) / ACTS_PER_SLOT as u8),
+                ability_index: past(ACTIVATE) % ACTS_PER_SLOT as u8,
+            },
+            COUNTER..SELECT_MORE => Self::CounterPlay { hand_index: past(COUNTER) },
+            SELECT_MORE..END => Self::ChoiceSelect { index: past(SELECT_MORE) + 16 },
+            PAGING..CONCEDE | END.. => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_id_but_the_paging_ones_round_trips() {
+        for id in 0..END {
+            assert_eq!(Action::from_id(id).map(Action::id), (id != 524 && id != 525).then_some(id));
+        }
+        assert_eq!(Action::from_id(END), None);
+        assert_eq!(Action::ChoiceSelect { index: MAX_OPTIONS as u8 - 1 }.id(), END - 1);
+    }
+}

@@ -1,0 +1,243 @@
+//! The lowered form of an ability. Effects become a flat list of operations, so that a running ability is
+//! just a position in that list and its variables.
+
+use super::purpose::Purpose;
+use super::reads::Reads;
+use crate::program::{
+    Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State, Trigger,
+    Until, Who, Zone,
+};
+use crate::settings::Rules;
+use strum::{EnumCount, VariantArray};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AbilityId(pub(super) u16);
+
+pub struct AbilityCode {
+    pub(crate) text: String,
+    /// The library id of the card that prints it, or 0 for an ability of the rules.
+    pub(crate) origin: u16,
+    /// Counts from 1 through that card's abilities, nested ones included. The rules' own count down from -1.
+    pub(crate) number: i16,
+    pub(crate) keywords: Vec<Keyword>,
+    /// One bit a zone.
+    pub(super) zones: u16,
+    pub(crate) kind: AbilityKind,
+    pub(crate) ops: Vec<Op>,
+}
+
+impl AbilityCode {
+    pub(crate) fn works_in(&self, zone: Zone) -> bool {
+        self.zones >> zone as u16 & 1 != 0
+    }
+
+    pub(crate) fn is_enabled(&self, rules: &Rules) -> bool {
+        match self.kind {
+            AbilityKind::Cont { .. } => rules.enable_continuous_abilities,
+            AbilityKind::Auto { .. } => rules.enable_auto_abilities,
+            AbilityKind::Act { .. } if self.keywords.contains(&Keyword::Backup) => rules.enable_backup,
+            AbilityKind::Act { .. } => rules.enable_activated_abilities,
+            AbilityKind::Encore { .. } => rules.enable_encore,
+            AbilityKind::Effect => true,
+        }
+    }
+
+    /// Whether it works anywhere but on the stage and the climax area.
+    pub(super) fn works_off_field(&self) -> bool {
+        self.zones & !(1 << Zone::Stage as u16 | 1 << Zone::Climax as u16) != 0
+    }
+}
+
+pub(crate) const LAYERS: usize = 3;
+
+pub(crate) enum AbilityKind {
+    Cont {
+        layers: [Vec<ClauseCode>; LAYERS],
+        reads: Reads,
+    },
+    Auto {
+        triggers: Vec<Trigger>,
+        channels: u32,
+        during: Option<Condition>,
+        limit: Option<u8>,
+    },
+    Act {
+        counter: bool,
+        condition: Option<Condition>,
+        limit: Option<u8>,
+        price: Price,
+    },
+    Encore {
+        price: Price,
+    },
+    /// An event's or an icon's effect.
+    Effect,
+}
+
+pub(crate) const CHANNELS: usize = Happening::COUNT + Phase::VARIANTS.len();
+
+/// Listeners are indexed by channel: one for each kind of event, and one for each phase's beginning.
+pub(crate) fn channel(happening: Happening, phase: Option<Phase>) -> usize {
+    match (happening, phase) {
+        (Happening::Begins, Some(phase)) => Happening::COUNT + phase as usize,
+        _ => happening as usize,
+    }
+}
+
+pub(crate) struct ClauseCode {
+    pub condition: Option<Condition>,
+    pub targets: Cards,
+    pub changes: Vec<ChangeCode>,
+}
+
+pub(crate) enum ChangeCode {
+    Stat(Stat, Quantity),
+    Fixed(Alteration),
+}
+
+/// A change whose amount is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Alteration {
+    Stat(Stat, i32),
+    Icon(Icon),
+    Flag(Flag),
+    Ability(AbilityId),
+    /// The shot icon, waiting for the card's next damage.
+    #[default]
+    Shot,
+}
+
+/// What a cost needs: for each part, so many of some cards.
+#[derive(Clone, Default)]
+pub(crate) struct Price {
+    pub needs: Vec<Need>,
+    /// How much of it is stock.
+    pub stock: u8,
+}
+
+pub(crate) const MAX_COST_PARTS: usize = 6;
+
+#[derive(Clone)]
+pub(crate) struct Need {
+    pub cards: Cards,
+    pub count: u8,
+    pub spends: Spends,
+}
+
+/// Two parts that spend the same thing cannot share a card.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spends {
+    Place,
+    Standing,
+    Nothing,
+}
+
+/// An index into an ability's operations.
+pub(crate) type Address = u16;
+
+pub(crate) const LOOP_DEPTH: usize = 2;
+
+/// Those named after an [`crate::program::Effect`] do what it says.
+pub(crate) enum Op {
+    Choose(Choose),
+    Look {
+        who: Who,
+        count: Quantity,
+        up_to: bool,
+        reveal: bool,
+        into: u8,
+    },
+    Reveal(Cards),
+    Bind {
+        cards: Cards,
+        into: u8,
+    },
+    Move {
+        by: Who,
+        cards: Cards,
+        to: Place,
+        into: u8,
+    },
+    Take(Take),
+    Exchange(Cards, Cards),
+    Reposition {
+        cards: Cards,
+        slots: Slots,
+        optional: bool,
+    },
+    Shuffle(Who),
+    SetState(Cards, State),
+    Modify {
+        cards: Cards,
+        changes: Vec<ChangeCode>,
+        until: Until,
+    },
+    Damage(Who, Quantity),
+    Delay {
+        ability: AbilityId,
+        cards: Option<Cards>,
+        this_turn: bool,
+    },
+    Jump(Address),
+    JumpUnless(Condition, Address),
+    /// Asks only if `needs` is not empty.
+    May {
+        by: Who,
+        needs: Option<Cards>,
+        purpose: Purpose,
+        declined: Address,
+    },
+    OfferToPay {
+        price: Price,
+        purpose: Purpose,
+        declined: Address,
+    },
+    /// Refresh and level-up wait from here to `Paid` (8.4.2.1).
+    StartPaying,
+    /// `uses_act` is for an ACT's own cost, which other abilities can hear of.
+    Paid {
+        uses_act: bool,
+    },
+    StartLoop {
+        depth: u8,
+        times: Quantity,
+    },
+    LoopOrExit {
+        depth: u8,
+        exit: Address,
+    },
+    Modal(Vec<ModeCode>),
+    DiscardEvent,
+}
+
+pub(crate) struct Choose {
+    pub by: Who,
+    pub cards: Cards,
+    pub count: Quantity,
+    pub up_to: bool,
+    pub into: u8,
+    /// Whose deck the chooser sees first.
+    pub search: Option<Who>,
+    /// For "you may choose": where to go if nothing is picked.
+    pub declined: Option<Address>,
+    /// Within a cost: this part and the later ones, which a pick must leave payable.
+    pub price: Price,
+    pub purpose: Purpose,
+}
+
+pub(crate) struct Take {
+    pub by: Who,
+    pub who: Who,
+    pub zone: Zone,
+    pub bottom: bool,
+    pub count: Quantity,
+    pub up_to: bool,
+    pub to: Place,
+    pub into: u8,
+}
+
+pub(crate) struct ModeCode {
+    pub text: String,
+    pub purpose: Purpose,
+    pub start: Address,
+}

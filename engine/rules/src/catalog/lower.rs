@@ -1,0 +1,284 @@
+//! Lowers abilities and the queries in them, and refuses what the engine could not run exactly.
+
+use super::Catalog;
+use super::code::{
+    AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Op, channel,
+};
+use super::reads::Reads;
+use crate::program::*;
+use crate::state::frame::SCRATCH;
+
+pub(super) type Lowered<T = ()> = Result<T, String>;
+
+/// The state of lowering one card.
+pub(super) struct Lowering<'a> {
+    catalog: &'a mut Catalog,
+    origin: u16,
+    abilities: i16,
+    pub tests: Vec<u16>,
+    /// What the queries lowered since these were last cleared read, and the latest layer of a stat among it.
+    reads: Reads,
+    layer_read: Option<usize>,
+}
+
+fn layer_of(stat: Stat) -> usize {
+    match stat {
+        Stat::Level | Stat::Cost => 0,
+        Stat::Power | Stat::Soul => 2,
+    }
+}
+
+fn is_printed(filter: &Filter) -> bool {
+    match filter {
+        Filter::Kind { .. }
+        | Filter::Color { .. }
+        | Filter::Trait { .. }
+        | Filter::Name { .. }
+        | Filter::NameHas { .. } => true,
+        Filter::All { of } | Filter::Any { of } => !of.is_empty() && of.iter().all(is_printed),
+        _ => false,
+    }
+}
+
+/// A program's variable, or the scratch one that icons use.
+pub(super) fn variable(index: u8) -> Lowered<u8> {
+    if index <= SCRATCH { Ok(index) } else { Err(format!("an ability has only {VARIABLES} variables")) }
+}
+
+fn slots_exist(slots: &[u8]) -> Lowered {
+    if slots.iter().all(|&slot| slot < 5) { Ok(()) } else { Err(format!("{slots:?} are not all slots")) }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(catalog: &'a mut Catalog, origin: u16) -> Self {
+        Lowering { catalog, origin, abilities: 0, tests: Vec::new(), reads: Reads::NOTHING, layer_read: None }
+    }
+
+    pub fn ability(&mut self, ability: Ability) -> Lowered<AbilityId> {
+        self.abilities += 1;
+        let number = if self.origin == 0 { -self.abilities } else { self.abilities };
+        let Ability { text, keywords, zones, body } = ability;
+        let zones = if zones.is_empty() { vec![Zone::Stage, Zone::Climax] } else { zones };
+        let mut script = self.script(&text);
+        let kind = script.body(body)?;
+        let ops = script.ops;
+        let zones = zones.iter().fold(0, |bits, &zone| bits | 1 << zone as u16);
+        let id =
+            u16::try_from(self.catalog.abilities.len()).map_err(|_| "the pool has too many abilities")?;
+        self.catalog.abilities.push(AbilityCode {
+            text,
+            origin: self.origin,
+            number,
+            keywords,
+            zones,
+            kind,
+            ops,
+        });
+        Ok(AbilityId(id))
+    }
+
+    /// Makes an event's effect into an icon's, which leaves its card in the resolution zone.
+    pub fn keep_card(&mut self, id: AbilityId) {
+        self.catalog.abilities[usize::from(id.0)].ops.pop_if(|op| matches!(op, Op::DiscardEvent));
+    }
+
+    pub fn cont(&mut self, clauses: Vec<Clause>) -> Lowered<AbilityKind> {
+        let mut layers: [Vec<ClauseCode>; LAYERS] = Default::default();
+        let mut reads = Reads::NOTHING;
+        for Clause { mut condition, mut targets, changes } in clauses {
+            (self.reads, self.layer_read) = (Reads::NOTHING, None);
+            self.optional_condition(&mut condition)?;
+            self.cards(&mut targets)?;
+            let shared_layer = self.layer_read;
+            let mut by_layer: [Vec<ChangeCode>; LAYERS] = Default::default();
+            for change in changes {
+                self.layer_read = shared_layer;
+                let change = self.change(change)?;
+                let layer = match change {
+                    ChangeCode::Stat(stat, _) => layer_of(stat),
+                    ChangeCode::Fixed(Alteration::Icon(_)) => 0,
+                    ChangeCode::Fixed(_) => 1,
+                };
+                if self.layer_read >= Some(layer) {
+                    return Err("a CONT reads a stat that is not settled before the change it makes".into());
+                }
+                by_layer[layer].push(change);
+            }
+            reads |= self.reads;
+            for (layer, changes) in layers.iter_mut().zip(by_layer).filter(|(_, changes)| !changes.is_empty())
+            {
+                layer.push(ClauseCode { condition: condition.clone(), targets: targets.clone(), changes });
+            }
+        }
+        Ok(AbilityKind::Cont { layers, reads })
+    }
+
+    /// Returns the channels that the triggers listen on.
+    pub fn triggers(&mut self, triggers: &mut [Trigger]) -> Lowered<u32> {
+        let mut channels = 0;
+        for trigger in triggers {
+            if (trigger.event == Happening::Begins) != trigger.phase.is_some() {
+                return Err("a trigger names a phase exactly when it is `begins`".into());
+            }
+            for filter in [&mut trigger.subject, &mut trigger.other].into_iter().flatten() {
+                self.filter(filter)?;
+            }
+            channels |= 1 << channel(trigger.event, trigger.phase);
+        }
+        Ok(channels)
+    }
+
+    pub fn change(&mut self, change: Change) -> Lowered<ChangeCode> {
+        let (stat, mut amount) = match change {
+            Change::Power { amount } => (Stat::Power, amount),
+            Change::Soul { amount } => (Stat::Soul, amount),
+            Change::Level { amount } => (Stat::Level, amount),
+            Change::Cost { amount } => (Stat::Cost, amount),
+            Change::Icon { icon } => return Ok(ChangeCode::Fixed(Alteration::Icon(icon))),
+            Change::Flag { flag } => return Ok(ChangeCode::Fixed(Alteration::Flag(flag))),
+            Change::Ability { ability } => {
+                let outer = (self.reads, self.layer_read);
+                let id = self.ability(*ability)?;
+                (self.reads, self.layer_read) = outer;
+                return Ok(ChangeCode::Fixed(Alteration::Ability(id)));
+            }
+        };
+        self.quantity(&mut amount)?;
+        Ok(ChangeCode::Stat(stat, amount))
+    }
+
+    pub fn place(&mut self, place: &mut Place) -> Lowered {
+        match place {
+            Place::Top { zone: Zone::Stage | Zone::Markers } => {
+                Err("the stage and the markers have no top".into())
+            }
+            Place::Top { .. }
+            | Place::Deck
+            | Place::Bottom { zone: Zone::Deck | Zone::Clock | Zone::Stock }
+            | Place::FaceDown { zone: Zone::Level | Zone::Memory } => Ok(()),
+            Place::Bottom { .. } | Place::FaceDown { .. } => Err(format!("no card can go to {place:?}")),
+            Place::Stage { slots, .. } => self.slots(slots),
+            Place::Marker { under, .. } => self.cards(under),
+        }
+    }
+
+    pub fn slots(&mut self, slots: &mut Slots) -> Lowered {
+        match slots {
+            Slots::Among { slots, .. } => slots_exist(slots),
+            Slots::Of { cards } | Slots::Facing { cards } => self.cards(cards),
+        }
+    }
+
+    pub fn cards(&mut self, cards: &mut Cards) -> Lowered {
+        match cards {
+            Cards::This | Cards::Subject | Cards::Other | Cards::Target => {}
+            Cards::Var { index } => *index = variable(*index)?,
+            Cards::BattleOpponent | Cards::Attacker | Cards::Defender | Cards::InBattle => {
+                self.reads |= Reads::BATTLE
+            }
+            Cards::Facing { of } | Cards::InFront { of } | Cards::Behind { of } => {
+                self.reads |= Reads::zone(Zone::Stage);
+                self.cards(of)?;
+            }
+            Cards::Markers { of } => {
+                self.reads |= Reads::zone(Zone::Markers);
+                self.cards(of)?;
+            }
+            Cards::Zone { zone, .. } => self.reads |= Reads::zone(*zone),
+            Cards::Top { zone, count, .. } | Cards::Bottom { zone, count, .. } => {
+                self.reads |= Reads::zone(*zone);
+                self.quantity(count)?;
+            }
+            Cards::Where { cards, filter } => {
+                self.cards(cards)?;
+                self.filter(filter)?;
+            }
+            Cards::Union { of } => of.iter_mut().try_for_each(|cards| self.cards(cards))?,
+        }
+        Ok(())
+    }
+
+    fn filter(&mut self, filter: &mut Filter) -> Lowered {
+        if is_printed(filter) {
+            *filter = Filter::Printed(self.test(filter)?);
+        }
+        match filter {
+            Filter::All { of } | Filter::Any { of } => {
+                of.iter_mut().try_for_each(|filter| self.filter(filter))?
+            }
+            Filter::Not { filter } => self.filter(filter)?,
+            Filter::Stat { stat, value, .. } => {
+                self.layer_read = self.layer_read.max(Some(layer_of(*stat)));
+                self.quantity(value)?;
+            }
+            Filter::State { .. } => {
+                self.reads |= Reads::STATES;
+                self.reads |= Reads::zone(Zone::Stage);
+            }
+            Filter::Slot { slots } => {
+                self.reads |= Reads::zone(Zone::Stage);
+                slots_exist(slots)?;
+            }
+            Filter::InZone { zone } => self.reads |= Reads::zone(*zone),
+            Filter::Among { cards } => self.cards(cards)?,
+            Filter::FromHandThisTurn => {
+                self.reads |= Reads::TURN;
+                self.reads |= Reads::zone(Zone::Stage);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn test(&mut self, filter: &Filter) -> Lowered<u16> {
+        let Catalog { tests, test_index, .. } = self.catalog;
+        let next = u16::try_from(tests.len()).map_err(|_| "the pool's cards name too many things")?;
+        let index = *test_index.entry(filter.clone()).or_insert(next);
+        if index == next {
+            tests.push(filter.clone());
+        }
+        self.tests.push(index);
+        Ok(index)
+    }
+
+    pub fn quantity(&mut self, quantity: &mut Quantity) -> Lowered {
+        match quantity {
+            Quantity::Number { .. } => Ok(()),
+            Quantity::Count { cards } => self.cards(cards),
+            Quantity::Total { stat, cards } => {
+                self.layer_read = self.layer_read.max(Some(layer_of(*stat)));
+                self.cards(cards)
+            }
+            Quantity::Sum { of } | Quantity::Product { of } => {
+                of.iter_mut().try_for_each(|part| self.quantity(part))
+            }
+            Quantity::If { condition, then, otherwise } => {
+                self.condition(condition)?;
+                self.quantity(then)?;
+                self.quantity(otherwise)
+            }
+        }
+    }
+
+    pub fn optional_condition(&mut self, condition: &mut Option<Condition>) -> Lowered {
+        condition.iter_mut().try_for_each(|condition| self.condition(condition))
+    }
+
+    pub fn condition(&mut self, condition: &mut Condition) -> Lowered {
+        match condition {
+            Condition::All { of } | Condition::Any { of } => {
+                of.iter_mut().try_for_each(|part| self.condition(part))?
+            }
+            Condition::Not { condition } => self.condition(condition)?,
+            Condition::Exists { cards } => self.cards(cards)?,
+            Condition::Compare { left, right, .. } => {
+                self.quantity(left)?;
+                self.quantity(right)?;
+            }
+            Condition::Turn { .. } => self.reads |= Reads::TURN,
+            Condition::Phase { .. } => self.reads |= Reads::PHASE,
+            Condition::Done => {}
+        }
+        Ok(())
+    }
+}

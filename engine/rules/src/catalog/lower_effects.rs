@@ -1,0 +1,373 @@
+//! Flattens an ability's costs and effects into operations.
+
+use super::builtin::icon_effects;
+use super::code::*;
+use super::lower::{Lowered, Lowering, variable};
+use super::purpose::Purpose;
+use crate::program::*;
+use crate::state::frame::{SCRATCH, UNUSED};
+
+/// The operations of one ability, as they are written.
+pub(super) struct Script<'l, 'a> {
+    lowering: &'l mut Lowering<'a>,
+    text: &'l str,
+    pub ops: Vec<Op>,
+    loops: u8,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn script<'l>(&'l mut self, text: &'l str) -> Script<'l, 'a> {
+        Script { lowering: self, text, ops: Vec::new(), loops: 0 }
+    }
+}
+
+fn number(value: u8) -> Quantity {
+    Quantity::Number { value: value.into() }
+}
+
+fn optional_variable(into: Option<u8>, otherwise: u8) -> Lowered<u8> {
+    into.map_or(Ok(otherwise), variable)
+}
+
+/// Whether the effect does nothing when the variable is empty.
+fn only_affects(effect: &Effect, index: u8) -> bool {
+    match effect {
+        Effect::Move { cards, .. }
+        | Effect::Reveal { cards }
+        | Effect::Reposition { cards, .. }
+        | Effect::SetState { cards, .. }
+        | Effect::Modify { cards, .. } => *cards == Cards::Var { index },
+        Effect::Modal { modes } => {
+            modes.iter().flat_map(|mode| &mode.effects).all(|e| only_affects(e, index))
+        }
+        _ => false,
+    }
+}
+
+/// The cards without which an optional effect does nothing, where that is plain. It spares an empty question.
+fn needed_cards(effects: &[Effect]) -> Option<Cards> {
+    match effects {
+        [Effect::Take { who, zone, .. }] => Some(Cards::Zone { who: *who, zone: *zone }),
+        [Effect::Move { cards, .. } | Effect::SetState { cards, .. }] => Some(cards.clone()),
+        _ => None,
+    }
+}
+
+impl Script<'_, '_> {
+    pub fn body(&mut self, body: Body) -> Lowered<AbilityKind> {
+        let kind = match body {
+            Body::Cont { clauses } => self.lowering.cont(clauses)?,
+            Body::Auto { mut triggers, mut during, limit, effects } => {
+                let channels = self.lowering.triggers(&mut triggers)?;
+                self.lowering.optional_condition(&mut during)?;
+                self.effects(&effects)?;
+                AbilityKind::Auto { triggers, channels, during, limit }
+            }
+            Body::Act { counter, mut condition, limit, cost, effects } => {
+                self.lowering.optional_condition(&mut condition)?;
+                let price = self.payment(&cost, true)?;
+                let spends = price.needs.iter().any(|need| need.count > 0 && need.spends != Spends::Nothing);
+                if !(spends || counter || limit.is_some()) {
+                    return Err("an ACT that spends nothing and has no limit could be used for ever".into());
+                }
+                self.effects(&effects)?;
+                AbilityKind::Act { counter, condition, limit, price }
+            }
+            Body::Encore { cost } => {
+                let price = self.payment(&cost, false)?;
+                let to = Place::Stage { slots: Slots::Of { cards: Cards::This }, state: State::Rest };
+                self.ops.push(Op::Move { by: Who::You, cards: Cards::This, to, into: UNUSED });
+                AbilityKind::Encore { price }
+            }
+            Body::Event { effects } => {
+                self.effects(&effects)?;
+                self.ops.push(Op::DiscardEvent);
+                AbilityKind::Effect
+            }
+        };
+        if self.ops.len() > usize::from(Address::MAX) {
+            Err("an ability is too long".into())
+        } else {
+            Ok(kind)
+        }
+    }
+
+    fn here(&self) -> Address {
+        self.ops.len() as Address
+    }
+
+    /// Holds the place of an operation whose target is not known yet.
+    fn reserve(&mut self) -> usize {
+        self.ops.push(Op::Jump(0));
+        self.ops.len() - 1
+    }
+
+    fn cards(&mut self, cards: &Cards) -> Lowered<Cards> {
+        let mut cards = cards.clone();
+        self.lowering.cards(&mut cards).map(|()| cards)
+    }
+
+    fn quantity(&mut self, quantity: &Quantity) -> Lowered<Quantity> {
+        let mut quantity = quantity.clone();
+        self.lowering.quantity(&mut quantity).map(|()| quantity)
+    }
+
+    fn place(&mut self, place: &Place) -> Lowered<Place> {
+        let mut place = place.clone();
+        self.lowering.place(&mut place).map(|()| place)
+    }
+
+    fn place_off_stage(&mut self, place: &Place) -> Lowered<Place> {
+        match place {
+            Place::Stage { .. } => Err("a `take` or a cost cannot put a card on the stage".into()),
+            _ => self.place(place),
+        }
+    }
+
+    fn effects(&mut self, effects: &[Effect]) -> Lowered {
+        (0..effects.len()).try_for_each(|index| self.effect(&effects[index], &effects[index + 1..]))
+    }
+
+    fn effect(&mut self, effect: &Effect, later: &[Effect]) -> Lowered {
+        let op = match effect {
+            Effect::Choose { by, cards, count, up_to, into } => {
+                Op::Choose(Choose { up_to: *up_to, ..self.choose(*by, cards, count, *into, later)? })
+            }
+            Effect::Search { by, who, cards, count, into } => Op::Choose(Choose {
+                up_to: true,
+                search: Some(*who),
+                ..self.choose(*by, cards, count, *into, later)?
+            }),
+            &Effect::Look { who, ref count, up_to, reveal, into } => {
+                Op::Look { who, count: self.quantity(count)?, up_to, reveal, into: variable(into)? }
+            }
+            Effect::Reveal { cards } => Op::Reveal(self.cards(cards)?),
+            Effect::Bind { cards, into } => Op::Bind { cards: self.cards(cards)?, into: variable(*into)? },
+            Effect::Move { by, cards, to, into } => Op::Move {
+                by: *by,
+                cards: self.cards(cards)?,
+                to: self.place(to)?,
+                into: optional_variable(*into, UNUSED)?,
+            },
+            &Effect::Take { by, who, zone, bottom, ref count, up_to, ref to, into } => {
+                let (count, to, into) =
+                    (self.quantity(count)?, self.place_off_stage(to)?, optional_variable(into, UNUSED)?);
+                Op::Take(Take { by, who, zone, bottom, count, up_to, to, into })
+            }
+            Effect::Exchange { first, second } => Op::Exchange(self.cards(first)?, self.cards(second)?),
+            Effect::Reposition { cards, slots } => {
+                let mut slots = slots.clone();
+                self.lowering.slots(&mut slots)?;
+                Op::Reposition { cards: self.cards(cards)?, slots, optional: false }
+            }
+            Effect::Shuffle { who } => Op::Shuffle(*who),
+            Effect::SetState { cards, state } => Op::SetState(self.cards(cards)?, *state),
+            Effect::Modify { cards, changes, until } => {
+                let changes = changes
+                    .iter()
+                    .map(|change| self.lowering.change(change.clone()))
+                    .collect::<Lowered<_>>()?;
+                Op::Modify { cards: self.cards(cards)?, changes, until: *until }
+            }
+            Effect::Damage { who, amount } => Op::Damage(*who, self.quantity(amount)?),
+            Effect::Delay { trigger, cards, this_turn, effects } => {
+                let triggers = vec![(**trigger).clone()];
+                let body = Body::Auto { triggers, during: None, limit: None, effects: effects.clone() };
+                let ability =
+                    Ability { text: self.text.into(), keywords: Vec::new(), zones: Vec::new(), body };
+                let cards = cards.as_ref().map(|cards| self.cards(cards)).transpose()?;
+                Op::Delay { ability: self.lowering.ability(ability)?, cards, this_turn: *this_turn }
+            }
+            Effect::Perform { icon: icon @ (Icon::Soul | Icon::Shot | Icon::Treasure) } => {
+                return Err(format!("the {icon:?} icon works only in a trigger check"));
+            }
+            Effect::Perform { icon } => return self.effects(&icon_effects(*icon)),
+            Effect::If { condition, then, otherwise } => return self.branch(condition, then, otherwise),
+            Effect::May { by, effects } => return self.may(*by, effects),
+            Effect::Pay { cost } => return self.offer_to_pay(cost, later),
+            Effect::Repeat { times, effects } => return self.repeat(times, effects),
+            Effect::Modal { modes } => return self.modal(modes),
+        };
+        self.ops.push(op);
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        by: Who,
+        cards: &Cards,
+        count: &Quantity,
+        into: u8,
+        later: &[Effect],
+    ) -> Lowered<Choose> {
+        Ok(Choose {
+            by,
+            cards: self.cards(cards)?,
+            count: self.quantity(count)?,
+            up_to: false,
+            into: variable(into)?,
+            search: None,
+            declined: None,
+            price: Price::default(),
+            purpose: Purpose::of(later, Some(into)),
+        })
+    }
+
+    fn branch(&mut self, condition: &Condition, then: &[Effect], otherwise: &[Effect]) -> Lowered {
+        let mut condition = condition.clone();
+        self.lowering.condition(&mut condition)?;
+        let test = self.reserve();
+        self.effects(then)?;
+        let skip = (!otherwise.is_empty()).then(|| self.reserve());
+        self.ops[test] = Op::JumpUnless(condition, self.here());
+        self.effects(otherwise)?;
+        if let Some(skip) = skip {
+            self.ops[skip] = Op::Jump(self.here());
+        }
+        Ok(())
+    }
+
+    /// "You may choose..., and move it" is one decision, not two, and so is "you may move this card".
+    fn may(&mut self, by: Who, effects: &[Effect]) -> Lowered {
+        let question = self.reserve();
+        self.ops[question] = match effects {
+            [Effect::Choose { by: chooser, cards, count, up_to, into }, later @ ..]
+                if *chooser == by && later.iter().all(|effect| only_affects(effect, *into)) =>
+            {
+                let choose = self.choose(by, cards, count, *into, later)?;
+                self.effects(later)?;
+                Op::Choose(Choose { up_to: *up_to, declined: Some(self.here()), ..choose })
+            }
+            [reposition @ Effect::Reposition { .. }] if by == Who::You => {
+                self.effect(reposition, &[])?;
+                let Some(Op::Reposition { cards, slots, .. }) = self.ops.pop() else {
+                    unreachable!("just lowered")
+                };
+                Op::Reposition { cards, slots, optional: true }
+            }
+            _ => {
+                let needs = needed_cards(effects).map(|cards| self.cards(&cards)).transpose()?;
+                self.effects(effects)?;
+                Op::May { by, needs, purpose: Purpose::of(effects, None), declined: self.here() }
+            }
+        };
+        Ok(())
+    }
+
+    fn repeat(&mut self, times: &Quantity, effects: &[Effect]) -> Lowered {
+        let (depth, times) = (self.loops, self.quantity(times)?);
+        if usize::from(depth) == LOOP_DEPTH {
+            return Err(format!("repeats nest more than {LOOP_DEPTH} deep"));
+        }
+        self.ops.push(Op::StartLoop { depth, times });
+        let head = self.reserve();
+        self.loops += 1;
+        self.effects(effects)?;
+        self.loops -= 1;
+        self.ops.push(Op::Jump(head as Address));
+        self.ops[head] = Op::LoopOrExit { depth, exit: self.here() };
+        Ok(())
+    }
+
+    fn modal(&mut self, modes: &[Mode]) -> Lowered {
+        if modes.is_empty() {
+            return Err("a modal effect has no mode".into());
+        }
+        let question = self.reserve();
+        let (mut codes, mut exits) = (Vec::new(), Vec::new());
+        for Mode { text, effects } in modes {
+            codes.push(ModeCode {
+                text: text.clone(),
+                purpose: Purpose::of(effects, None),
+                start: self.here(),
+            });
+            self.effects(effects)?;
+            exits.push(self.reserve());
+        }
+        for exit in exits {
+            self.ops[exit] = Op::Jump(self.here());
+        }
+        self.ops[question] = Op::Modal(codes);
+        Ok(())
+    }
+
+    fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered {
+        let question = self.reserve();
+        let price = self.payment(cost, false)?;
+        self.ops[question] =
+            Op::OfferToPay { price, purpose: Purpose::of(later, None), declined: self.here() };
+        Ok(())
+    }
+
+    fn need(&mut self, part: &Cost) -> Lowered<Need> {
+        let (cards, count, spends) = match part {
+            Cost::Take { zone, count, .. } => {
+                (Cards::Zone { who: Who::You, zone: *zone }, count, Spends::Place)
+            }
+            Cost::Move { cards, count, .. } => (cards.clone(), count, Spends::Place),
+            Cost::Reveal { cards, count, .. } => (cards.clone(), count, Spends::Nothing),
+            Cost::Rest { cards, count, .. } => {
+                let filter = Box::new(Filter::State { state: State::Stand });
+                (Cards::Where { cards: Box::new(cards.clone()), filter }, count, Spends::Standing)
+            }
+        };
+        Ok(Need { cards: self.cards(&cards)?, count: *count, spends })
+    }
+
+    /// Writes the operations that pay the cost, part by part (8.4.2).
+    fn payment(&mut self, cost: &[Cost], uses_act: bool) -> Lowered<Price> {
+        if cost.len() > MAX_COST_PARTS {
+            return Err(format!("a cost has more than {MAX_COST_PARTS} parts"));
+        }
+        let needs: Vec<Need> = cost.iter().map(|part| self.need(part)).collect::<Lowered<_>>()?;
+        let mut stock = 0u8;
+        self.ops.push(Op::StartPaying);
+        for (index, part) in cost.iter().enumerate() {
+            let mut pick = |into: &Option<u8>, purpose| -> Lowered<Cards> {
+                let Need { cards, count, .. } = needs[index].clone();
+                let (by, into) = (Who::You, optional_variable(*into, SCRATCH)?);
+                let price = Price { needs: needs[index..].to_vec(), stock: 0 };
+                let count = number(count);
+                let choose = Choose {
+                    by,
+                    cards,
+                    count,
+                    up_to: false,
+                    into,
+                    search: None,
+                    declined: None,
+                    price,
+                    purpose,
+                };
+                self.ops.push(Op::Choose(choose));
+                Ok(Cards::Var { index: into })
+            };
+            let op = match part {
+                &Cost::Take { zone, count, ref to, into } => {
+                    stock = stock.saturating_add(if zone == Zone::Stock { count } else { 0 });
+                    let (by, to, into) =
+                        (Who::You, self.place_off_stage(to)?, optional_variable(into, UNUSED)?);
+                    Op::Take(Take {
+                        by,
+                        who: by,
+                        zone,
+                        bottom: false,
+                        count: number(count),
+                        up_to: false,
+                        to,
+                        into,
+                    })
+                }
+                Cost::Move { to, into, .. } => {
+                    let cards = pick(into, Purpose::of_place(to))?;
+                    Op::Move { by: Who::You, cards, to: self.place_off_stage(to)?, into: UNUSED }
+                }
+                Cost::Rest { into, .. } => Op::SetState(pick(into, Purpose::Rest)?, State::Rest),
+                Cost::Reveal { into, .. } => Op::Reveal(pick(into, Purpose::Reveal)?),
+            };
+            self.ops.push(op);
+        }
+        self.ops.push(Op::Paid { uses_act });
+        Ok(Price { needs, stock })
+    }
+}

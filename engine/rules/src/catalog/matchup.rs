@@ -1,0 +1,204 @@
+//! A pair of decks, with every question about their printed cards answered in advance as a set of cards.
+
+use super::code::{AbilityCode, AbilityId, AbilityKind, CHANNELS, LAYERS, channel};
+use super::{CardCode, Catalog};
+use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
+use crate::program::{CardProgram, Color, Filter, Icon, Kind, Zone};
+use crate::settings::Rules;
+use strum::{EnumCount, VariantArray};
+
+/// The printed numbers that play reads most.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Face {
+    pub power: i32,
+    pub level: u8,
+    pub cost: u8,
+    pub soul: u8,
+    /// The lowest-numbered copy of this card, which stands for them all.
+    pub first_copy: Card,
+    pub copies: u8,
+}
+
+/// The cards whose printed AUTOs listen on one channel.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Listeners {
+    /// Only for events of which they are the subject.
+    pub for_self: CardSet,
+    pub on_field: CardSet,
+    pub elsewhere: CardSet,
+}
+
+/// Abilities that the rules switch off are left out of every set here.
+#[derive(Default)]
+pub struct Matchup {
+    pub(crate) ids: PerCard<u16>,
+    pub(crate) faces: PerCard<Face>,
+    pub(crate) cards: CardSet,
+    pub(crate) characters: CardSet,
+    pub(crate) events: CardSet,
+    pub(crate) climaxes: CardSet,
+    pub(crate) counter_events: CardSet,
+    pub(crate) colors: [CardSet; Color::COUNT],
+    pub(crate) icons: [CardSet; Icon::COUNT],
+    /// By [`Filter::Printed`]'s index.
+    pub(crate) answers: Vec<CardSet>,
+    pub(crate) listeners: [Listeners; CHANNELS],
+    /// The cards with a CONT that works in each zone, and with one in each layer.
+    pub(crate) conts_in: [CardSet; Zone::COUNT],
+    pub(crate) conts_of_layer: [CardSet; LAYERS],
+    pub(crate) main_acts: CardSet,
+    pub(crate) counter_acts: CardSet,
+    abilities: Vec<AbilityId>,
+    ability_ranges: PerCard<(u16, u16)>,
+}
+
+/// Whether `part` stands in `name` as whole words (2.1.2).
+fn has_words(name: &str, part: &str) -> bool {
+    let joins =
+        |a: Option<char>, b: Option<char>| [a, b].iter().all(|c| c.is_some_and(char::is_alphanumeric));
+    name.char_indices().filter(|&(at, _)| name[at..].starts_with(part)).any(|(at, _)| {
+        !joins(name[..at].chars().next_back(), part.chars().next())
+            && !joins(part.chars().next_back(), name[at + part.len()..].chars().next())
+    })
+}
+
+fn passes(card: &CardProgram, test: &Filter) -> bool {
+    match test {
+        Filter::All { of } => of.iter().all(|test| passes(card, test)),
+        Filter::Any { of } => of.iter().any(|test| passes(card, test)),
+        Filter::Kind { kind } => card.kind == *kind,
+        Filter::Color { color } => card.color == *color,
+        Filter::Trait { name } => card.traits.contains(name),
+        Filter::Name { name } => card.name == *name,
+        Filter::NameHas { part } => has_words(&card.name, part),
+        _ => unreachable!("lowering makes tests of printed facts only"),
+    }
+}
+
+impl Matchup {
+    /// `decks` holds library ids, in any order. Deck-building limits are the caller's to check.
+    pub fn new(catalog: &Catalog, rules: &Rules, decks: &[Vec<u16>; 2]) -> Result<Matchup, String> {
+        let mut matchup =
+            Matchup { answers: vec![CardSet::EMPTY; catalog.tests.len()], ..Matchup::default() };
+        let mut kinds: Vec<(&CardCode, CardSet)> = Vec::new();
+        for seat in Seat::BOTH {
+            let mut ids = decks[seat].clone();
+            if ids.len() > DECK_SIZE {
+                return Err(format!("a side has {} cards, and at most {DECK_SIZE} fit", ids.len()));
+            }
+            ids.sort_unstable();
+            let mut next = 0;
+            for run in ids.chunk_by(PartialEq::eq) {
+                let code = catalog.card(run[0]).ok_or_else(|| format!("no card has the id {}", run[0]))?;
+                let copies = (next..next + run.len()).map(|index| Card::new(seat, index)).collect();
+                matchup.add(catalog, rules, code, copies);
+                kinds.push((code, copies));
+                next += run.len();
+            }
+        }
+        for &test in kinds.iter().flat_map(|(code, _)| &code.tests).chain(&catalog.builtin.tests) {
+            let filter = &catalog.tests[usize::from(test)];
+            let passing = kinds.iter().filter(|(code, _)| passes(&code.printed, filter));
+            matchup.answers[usize::from(test)] = passing.map(|&(_, copies)| copies).collect();
+        }
+        Ok(matchup)
+    }
+
+    fn add(&mut self, catalog: &Catalog, rules: &Rules, code: &CardCode, copies: CardSet) {
+        let &CardProgram { id, kind, color, level, cost, power, soul, counter, .. } = &code.printed;
+        let start = self.abilities.len() as u16;
+        for &ability in code.abilities.iter().filter(|&&ability| catalog[ability].is_enabled(rules)) {
+            self.abilities.push(ability);
+            self.index_ability(&catalog[ability], copies);
+        }
+        for card in copies {
+            self.ids[card] = id;
+            self.faces[card] = Face {
+                power,
+                level,
+                cost,
+                soul,
+                first_copy: copies.first().unwrap_or(card),
+                copies: copies.len() as u8,
+            };
+            self.ability_ranges[card] = (start, self.abilities.len() as u16);
+        }
+        self.cards |= copies;
+        self.colors[color as usize] |= copies;
+        match kind {
+            Kind::Character => self.characters |= copies,
+            Kind::Event => self.events |= copies,
+            Kind::Climax => self.climaxes |= copies,
+        }
+        if counter && kind == Kind::Event {
+            self.counter_events |= copies;
+        }
+        for &icon in &code.printed.triggers {
+            self.icons[icon as usize] |= copies;
+        }
+    }
+
+    fn index_ability(&mut self, code: &AbilityCode, copies: CardSet) {
+        match &code.kind {
+            AbilityKind::Cont { layers, .. } => {
+                for &zone in Zone::VARIANTS.iter().filter(|&&zone| code.works_in(zone)) {
+                    self.conts_in[zone as usize] |= copies;
+                }
+                for (cards, _) in
+                    self.conts_of_layer.iter_mut().zip(layers).filter(|(_, layer)| !layer.is_empty())
+                {
+                    *cards |= copies;
+                }
+            }
+            AbilityKind::Auto { triggers, .. } => {
+                for trigger in triggers {
+                    let listeners = &mut self.listeners[channel(trigger.event, trigger.phase)];
+                    match trigger.subject {
+                        Some(Filter::This) => listeners.for_self |= copies,
+                        _ if code.works_off_field() => listeners.elsewhere |= copies,
+                        _ => listeners.on_field |= copies,
+                    }
+                }
+            }
+            AbilityKind::Act { counter: true, .. } => self.counter_acts |= copies,
+            AbilityKind::Act { counter: false, .. } => self.main_acts |= copies,
+            AbilityKind::Encore { .. } | AbilityKind::Effect => {}
+        }
+    }
+
+    /// The card's printed abilities.
+    pub(crate) fn abilities(&self, card: Card) -> &[AbilityId] {
+        let (start, end) = self.ability_ranges[card];
+        &self.abilities[usize::from(start)..usize::from(end)]
+    }
+
+    /// The card and its owner's other copies of it.
+    pub(crate) fn copies(&self, card: Card) -> CardSet {
+        CardSet::run(self.faces[card].first_copy, self.faces[card].copies)
+    }
+
+    /// The lowest-numbered card of `cards` that is a copy of `card`.
+    pub(crate) fn copy_among(&self, card: Card, cards: CardSet) -> Option<Card> {
+        (cards & self.copies(card)).first()
+    }
+
+    /// The library ids of a seat's cards, in rising order.
+    pub fn deck(&self, seat: Seat) -> impl Iterator<Item = u16> {
+        self.cards.owned_by(seat).map(|card| self.ids[card])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_words;
+
+    #[test]
+    fn a_part_of_a_name_is_whole_words() {
+        assert!(has_words("Harbor Pilot, Ann Lee", "Ann"));
+        assert!(has_words("Ann's Lantern", "Ann"));
+        assert!(has_words("Annabel & Ann", "Ann"));
+        assert!(has_words("Mr.Ann", "Mr."));
+        assert!(!has_words("Annabel", "Ann"));
+        assert!(!has_words("JoAnn", "Ann"));
+    }
+}

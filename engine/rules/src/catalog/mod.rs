@@ -1,0 +1,101 @@
+//! The cards that a pool can play, lowered from their programs to the form that games run.
+
+mod builtin;
+pub(crate) mod code;
+mod lower;
+mod lower_effects;
+mod matchup;
+pub(crate) mod purpose;
+pub(crate) mod reads;
+
+pub use code::AbilityId;
+pub(crate) use matchup::Face;
+pub use matchup::Matchup;
+
+use crate::program::{CardProgram, Filter, Icon};
+use code::AbilityCode;
+use std::collections::HashMap;
+use std::ops::Index;
+use strum::EnumCount;
+
+/// The highest library id, so that ids fit an int16 observation.
+pub const MAX_CARD_ID: u16 = i16::MAX as u16;
+
+pub(crate) struct CardCode {
+    /// The printed facts. Its abilities have been taken out and lowered.
+    pub printed: CardProgram,
+    pub abilities: Vec<AbilityId>,
+    /// The tests of printed facts that those abilities, and the ones they grant, make.
+    tests: Vec<u16>,
+}
+
+/// Cards are only ever added, so games in progress are not disturbed.
+pub struct Catalog {
+    cards: Vec<CardCode>,
+    /// By library id.
+    card_index: Vec<Option<u16>>,
+    abilities: Vec<AbilityCode>,
+    tests: Vec<Filter>,
+    test_index: HashMap<Filter, u16>,
+    pub(crate) builtin: Builtin,
+}
+
+/// The abilities that belong to the rules.
+#[derive(Default)]
+pub(crate) struct Builtin {
+    /// What each icon does. For shot, that is the damage after a cancel.
+    pub icons: [AbilityId; Icon::COUNT],
+    pub encore: AbilityId,
+    /// The effect of an event with no text.
+    pub blank_event: AbilityId,
+    tests: Vec<u16>,
+}
+
+impl Default for Catalog {
+    fn default() -> Catalog {
+        let mut catalog = Catalog {
+            cards: Vec::new(),
+            card_index: Vec::new(),
+            abilities: Vec::new(),
+            tests: Vec::new(),
+            test_index: HashMap::new(),
+            builtin: Builtin::default(),
+        };
+        catalog.builtin = builtin::lower(&mut catalog);
+        catalog
+    }
+}
+
+impl Catalog {
+    /// Adds a card, unless its id is already here.
+    pub fn add(&mut self, mut printed: CardProgram) -> Result<(), String> {
+        let id = usize::from(printed.id);
+        if !(1..=MAX_CARD_ID).contains(&printed.id) {
+            return Err(format!("{}: its id {id} is not between 1 and {MAX_CARD_ID}", printed.number));
+        }
+        if self.card(printed.id).is_some() {
+            return Ok(());
+        }
+        let mut lowering = lower::Lowering::new(self, printed.id);
+        let abilities: Result<_, _> =
+            printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
+        let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
+        let tests = lowering.tests;
+        self.card_index.resize(self.card_index.len().max(id + 1), None);
+        self.card_index[id] = Some(self.cards.len() as u16);
+        self.cards.push(CardCode { printed, abilities, tests });
+        Ok(())
+    }
+
+    pub(crate) fn card(&self, id: u16) -> Option<&CardCode> {
+        self.card_index.get(usize::from(id))?.map(|index| &self.cards[usize::from(index)])
+    }
+}
+
+impl Index<AbilityId> for Catalog {
+    type Output = AbilityCode;
+
+    fn index(&self, id: AbilityId) -> &AbilityCode {
+        &self.abilities[usize::from(id.0)]
+    }
+}

@@ -1,0 +1,101 @@
+//! A list of fixed capacity that is `Copy`, as a game must be, and that reports overflow.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+#[derive(Clone, Copy)]
+#[repr(C)] // The length shares a cache line with the first items.
+pub struct List<T, const N: usize> {
+    len: u16,
+    items: [T; N],
+}
+
+impl<T: Copy + Default, const N: usize> Default for List<T, N> {
+    fn default() -> Self {
+        List { len: 0, items: [T::default(); N] }
+    }
+}
+
+impl<T: Copy, const N: usize> List<T, N> {
+    pub fn len(&self) -> usize {
+        usize::from(self.len)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// For a list that cannot fill up.
+    pub fn push(&mut self, item: T) {
+        self.items[usize::from(self.len)] = item;
+        self.len += 1;
+    }
+
+    /// Whether there was room.
+    #[must_use]
+    pub fn try_push(&mut self, item: T) -> bool {
+        let fits = self.len() < N;
+        if fits {
+            self.push(item);
+        }
+        fits
+    }
+
+    pub fn insert(&mut self, index: usize, item: T) {
+        self.push(item);
+        self[index..].rotate_right(1);
+    }
+
+    pub fn remove(&mut self, index: usize) -> T {
+        let (item, len) = (self[index], self.len());
+        if index + 1 < len {
+            self.items.copy_within(index + 1..len, index);
+        }
+        self.len -= 1;
+        item
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Whether anything was dropped.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) -> bool {
+        let before = std::mem::take(&mut self.len);
+        for index in 0..usize::from(before) {
+            let mut item = self.items[index];
+            if keep(&mut item) {
+                self.push(item);
+            }
+        }
+        self.len < before
+    }
+}
+
+impl<T, const N: usize> Deref for List<T, N> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items[..usize::from(self.len)]
+    }
+}
+
+impl<T, const N: usize> DerefMut for List<T, N> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items[..usize::from(self.len)]
+    }
+}
+
+impl<T: PartialEq, const N: usize> PartialEq for List<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Eq, const N: usize> Eq for List<T, N> {}
+
+impl<T: fmt::Debug, const N: usize> fmt::Debug for List<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}

@@ -1,0 +1,103 @@
+//! What is being asked of the viewer, and what each option is.
+
+use super::{Cell, ChoiceSection, OPPOSING, Observer, small};
+use crate::catalog::AbilityId;
+use crate::ids::{Card, Seat};
+use crate::program::Zone;
+use crate::state::decision::{Choice, Decision};
+
+impl Observer<'_> {
+    /// The card that prints the ability, and its number. For one of the rules' own, the card is its holder.
+    pub(super) fn ability<T: Cell>(&self, holder: Card, ability: AbilityId) -> (T, T) {
+        let code = &self.setup.catalog[ability];
+        (if code.origin == 0 { self.id(holder) } else { small(code.origin.into()) }, T::of(code.number))
+    }
+
+    fn id_if_known<T: Cell>(&self, card: Card) -> T {
+        if self.knows(card) { self.id(card) } else { T::ZERO }
+    }
+
+    fn sided<T: Cell>(&self, place: i16, seat: Seat) -> T {
+        T::of(if seat == self.viewer { place } else { place + OPPOSING })
+    }
+
+    /// The `option_index` of a card.
+    pub fn index(&self, card: Card) -> usize {
+        let board = &self.game.board;
+        match board.zone(card) {
+            Zone::Stage => 1 + board.spots[card].slot.index(),
+            Zone::Markers => 1 + board.spots[board.spots[card].host].slot.index(),
+            Zone::Hand if card.owner() == self.viewer => 1 + board.height(card),
+            Zone::Hand | Zone::WaitingRoom | Zone::Memory => 0,
+            zone if self.game.knowledge[self.viewer].located.has(card) => {
+                board.count(card.owner(), zone) - board.height(card)
+            }
+            _ => 0,
+        }
+    }
+
+    pub(super) fn choice<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
+        let (game, context) = (self.game, decision.context);
+        into.decision = small(1 + decision.kind as usize);
+        (into.prompt, into.purpose) = (small(context.prompt as usize), small(context.purpose as usize));
+        into.subject = context.subject.map_or(T::ZERO, |card| self.id_if_known(card));
+        (into.remaining, into.stock_cost) =
+            (small(context.remaining.into()), small(context.stock_cost.into()));
+        if game.frame.running {
+            let (source, code) = (game.frame.source, &self.setup.catalog[game.frame.ability]);
+            into.source = self.id(source);
+            if self.located.has(source) {
+                into.source_place = self.sided(self.place(source), source.owner());
+            }
+            if game.board.zone(source) == Zone::Stage {
+                into.source_slot = small(self.index(source));
+            }
+            (into.ability_card, into.ability) = (small(code.origin.into()), T::of(code.number));
+            into.ability_step = small(game.frame.address.into());
+            into.picked_count = small(game.frame.progress.picked.len());
+            for (cell, &card) in into.picked.iter_mut().zip(game.frame.progress.picked.iter().rev()) {
+                *cell = self.id_if_known(card);
+            }
+        }
+        into.option_count = small(decision.options.len());
+        for (at, &option) in decision.options.iter().enumerate() {
+            [into.option_card[at], into.option_place[at], into.option_index[at], into.option_detail[at]] =
+                self.option(option);
+        }
+    }
+
+    fn option<T: Cell>(&self, option: Choice) -> [T; 4] {
+        let of_ability = |holder: Card, ability, index| {
+            let (card, number) = self.ability(holder, ability);
+            [card, self.sided(self.place(holder), holder.owner()), small(index), number]
+        };
+        let plain = |index, detail| [T::ZERO, T::ZERO, small(index), small(detail)];
+        match option {
+            Choice::Card(card) => [
+                self.id_if_known(card),
+                self.sided(self.place(card), card.owner()),
+                small(self.index(card)),
+                T::ZERO,
+            ],
+            Choice::Slot(seat, slot) => {
+                let occupant = self.game.board.at(seat, slot).map_or(T::ZERO, |card| self.id(card));
+                [occupant, self.sided(1 + Zone::Stage as i16, seat), small(1 + slot.index()), T::ZERO]
+            }
+            Choice::Ability(holder, ability) => of_ability(holder, ability, self.index(holder)),
+            Choice::Waiting(index) => {
+                let waiting = &self.game.waiting[usize::from(index)];
+                let (holder, was_on_stage) = (waiting.source(), waiting.cards[0].was_on_stage);
+                let index = if was_on_stage { 1 + self.game.board.spots[holder].slot.index() } else { 0 };
+                let mut cells = of_ability(holder, waiting.ability, index);
+                if !self.located.has(holder) {
+                    cells[1] = T::of(super::UNSEEN);
+                }
+                cells
+            }
+            Choice::Mode(index, purpose) => plain(1 + usize::from(index), purpose as usize),
+            Choice::Icon(icon) => plain(1 + icon as usize, 0),
+            Choice::Yes | Choice::Refresh => plain(1, 0),
+            Choice::LevelUp => plain(2, 0),
+        }
+    }
+}

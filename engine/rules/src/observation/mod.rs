@@ -1,0 +1,137 @@
+//! What a seat may know, as a vector of integers.
+
+mod choice;
+mod layout;
+mod side;
+
+pub use layout::*;
+
+use crate::catalog::code::Alteration;
+use crate::ids::{Card, CardSet, Seat};
+use crate::play::Setup;
+use crate::program::{Flag, Stat, Zone};
+use crate::state::Game;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    #[default]
+    Public,
+    /// Every card and its place, for critics and debugging.
+    Full,
+}
+
+/// A game as one seat sees it.
+pub(crate) struct Observer<'a> {
+    pub game: &'a Game,
+    pub setup: Setup<'a>,
+    pub viewer: Seat,
+    /// The cards whose exact place the viewer knows.
+    pub located: CardSet,
+    saturated: u32,
+}
+
+impl Game {
+    /// Writes all of `into`, and returns how many values were too large for it.
+    pub fn observe<T: Cell>(
+        &self,
+        setup: Setup,
+        viewer: Seat,
+        visibility: Visibility,
+        into: &mut Observation<T>,
+    ) -> u32 {
+        let mut observer = Observer::new(self, setup, viewer, visibility);
+        *into = Observation::BLANK;
+        observer.side(viewer, &mut into.own);
+        observer.side(viewer.other(), &mut into.opponent);
+        observer.hand(&mut into.hand);
+        observer.progress(&mut into.game);
+        if let Some(decision) = self.decision().filter(|decision| decision.seat == viewer) {
+            observer.choice(decision, &mut into.choice);
+        }
+        observer.saturated
+    }
+}
+
+/// A count, an index or a discriminant.
+fn small<T: Cell>(value: usize) -> T {
+    T::of(value as i16)
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(game: &'a Game, setup: Setup<'a>, viewer: Seat, visibility: Visibility) -> Self {
+        let located =
+            if visibility == Visibility::Full { setup.matchup.cards } else { game.knowledge[viewer].located };
+        Observer { game, setup, viewer, located, saturated: 0 }
+    }
+
+    /// Whether the viewer can tell what the card is.
+    pub fn knows(&self, card: Card) -> bool {
+        (self.located | self.game.knowledge[self.viewer].in_pile).has(card)
+    }
+
+    fn id<T: Cell>(&self, card: Card) -> T {
+        T::of(self.setup.matchup.ids[card] as i16)
+    }
+
+    fn large<T: Cell>(&mut self, value: i32) -> T {
+        let cell = T::saturating(value);
+        self.saturated += u32::from(cell.into() != value);
+        cell
+    }
+
+    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>) {
+        let (game, matchup) = (self.game, self.setup.matchup);
+        let hand = game.board.pile(self.viewer, Zone::Hand);
+        for (index, &card) in hand.iter().enumerate() {
+            into.card[index] = self.id(card);
+            into.level[index] = T::of(matchup.faces[card].level.into());
+            into.cost[index] = T::of(matchup.faces[card].cost.into());
+        }
+        let cards = game.board.cards_in(self.viewer, Zone::Hand);
+        let mut exposed = game.knowledge[self.viewer.other()].in_pile & cards;
+        if (exposed | ((game.derived.altered | game.decision.mulligan_picks) & cards)).is_empty() {
+            return;
+        }
+        for (index, &card) in hand.iter().enumerate() {
+            into.level[index] = self.large(game.stat(self.setup, card, Stat::Level));
+            into.cost[index] = self.large(game.stat(self.setup, card, Stat::Cost));
+            // The opponent knows of so many copies, not of these ones, so the first take the mark.
+            let is_known = matchup.copy_among(card, exposed).inspect(|&copy| exposed.remove(copy)).is_some();
+            let flags = [Flag::CannotBePlayed, Flag::CannotUseBackup, Flag::IgnoresColor]
+                .map(|flag| game.has_flag(card, flag));
+            let bits = [game.decision.mulligan_picks.has(card), is_known].into_iter().chain(flags);
+            into.flags[index] = small(bits.enumerate().map(|(bit, set)| usize::from(set) << bit).sum());
+        }
+    }
+
+    fn progress<T: Cell>(&mut self, into: &mut GameSection<T>) {
+        let game = self.game;
+        let own_turn = game.turn_player == self.viewer;
+        into.turn = self.large(game.turn as i32);
+        into.own_turn = small(own_turn.into());
+        into.went_first = small((own_turn == (game.turn % 2 == 1)).into());
+        into.phase = small(game.phase as usize);
+        into.moves_left = small((self.setup.settings.rules.max_moves_per_turn - game.moves_made).into());
+        into.attacks_made = small(game.attacks_made.into());
+        if let Some(attack) = &game.attack {
+            let slot =
+                |card: Option<Card>| small(card.map_or(0, |card| 1 + game.board.spots[card].slot.index()));
+            into.attack_type = small(1 + attack.kind as usize);
+            into.attack_step = small(1 + attack.step as usize);
+            (into.attacker, into.defender) = (slot(attack.attacker), slot(attack.defender));
+            into.checks_left = small(attack.checks_left.into());
+            let shots = game
+                .modifiers
+                .iter()
+                .filter(|m| m.alteration == Alteration::Shot && Some(m.card) == attack.attacker);
+            into.shots = small(shots.count());
+        }
+        if let Some(damage) = game.damage {
+            into.damage =
+                self.large(if damage.target == self.viewer { -damage.amount } else { damage.amount });
+            into.damage_revealed = small(damage.revealed.into());
+        }
+    }
+}

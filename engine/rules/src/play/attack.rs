@@ -1,0 +1,232 @@
+//! An attack, from its declaration to its end (section 7).
+
+use super::Table;
+use crate::ability::Occurrence;
+use crate::action::Action;
+use crate::catalog::code::Alteration;
+use crate::catalog::reads::Reads;
+use crate::event::Event;
+use crate::ids::{Card, CardSet, Seat, Slot};
+use crate::list::List;
+use crate::program::{AttackType, Flag, Happening, Icon, Stat, State, Zone};
+use crate::state::board::Destination;
+use crate::state::decision::{Choice, Context, DecisionKind, Prompt};
+use crate::state::effects::Modifier;
+use crate::state::{Attack, AttackStep, Step};
+
+impl Table<'_> {
+    fn attack(&mut self) -> &mut Attack {
+        self.game.attack.as_mut().expect("an attack is under way")
+    }
+
+    pub(super) fn enter(&mut self, step: AttackStep) {
+        self.attack().step = step;
+    }
+
+    /// The character whose Great Performance draws every attack on `seat` (10.6).
+    fn performer(&self, seat: Seat) -> Option<Card> {
+        let game = &*self.game;
+        let card = game.board.at(seat, Slot::MIDDLE)?;
+        (game.has_flag(card, Flag::GreatPerformance) && game.board.spots[card].state != State::Reverse)
+            .then_some(card)
+    }
+
+    pub(super) fn offer_attacks(&mut self, seat: Seat) {
+        self.open(seat, DecisionKind::Attack);
+        self.allow(Action::Pass);
+        let first_turn_is_spent = self.game.turn == 1 && self.game.attacks_made > 0;
+        let (rules, performer) = (self.rules(), self.performer(seat.other()));
+        for slot in Slot::CENTER.into_iter().filter(|_| !first_turn_is_spent) {
+            let game = &*self.game;
+            let Some(card) =
+                game.board.at(seat, slot).filter(|&card| game.board.spots[card].state == State::Stand)
+            else {
+                continue;
+            };
+            let faced = game.board.facing(card).is_some();
+            let frontal = faced && !game.has_flag(card, Flag::CannotFrontalAttack);
+            let side = faced && rules.enable_side_attacks && !game.has_flag(card, Flag::CannotSideAttack);
+            let direct =
+                !faced && rules.enable_direct_attacks && !game.has_flag(card, Flag::CannotDirectAttack);
+            let allowed = if performer.is_some() {
+                [frontal || side || direct, false, false]
+            } else {
+                [frontal, side, direct]
+            };
+            for (attack_type, allowed) in
+                [AttackType::Frontal, AttackType::Side, AttackType::Direct].into_iter().zip(allowed)
+            {
+                if allowed {
+                    self.allow(Action::Attack { slot, attack_type });
+                }
+            }
+        }
+        self.ask();
+    }
+
+    pub(super) fn declare_attack(&mut self, slot: Slot, kind: AttackType) {
+        let seat = self.game.turn_player;
+        let attacker = self.game.board.at(seat, slot).expect("a legal attack has an attacker");
+        let opposed = self.performer(seat.other()).or(self.game.board.facing(attacker));
+        match (kind, opposed) {
+            (AttackType::Direct, _) => self.add_soul(attacker, 1),
+            (AttackType::Side, Some(card)) if !self.game.has_flag(attacker, Flag::NoSidePenalty) => {
+                self.add_soul(attacker, -self.game.stat(self.setup, card, Stat::Level).max(0));
+            }
+            _ => {}
+        }
+        let defender = opposed.filter(|_| kind == AttackType::Frontal);
+        self.game.attack = Some(Attack { kind, attacker: Some(attacker), defender, ..Attack::default() });
+        self.game.attacks_made = self.game.attacks_made.saturating_add(1);
+        self.game.derived.changed |= Reads::BATTLE;
+        let card = self.setup.matchup.ids[attacker];
+        self.emit(|| Event::Attacks { seat, card, attack_type: kind });
+        self.set_state(attacker.into(), State::Rest);
+        self.raise(&Occurrence {
+            other: defender,
+            attack: Some(kind),
+            ..Occurrence::about(Happening::Attacks, attacker)
+        });
+        self.check_then(Step::BeginTriggers);
+    }
+
+    /// Soul from the kind of attack and from icons lasts for the turn, not just the attack (7.2.1.4).
+    fn add_soul(&mut self, card: Card, amount: i32) {
+        self.add_modifier(Modifier {
+            card,
+            source: card,
+            turns: 1,
+            alteration: Alteration::Stat(Stat::Soul, amount),
+        });
+    }
+
+    pub(super) fn begin_trigger_step(&mut self) {
+        self.settle();
+        self.enter(AttackStep::Trigger);
+        let attacker = self.attack().attacker;
+        let twice = attacker.is_some_and(|card| self.game.has_flag(card, Flag::TriggersTwice));
+        self.attack().checks_left = if self.rules().enable_triggers { 1 + u8::from(twice) } else { 0 };
+        self.game.step = Step::TriggerCheck;
+    }
+
+    pub(super) fn trigger_check(&mut self, seat: Seat) {
+        let Attack { kind, attacker, checks_left, .. } = *self.attack();
+        let Some(card) = self.game.board.top(seat, Zone::Deck).filter(|_| checks_left > 0) else {
+            let has_counter_step = kind == AttackType::Frontal && self.rules().enable_counters;
+            return self.check_then(if has_counter_step { Step::Counter } else { Step::AttackDamage });
+        };
+        self.send(card, Destination::Top(Zone::Resolution));
+        self.settle();
+        let printed = self
+            .setup
+            .catalog
+            .card(self.setup.matchup.ids[card])
+            .map_or(&[][..], |code| &code.printed.triggers);
+        let gained =
+            self.game.derived.icons.iter().filter(|&&(holder, _)| holder == card).map(|(_, icon)| icon);
+        let mut icons: List<Icon, 8> = List::default();
+        let disabled = &self.rules().disabled_icons;
+        let fitted = printed
+            .iter()
+            .chain(gained)
+            .filter(|icon| !disabled.contains(icon))
+            .all(|&icon| icons.try_push(icon));
+        self.game.require_room(fitted);
+        // Soul and shot only mark the attacker, so their place in the order never matters.
+        icons.retain(|&mut icon| {
+            match (icon, attacker) {
+                (Icon::Soul, Some(attacker)) => self.add_soul(attacker, 1),
+                (Icon::Shot, Some(attacker)) => {
+                    self.add_modifier(Modifier {
+                        card: attacker,
+                        source: card,
+                        turns: 1,
+                        alteration: Alteration::Shot,
+                    });
+                }
+                _ => {}
+            }
+            !matches!(icon, Icon::Soul | Icon::Shot)
+        });
+        let attack = self.attack();
+        (attack.trigger, attack.icons, attack.checks_left) = (card, icons, checks_left - 1);
+        self.raise(&Occurrence { other: attacker, ..Occurrence::about(Happening::TriggerCheck, card) });
+        self.game.step = Step::TriggerIcons;
+    }
+
+    pub(super) fn next_icon(&mut self, seat: Seat) {
+        let Attack { trigger, icons, .. } = *self.attack();
+        match *icons {
+            [] => {
+                if self.game.board.zone(trigger) == Zone::Resolution {
+                    self.send(trigger, Destination::Top(Zone::Stock));
+                }
+                self.game.step = Step::TriggerCheck;
+            }
+            [first, ..] if icons.iter().all(|&icon| icon == first) => self.perform_icon(first),
+            _ => {
+                self.open_choice(
+                    seat,
+                    Context { prompt: Prompt::IconOrder, subject: Some(trigger), ..Context::default() },
+                );
+                for (index, &icon) in icons.iter().enumerate() {
+                    if !icons[..index].contains(&icon) {
+                        self.offer(Choice::Icon(icon));
+                    }
+                }
+                self.ask();
+            }
+        }
+    }
+
+    pub(super) fn perform_icon(&mut self, icon: Icon) {
+        let attack = self.attack();
+        let index =
+            attack.icons.iter().position(|&other| other == icon).expect("the icon is yet to be performed");
+        attack.icons.remove(index);
+        let trigger = attack.trigger;
+        self.resolve(trigger, self.setup.catalog.builtin.icons[icon as usize]);
+    }
+
+    pub(super) fn attack_damage(&mut self, target: Seat) {
+        self.settle();
+        self.enter(AttackStep::Damage);
+        let Attack { kind, attacker, .. } = *self.attack();
+        if let Some(card) = attacker {
+            self.deal_damage(target, attacker, self.game.stat(self.setup, card, Stat::Soul));
+        }
+        self.check_then(if kind == AttackType::Frontal { Step::Battle } else { Step::EndAttack });
+    }
+
+    pub(super) fn battle(&mut self) {
+        self.settle();
+        self.enter(AttackStep::Battle);
+        if let Attack { attacker: Some(attacker), defender: Some(defender), .. } = *self.attack() {
+            let power = |card| self.game.stat(self.setup, card, Stat::Power);
+            let pairs = [(attacker, defender), (defender, attacker)].into_iter();
+            let losers: CardSet =
+                pairs.filter(|&(card, foe)| power(card) <= power(foe)).map(|(card, _)| card).collect();
+            self.set_state(losers, State::Reverse);
+        }
+        self.check_then(Step::EndAttack);
+    }
+
+    pub(super) fn end_attack(&mut self) {
+        self.enter(AttackStep::End);
+        if let Attack { attacker: Some(attacker), defender, kind, .. } = *self.attack() {
+            self.raise(&Occurrence {
+                other: defender,
+                attack: Some(kind),
+                ..Occurrence::about(Happening::AttackEnds, attacker)
+            });
+        }
+        self.check_then(Step::LeaveAttack);
+    }
+
+    pub(super) fn leave_attack(&mut self) {
+        self.game.attack = None;
+        self.game.derived.changed |= Reads::BATTLE;
+        self.expire_modifiers(|modifier| modifier.turns == 0);
+        self.check_then(Step::DeclareAttack);
+    }
+}

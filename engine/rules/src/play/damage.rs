@@ -1,0 +1,75 @@
+//! Taking damage (4.10).
+
+use super::Table;
+use crate::ability::Occurrence;
+use crate::catalog::code::Alteration;
+use crate::event::Event;
+use crate::ids::{Card, Seat};
+use crate::program::{Flag, Happening, Icon, Zone};
+use crate::state::board::Destination;
+use crate::state::effects::{Hold, Remembered, Waiting};
+use crate::state::{Damage, EndReason, Outcome};
+
+impl Table<'_> {
+    /// Starts the damage, and returns whether there is any.
+    pub(crate) fn deal_damage(&mut self, target: Seat, source: Option<Card>, amount: i32) -> bool {
+        let dealt =
+            amount > 0 && !source.is_some_and(|card| self.game.has_flag(card, Flag::CannotDealDamage));
+        self.game.damage = dealt.then_some(Damage { target, source, amount, revealed: 0, canceled: false });
+        dealt
+    }
+
+    /// Turns one card, or ends the damage. A refresh can come between any two calls.
+    pub(super) fn take_damage(&mut self, damage: Damage) {
+        let Damage { target, amount, revealed, canceled, .. } = damage;
+        let (board, climaxes) = (&self.game.board, self.setup.matchup.climaxes);
+        let top = board.top(target, Zone::Deck);
+        // An empty deck here means an empty waiting room too, or it would have been refreshed (9.2.2.1).
+        if top.is_none() && (board.cards_in(target, Zone::Resolution) & climaxes).is_empty() {
+            return self.game.end(Outcome::loss(target, EndReason::DeckOut));
+        }
+        match top {
+            Some(card) if !canceled && i32::from(revealed) < amount => {
+                self.game.damage =
+                    Some(Damage { revealed: revealed + 1, canceled: climaxes.has(card), ..damage });
+                self.send(card, Destination::Top(Zone::Resolution));
+            }
+            _ => self.end_damage(damage),
+        }
+    }
+
+    fn end_damage(&mut self, Damage { target, source, amount, revealed, canceled }: Damage) {
+        self.game.damage = None;
+        let pile = *self.game.board.pile(target, Zone::Resolution);
+        let to = if canceled { Zone::WaitingRoom } else { Zone::Clock };
+        self.send_all(&pile[pile.len() - usize::from(revealed)..], Destination::Top(to));
+        if !canceled {
+            self.game.damage_taken[target] += u32::from(revealed);
+        }
+        self.emit(|| Event::TakesDamage { seat: target, amount, canceled });
+        self.raise(&Occurrence {
+            subject: source,
+            canceled: Some(canceled),
+            ..Occurrence::new(Happening::Damage, target)
+        });
+        if let Some(source) = source {
+            self.spend_shots(source, canceled);
+        }
+    }
+
+    /// Any damage uses up its source's shot icons, and each of them answers a cancel (4.12.2.7).
+    fn spend_shots(&mut self, attacker: Card, canceled: bool) {
+        let is_shot = |card, alteration| card == attacker && alteration == Alteration::Shot;
+        while let Some(index) = self.game.modifiers.iter().position(|m| is_shot(m.card, m.alteration)) {
+            let climax = self.game.modifiers.remove(index).source;
+            if canceled {
+                let mut waiting = Waiting {
+                    ability: self.setup.catalog.builtin.icons[Icon::Shot as usize],
+                    ..Waiting::default()
+                };
+                waiting.cards[0] = Remembered { card: climax, hold: Hold::Lost, was_on_stage: false };
+                self.wait(waiting);
+            }
+        }
+    }
+}

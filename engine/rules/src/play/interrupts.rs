@@ -1,0 +1,78 @@
+//! Refresh and level-up, which break into whatever is going on (9.2, 9.3).
+
+use super::Table;
+use crate::ability::Occurrence;
+use crate::action::Action;
+use crate::event::Event;
+use crate::ids::{CardSet, Seat};
+use crate::program::{Happening, Zone};
+use crate::state::board::Destination;
+use crate::state::decision::{Choice, Context, DecisionKind, Prompt, Purpose};
+
+const LEVEL_UP_AT: usize = 7;
+
+impl Table<'_> {
+    /// Starts the first that is due, if any is.
+    #[inline]
+    pub(super) fn interrupt(&mut self) -> bool {
+        let board = &self.game.board;
+        let may_be_due =
+            |seat| board.count(seat, Zone::Deck) == 0 || board.count(seat, Zone::Clock) >= LEVEL_UP_AT;
+        Seat::BOTH.into_iter().any(may_be_due)
+            && !self.game.frame.paying
+            && self.game.turn_player.and_other().into_iter().any(|seat| self.interrupt_for(seat))
+    }
+
+    #[inline(never)]
+    fn interrupt_for(&mut self, seat: Seat) -> bool {
+        let board = &self.game.board;
+        let refresh = board.count(seat, Zone::Deck) == 0 && board.count(seat, Zone::WaitingRoom) > 0;
+        match (refresh, board.count(seat, Zone::Clock) >= LEVEL_UP_AT) {
+            (true, true) => {
+                self.open_choice(seat, Context { prompt: Prompt::RuleOrder, ..Context::default() });
+                self.offer(Choice::Refresh);
+                self.offer(Choice::LevelUp);
+                self.ask();
+            }
+            (true, false) => self.refresh(seat),
+            (false, true) => self.offer_level_up(seat),
+            (false, false) => return false,
+        }
+        true
+    }
+
+    pub(super) fn refresh(&mut self, seat: Seat) {
+        self.emit(|| Event::Refreshes { seat });
+        while self.send_top(seat, Zone::WaitingRoom, Destination::Top(Zone::Deck)) {}
+        self.shuffle(seat);
+        if self.rules().enable_refresh_penalty {
+            self.send_top(seat, Zone::Deck, Destination::Top(Zone::Clock));
+        }
+    }
+
+    /// All seven cards are options, so that an option's index is its action's. Only a first copy is legal.
+    pub(super) fn offer_level_up(&mut self, seat: Seat) {
+        if !self.rules().enable_level_up_choice {
+            return self.level_up(seat, 0);
+        }
+        self.open(seat, DecisionKind::LevelUp);
+        self.game.decision.context.purpose = Purpose::ToLevel;
+        let mut seen = CardSet::EMPTY;
+        for index in 0..LEVEL_UP_AT {
+            let card = self.game.board.pile(seat, Zone::Clock)[index];
+            self.game.decision.options.push(Choice::Card(card));
+            if self.setup.matchup.copy_among(card, seen).is_none() {
+                self.allow(Action::LevelUp { index: index as u8 });
+            }
+            seen.insert(card);
+        }
+        self.ask();
+    }
+
+    pub(super) fn level_up(&mut self, seat: Seat, index: u8) {
+        let mut clock = *self.game.board.pile(seat, Zone::Clock);
+        self.send(clock.remove(index.into()), Destination::Top(Zone::Level));
+        self.send_all(&clock[..LEVEL_UP_AT - 1], Destination::WAITING_ROOM);
+        self.raise(&Occurrence::new(Happening::LevelUp, seat));
+    }
+}

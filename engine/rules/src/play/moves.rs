@@ -1,0 +1,194 @@
+//! Moving cards, with all that a move entails: triggers, lost effects and what each seat learns.
+
+use super::Table;
+use crate::ability::Occurrence;
+use crate::catalog::reads::Reads;
+use crate::event::Event;
+use crate::ids::{Card, CardSet, Seat, Slot};
+use crate::program::{Flag, Happening, State, Zone};
+use crate::random;
+use crate::state::board::Destination;
+
+impl Table<'_> {
+    #[inline]
+    pub(crate) fn send(&mut self, card: Card, to: Destination) {
+        self.send_all(&[card], to);
+    }
+
+    /// Whether the pile had a card.
+    pub(crate) fn send_top(&mut self, seat: Seat, zone: Zone, to: Destination) -> bool {
+        self.game.board.top(seat, zone).map(|card| self.send(card, to)).is_some()
+    }
+
+    /// Moves cards together, to a zone whose order doesn't matter.
+    pub(crate) fn send_set(&mut self, cards: CardSet, to: Destination) {
+        self.announce_leaving(cards, to.zone());
+        cards.into_iter().for_each(|card| self.send_announced(card, to));
+    }
+
+    /// Moves cards together. They arrive in the order given.
+    #[inline]
+    pub(crate) fn send_all(&mut self, cards: &[Card], to: Destination) {
+        if cards.iter().any(|&card| self.game.board.zone(card) == Zone::Stage) {
+            self.announce_leaving(cards.iter().copied().collect(), to.zone());
+        }
+        cards.iter().for_each(|&card| self.send_announced(card, to));
+    }
+
+    #[inline]
+    fn send_announced(&mut self, card: Card, to: Destination) {
+        let from = self.relocate(card, to);
+        self.announce_arrival(card, from);
+    }
+
+    /// Triggers what cards' leaving the stage triggers. That looks back (8.7.4), so it comes before they move.
+    pub(crate) fn announce_leaving(&mut self, cards: CardSet, to: Zone) {
+        let leaving = cards & self.game.board.all_in(Zone::Stage);
+        for card in leaving {
+            self.raise(&Occurrence { to: Some(to), leaving, ..Occurrence::about(Happening::Leaves, card) });
+            if to == Zone::WaitingRoom {
+                self.trigger_encores(card);
+            }
+            let (delta, departed) = (self.game.delta(card), &mut self.game.derived.departed);
+            departed.retain(|(other, _)| *other != card);
+            let fitted = departed.try_push((card, delta));
+            self.game.require_room(fitted);
+        }
+        self.game.frame.staged |= leaving;
+    }
+
+    #[inline]
+    pub(crate) fn announce_arrival(&mut self, card: Card, from: Zone) {
+        let to = self.game.board.zone(card);
+        if matches!(to, Zone::Stage | Zone::Climax) {
+            if (from, to) == (Zone::Hand, Zone::Stage) {
+                self.game.board.from_hand_this_turn.insert(card);
+            }
+            self.game.derived.unchecked = true;
+            let cause = self.game.frame.running.then_some((self.game.frame.source, self.game.frame.ability));
+            let (other, ability) = cause.unzip();
+            self.raise(&Occurrence {
+                other,
+                ability,
+                from: Some(from),
+                to: Some(to),
+                ..Occurrence::about(Happening::Placed, card)
+            });
+        }
+    }
+
+    /// Moves the card, which makes it a new object (3.1.4), and returns the zone that it left.
+    pub(crate) fn relocate(&mut self, card: Card, to: Destination) -> Zone {
+        let (from, seat, matchup) = (self.game.board.zone(card), card.owner(), self.setup.matchup);
+        let game = &mut *self.game;
+        let pile = game.board.cards_in(seat, from);
+        game.board.lift(card);
+        game.board.put(card, to);
+        let to = to.zone();
+
+        for viewer in Seat::BOTH {
+            let known = &mut game.knowledge[viewer];
+            if !known.located.has(card) {
+                if game.board.is_visible(card, viewer) || known.shown.has(card) {
+                    known.locate(card, pile, matchup);
+                } else if from != to {
+                    known.lose_one(card, pile, matchup);
+                }
+            }
+        }
+        if to == Zone::Hand {
+            game.knowledge[seat.other()].mix(card.into());
+        }
+
+        game.derived.changed |= Reads::zone(from);
+        game.derived.changed |= Reads::zone(to);
+        if (game.derived.altered | matchup.conts_in[from as usize] | matchup.conts_in[to as usize]).has(card)
+        {
+            game.derived.changed |= Reads::EFFECTS;
+            game.derived.altered.remove(card);
+            game.modifiers.retain(|modifier| modifier.card != card);
+        }
+        if game.frame.running {
+            game.frame.note_move(card);
+        }
+        if !(game.waiting.is_empty() && game.delayed.is_empty() && game.uses.is_empty()) {
+            game.waiting.iter_mut().for_each(|waiting| waiting.note_move(card));
+            game.delayed.iter_mut().for_each(|delayed| delayed.waiting.note_move(card));
+            game.uses.retain(|used| used.held.card != card && used.held.giver != Some(card));
+        }
+        self.emit(|| Event::Moves { seat, card: matchup.ids[card], from, to });
+        if from == Zone::Stage {
+            self.leave_battle(card);
+            for marker in self.game.board.markers(card.into()) {
+                self.relocate(marker, Destination::WAITING_ROOM);
+            }
+        }
+        from
+    }
+
+    fn leave_battle(&mut self, card: Card) {
+        for role in
+            self.game.attack.iter_mut().flat_map(|attack| [&mut attack.attacker, &mut attack.defender])
+        {
+            if role.take_if(|holder| *holder == card).is_some() {
+                self.game.derived.changed |= Reads::BATTLE;
+            }
+        }
+    }
+
+    /// The card stays the same object, with its state, markers and effects.
+    pub(crate) fn change_slot(&mut self, card: Card, slot: Slot) {
+        self.game.board.set_slot(card, slot);
+        self.game.derived.changed |= Reads::zone(Zone::Stage);
+        self.leave_battle(card);
+        let id = self.setup.matchup.ids[card];
+        self.emit(|| Event::ChangesSlot { seat: card.owner(), card: id, slot });
+    }
+
+    /// Returns the cards whose state changed.
+    pub(crate) fn set_state(&mut self, cards: CardSet, state: State) -> CardSet {
+        let game = &*self.game;
+        let changing = (cards & game.board.all_in(Zone::Stage)).filter(|card| {
+            game.board.spots[card].state != state
+                && !(state == State::Reverse && game.has_flag(card, Flag::CannotReverse))
+        });
+        for card in changing {
+            self.game.board.spots[card].state = state;
+            self.game.derived.changed |= Reads::STATES;
+            let id = self.setup.matchup.ids[card];
+            self.emit(|| Event::ChangesState { seat: card.owner(), card: id, state });
+        }
+        for card in changing.into_iter().filter(|_| state == State::Reverse) {
+            self.raise(&Occurrence {
+                other: self.game.battle_opponent(card),
+                ..Occurrence::about(Happening::Reversed, card)
+            });
+        }
+        changing
+    }
+
+    pub(crate) fn shuffle(&mut self, seat: Seat) {
+        let game = &mut *self.game;
+        random::shuffle(game.board.sorted_deck(seat), game.seed, seat, game.shuffles[seat]);
+        game.shuffles[seat] += 1;
+        game.derived.changed |= Reads::zone(Zone::Deck);
+        let deck = game.board.cards_in(seat, Zone::Deck);
+        game.knowledge.iter_mut().for_each(|known| known.mix(deck));
+        self.emit(|| Event::Shuffles { seat });
+    }
+
+    /// `viewer` sees what the card is and, with `in_place`, exactly where it lies.
+    pub(crate) fn show(&mut self, viewer: Seat, card: Card, in_place: bool) {
+        let (zone, matchup) = (self.game.board.zone(card), self.setup.matchup);
+        let pile = self.game.board.cards_in(card.owner(), zone);
+        if self.game.board.is_visible(card, viewer) {
+            return;
+        }
+        if zone == Zone::Hand || (zone == Zone::Deck && !in_place) {
+            self.game.knowledge[viewer].show(card, pile, matchup);
+        } else {
+            self.game.knowledge[viewer].locate(card, pile, matchup);
+        }
+        self.emit(|| Event::Sees { seat: viewer, card: matchup.ids[card] });
+    }
+}

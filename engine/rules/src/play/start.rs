@@ -1,0 +1,83 @@
+//! Setting up a game (5.2).
+
+use super::Table;
+use crate::ids::{Seat, Slot};
+use crate::position::{Placement, Position};
+use crate::program::{Phase, Zone};
+use crate::random;
+use crate::state::board::Destination;
+use crate::state::{Game, Step};
+
+const OPENING_HAND: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Start<'p> {
+    pub seed: u64,
+    /// A valid position that holds exactly the matchup's cards, or `None` for a deal.
+    pub position: Option<&'p Position>,
+}
+
+impl Table<'_> {
+    /// Replaces the game with a new one, and plays to its first decision.
+    pub fn start(&mut self, start: Start) {
+        *self.game = Game::default();
+        self.game.seed = start.seed;
+        for seat in Seat::BOTH {
+            self.game.knowledge[seat].listed = self.setup.matchup.cards & seat.cards();
+        }
+        match start.position {
+            Some(position) => self.lay_out(position),
+            None => self.deal(),
+        }
+        self.recompute();
+        self.run();
+    }
+
+    fn deal(&mut self) {
+        for seat in Seat::BOTH {
+            for card in self.setup.matchup.cards.owned_by(seat) {
+                self.game.board.put(card, Destination::Top(Zone::Deck));
+            }
+            self.shuffle(seat);
+            for _ in 0..OPENING_HAND {
+                self.send_top(seat, Zone::Deck, Destination::HAND);
+            }
+        }
+        let first = self.setup.settings.first_player.unwrap_or_else(|| random::first_player(self.game.seed));
+        self.open_at(1, first, if self.rules().enable_mulligan { Phase::Mulligan } else { Phase::Stand });
+    }
+
+    fn lay_out(&mut self, position: &Position) {
+        let matchup = self.setup.matchup;
+        for seat in Seat::BOTH {
+            let mut spare = matchup.cards;
+            for &Placement { id, zone, slot, state, face_down } in &position.cards[seat] {
+                let card = spare
+                    .owned_by(seat)
+                    .find(|&card| matchup.ids[card] == id)
+                    .expect("the matchup has the card");
+                spare.remove(card);
+                let board = &mut self.game.board;
+                let to = match zone {
+                    Zone::Stage => Destination::Stage(Slot(slot), state),
+                    Zone::Markers => {
+                        let host = board.at(seat, Slot(slot)).expect("a marker follows its character");
+                        Destination::Marker { host, face_up: !face_down }
+                    }
+                    Zone::Level | Zone::Memory if face_down => Destination::FaceDown(zone),
+                    _ => Destination::Top(zone),
+                };
+                board.put(card, to);
+                for viewer in Seat::BOTH.into_iter().filter(|&viewer| board.is_visible(card, viewer)) {
+                    self.game.knowledge[viewer].locate(card, card.into(), matchup);
+                }
+            }
+        }
+        self.open_at(position.turn.into(), position.turn_player, position.phase);
+    }
+
+    fn open_at(&mut self, turn: u32, turn_player: Seat, phase: Phase) {
+        let game = &mut *self.game;
+        (game.turn, game.turn_player, game.phase, game.step) = (turn, turn_player, phase, Step::Begin(phase));
+    }
+}

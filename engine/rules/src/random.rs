@@ -1,0 +1,45 @@
+//! Every random stream, each derived from a seed and a few counters, so that none depends on another's use.
+
+use crate::ids::Seat;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+enum Stream {
+    Episode,
+    FirstPlayer,
+    Shuffle,
+    Policy,
+}
+
+fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
+    let key = u128::from(count) << 64 | u128::from(who) << 32 | stream as u128;
+    xxh3_64_with_seed(&key.to_le_bytes(), seed)
+}
+
+pub fn episode_seed(pool_seed: u64, env: u32, episode: u64) -> u64 {
+    derive(pool_seed, Stream::Episode, env, episode)
+}
+
+pub(crate) fn first_player(seed: u64) -> Seat {
+    Seat::BOTH[below(derive(seed, Stream::FirstPlayer, 0, 0), 2)]
+}
+
+/// Keyed by the seat's own count of decisions, which says nothing about the opponent's.
+pub(crate) fn policy_draw(seed: u64, seat: Seat, decision: u32) -> u64 {
+    derive(seed, Stream::Policy, seat.index() as u32, decision.into())
+}
+
+/// Maps a draw to `0..bound`. The bias is below 2^-55 for any bound in a game.
+pub fn below(draw: u64, bound: usize) -> usize {
+    ((u128::from(draw) * bound as u128) >> 64) as usize
+}
+
+/// A Fisher-Yates shuffle of our own, because `rand` may change its results and records must replay for good.
+pub(crate) fn shuffle<T>(items: &mut [T], seed: u64, seat: Seat, shuffles_before: u32) {
+    let seed = derive(seed, Stream::Shuffle, seat.index() as u32, shuffles_before.into());
+    let mut generator = SplitMix64::seed_from_u64(seed);
+    for last in (1..items.len()).rev() {
+        items.swap(last, below(generator.next_u64(), last + 1));
+    }
+}

@@ -1,0 +1,76 @@
+//! What a pool fixes for all of its games.
+
+use crate::ids::Seat;
+use crate::program::Icon;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub rules: Rules,
+    /// `None` draws it from the episode's seed.
+    pub first_player: Option<Seat>,
+    /// Unforced decisions of both seats, after which the game is truncated.
+    pub max_decisions: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { rules: Rules::default(), first_player: None, max_decisions: 2000 }
+    }
+}
+
+/// The curriculum switches, which `weiss_client.Rules` documents. The default is the whole game.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub max_moves_per_turn: u8,
+    pub allow_concede: bool,
+    pub allow_character: bool,
+    pub allow_event: bool,
+    pub enable_mulligan: bool,
+    pub enable_clock_phase: bool,
+    pub enable_climax_phase: bool,
+    pub enable_side_attacks: bool,
+    pub enable_direct_attacks: bool,
+    pub enable_triggers: bool,
+    pub disabled_icons: Vec<Icon>,
+    pub enable_counters: bool,
+    pub enable_backup: bool,
+    pub enable_encore: bool,
+    pub enable_auto_abilities: bool,
+    pub enable_activated_abilities: bool,
+    pub enable_continuous_abilities: bool,
+    pub enable_refresh_penalty: bool,
+    pub enable_level_up_choice: bool,
+    pub enforce_color_requirement: bool,
+    pub enforce_cost_requirement: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Rules {
+            max_moves_per_turn: 4,
+            allow_concede: false,
+            allow_character: true,
+            allow_event: true,
+            enable_mulligan: true,
+            enable_clock_phase: true,
+            enable_climax_phase: true,
+            enable_side_attacks: true,
+            enable_direct_attacks: true,
+            enable_triggers: true,
+            disabled_icons: Vec::new(),
+            enable_counters: true,
+            enable_backup: true,
+            enable_encore: true,
+            enable_auto_abilities: true,
+            enable_activated_abilities: true,
+            enable_continuous_abilities: true,
+            enable_refresh_penalty: true,
+            enable_level_up_choice: true,
+            enforce_color_requirement: true,
+            enforce_cost_requirement: true,
+        }
+    }
+}

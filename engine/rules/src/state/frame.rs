@@ -1,0 +1,114 @@
+//! The ability that is resolving. Weiss Schwarz has no stack, so there is at most one.
+
+use super::board::Pile;
+use super::decision::Choice;
+use crate::catalog::AbilityId;
+use crate::catalog::code::{Address, LOOP_DEPTH};
+use crate::ids::{Card, CardSet, Seat};
+use crate::program::VARIABLES;
+
+// The variables that follow a program's own.
+pub(crate) const SCRATCH: u8 = VARIABLES as u8;
+/// Takes results that nothing reads.
+pub(crate) const UNUSED: u8 = SCRATCH + 1;
+pub(crate) const THIS: u8 = SCRATCH + 2;
+pub(crate) const SUBJECT: u8 = SCRATCH + 3;
+pub(crate) const OTHER: u8 = SCRATCH + 4;
+pub(crate) const BATTLE_OPPONENT: u8 = SCRATCH + 5;
+/// The cards that the current operation has yet to deal with.
+pub(crate) const PENDING: u8 = SCRATCH + 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Binding {
+    pub cards: CardSet,
+    /// Those that are still the objects that were stored (3.1.4).
+    pub live: CardSet,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub running: bool,
+    pub paying: bool,
+    /// The answer to "if you do".
+    pub done: bool,
+    /// Whether any binding has lost a card.
+    pub any_lost: bool,
+    /// An AUTO remembers its card's battle opponent (8.11).
+    pub is_triggered: bool,
+    pub ability: AbilityId,
+    pub source: Card,
+    pub address: Address,
+    pub loops: [i32; LOOP_DEPTH],
+    /// Cards that the ability saw on the stage.
+    pub staged: CardSet,
+    /// Cards that the ability itself is moving, which it can follow.
+    pub following: CardSet,
+    pub progress: Progress,
+    pub variables: [Binding; PENDING as usize + 1],
+}
+
+/// How far the current operation has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    pub started: bool,
+    /// How many more cards it may handle.
+    pub left: i32,
+    /// The reply to its question: `Some(None)` is a pass.
+    pub answer: Option<Option<Choice>>,
+    /// The cards that it has picked, in order.
+    pub picked: Pile,
+}
+
+impl Frame {
+    pub fn master(&self) -> Seat {
+        self.source.owner()
+    }
+
+    pub fn variable(&self, index: u8) -> &Binding {
+        &self.variables[usize::from(index)]
+    }
+
+    pub fn bind(&mut self, index: u8, cards: CardSet) {
+        self.variables[usize::from(index)] = Binding { cards, live: cards };
+    }
+
+    pub fn add_to(&mut self, index: u8, card: Card) {
+        let binding = &mut self.variables[usize::from(index)];
+        binding.cards.insert(card);
+        binding.live.insert(card);
+    }
+
+    pub fn pending(&self) -> CardSet {
+        self.variable(PENDING).live
+    }
+
+    pub fn take_pending(&mut self, card: Card) {
+        self.variables[usize::from(PENDING)].live.remove(card);
+    }
+
+    pub fn go_to(&mut self, address: Address) {
+        self.address = address;
+        self.progress.started = false;
+        self.progress.picked.clear();
+    }
+
+    /// Ends the operation, and notes whether it was done.
+    pub fn finish(&mut self, done: bool) {
+        self.done = done;
+        self.go_on();
+    }
+
+    pub fn go_on(&mut self) {
+        self.go_to(self.address + 1);
+    }
+
+    pub fn note_move(&mut self, card: Card) {
+        if self.following.has(card) {
+            return self.following.remove(card);
+        }
+        for binding in &mut self.variables {
+            self.any_lost |= binding.live.has(card);
+            binding.live.remove(card);
+        }
+    }
+}

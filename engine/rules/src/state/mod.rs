@@ -1,0 +1,223 @@
+//! All that changes in a game, as one flat value.
+
+pub(crate) mod board;
+mod check;
+pub mod decision;
+pub(crate) mod effects;
+pub(crate) mod frame;
+pub(crate) mod knowledge;
+
+use crate::action::ActionId;
+use crate::ids::{Card, Seat};
+use crate::list::List;
+use crate::program::{AttackType, Icon, Phase};
+use crate::random;
+use board::Board;
+use decision::Decision;
+use effects::{Delayed, Derived, Modifier, Use, Waiting};
+use frame::Frame;
+use knowledge::Knowledge;
+use serde::Serialize;
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)] // What nearly every step reads comes first.
+pub struct Game {
+    pub(crate) seed: u64,
+    pub(crate) shuffles: [u32; 2],
+    /// Each seat's unforced decisions so far.
+    pub(crate) decisions: [u32; 2],
+    /// Work done since the last unforced decision.
+    pub(crate) ticks: u32,
+    pub(crate) outcome: Option<Outcome>,
+    /// The damage that each seat has taken and not canceled.
+    pub(crate) damage_taken: [u32; 2],
+
+    /// 1 is the first player's first turn, mulligans included.
+    pub(crate) turn: u32,
+    pub(crate) turn_player: Seat,
+    pub(crate) phase: Phase,
+    pub(crate) moves_made: u8,
+    pub(crate) attacks_made: u8,
+    pub(crate) attack: Option<Attack>,
+
+    // What is under way. The first of these that has work goes next.
+    pub(crate) damage: Option<Damage>,
+    /// Cards that a seat has yet to draw by rule.
+    pub(crate) draws: (Seat, u8),
+    pub(crate) frame: Frame,
+    pub(crate) check_timing: bool,
+    pub(crate) step: Step,
+
+    /// Whether a check timing has done anything since this was cleared (6.8).
+    pub(crate) check_acted: bool,
+    /// What the master of a character said about its Encore when sending it off in the encore step.
+    pub(crate) encore_answer: Option<(Card, bool)>,
+    pub(crate) board: Board,
+    pub(crate) knowledge: [Knowledge; 2],
+    pub(crate) derived: Derived,
+    pub(crate) decision: Decision,
+
+    // These tables can fill up, which truncates the game.
+    pub(crate) waiting: List<Waiting, 48>,
+    pub(crate) delayed: List<Delayed, 16>,
+    pub(crate) modifiers: List<Modifier, 64>,
+    pub(crate) uses: List<Use, 32>,
+}
+
+impl Game {
+    /// How much of the start of a game is worth fetching into the cache ahead of a step.
+    pub const HOT_BYTES: usize = std::mem::offset_of!(Game, derived) + 128;
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// What is being asked, unless the game is over.
+    pub fn decision(&self) -> Option<&Decision> {
+        self.outcome.is_none().then_some(&self.decision)
+    }
+
+    /// In rising order, and empty exactly when the game is over.
+    pub fn legal_actions(&self) -> &[ActionId] {
+        self.decision().map_or(&[], |decision| &decision.legal)
+    }
+
+    pub fn damage_taken(&self) -> [u32; 2] {
+        self.damage_taken
+    }
+
+    /// The random number that a policy is to use for this decision.
+    pub fn policy_draw(&self) -> u64 {
+        random::policy_draw(self.seed, self.decision.seat, self.decisions[self.decision.seat])
+    }
+
+    /// Ends the game, unless it is over already.
+    pub fn end(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    /// Takes the result of adding to a table.
+    pub(crate) fn require_room(&mut self, fitted: bool) {
+        if !fitted {
+            self.end(Outcome::fault(EngineStatus::Overflow));
+        }
+    }
+
+    pub(crate) fn battle_opponent(&self, card: Card) -> Option<Card> {
+        let attack = self.attack.as_ref()?;
+        let (attacker, defender) = attack.attacker.zip(attack.defender)?;
+        (card == attacker).then_some(defender).or((card == defender).then_some(attacker))
+    }
+}
+
+/// The next thing that the turn's procedure does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Mulligan(Seat),
+    Begin(Phase),
+    Stand,
+    Draw,
+    Clock,
+    #[default]
+    Main,
+    Climax,
+    DeclareAttack,
+    BeginTriggers,
+    TriggerCheck,
+    TriggerIcons,
+    Counter,
+    AttackDamage,
+    Battle,
+    EndAttack,
+    LeaveAttack,
+    Encore,
+    Discard,
+    EndTurn,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Attack {
+    pub kind: AttackType,
+    pub step: AttackStep,
+    /// A card loses these roles when it changes zone or slot (7.2.1.5).
+    pub attacker: Option<Card>,
+    pub defender: Option<Card>,
+    pub checks_left: u8,
+    /// The card of the trigger check under way, and its icons that are yet to be performed.
+    pub trigger: Card,
+    pub icons: List<Icon, 8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum AttackStep {
+    #[default]
+    Declaration,
+    Trigger,
+    Counter,
+    Damage,
+    Battle,
+    End,
+}
+
+/// Damage being taken, one card at a time (4.10).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Damage {
+    pub target: Seat,
+    pub source: Option<Card>,
+    pub amount: i32,
+    /// How many of the top cards of the target's resolution zone are this damage's.
+    pub revealed: u8,
+    pub canceled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Outcome {
+    /// `None` for a draw or a truncation.
+    pub winner: Option<Seat>,
+    pub reason: EndReason,
+    pub status: EngineStatus,
+}
+
+impl Outcome {
+    pub fn loss(loser: Seat, reason: EndReason) -> Outcome {
+        Outcome { winner: Some(loser.other()), reason, status: EngineStatus::Ok }
+    }
+
+    pub(crate) fn no_winner(reason: EndReason) -> Outcome {
+        Outcome { winner: None, reason, status: EngineStatus::Ok }
+    }
+
+    pub fn fault(status: EngineStatus) -> Outcome {
+        Outcome { winner: None, reason: EndReason::EngineFault, status }
+    }
+
+    pub fn is_truncation(self) -> bool {
+        matches!(self.reason, EndReason::MaxDecisions | EndReason::EngineFault)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum EndReason {
+    /// What a row of a game in progress shows.
+    None,
+    Level,
+    DeckOut,
+    Concede,
+    IllegalAction,
+    MaxDecisions,
+    EngineFault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum EngineStatus {
+    Ok,
+    /// The game ran too long without asking anything.
+    Loop,
+    /// A fixed table was full.
+    Overflow,
+    Panic,
+}

@@ -1,0 +1,264 @@
+//! The C interface. Off the step path everything is JSON: a reply is `{"ok": ...}` or `{"error": "..."}`, in a
+//! string that the caller frees with [`weiss_free`].
+
+use crate::client::{Client, Order, Refusal};
+use crate::ring::Waiter;
+use crate::spec;
+use crate::worker::Shard;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::{ptr, slice};
+use strum::VariantArray;
+use weiss_rules::action::ACTION_COUNT;
+use weiss_rules::bots::Policy;
+
+/// # Safety
+/// `request` is a NUL-terminated string.
+unsafe fn exchange<T: DeserializeOwned>(
+    request: *const c_char,
+    handle: impl FnOnce(T) -> Result<Value, String>,
+) -> *mut c_char {
+    // SAFETY: the caller's promise.
+    let request = unsafe { CStr::from_ptr(request) }.to_bytes();
+    let run = || handle(serde_json::from_slice(request).map_err(|error| error.to_string())?);
+    let reply =
+        match catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into())) {
+            Ok(value) => json!({"ok": value}),
+            Err(error) => json!({"error": error}),
+        };
+    CString::new(reply.to_string()).expect("JSON escapes NUL").into_raw()
+}
+
+/// # Safety
+/// `reply` came from this library, and is freed once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_free(reply: *mut c_char) {
+    // SAFETY: the caller's promise.
+    drop(unsafe { CString::from_raw(reply) });
+}
+
+/// Answers a question about the layouts.
+///
+/// # Safety
+/// `question` is a NUL-terminated string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_describe(question: *const c_char) -> *mut c_char {
+    // SAFETY: the caller's promise.
+    unsafe { exchange(question, |question| Ok(spec::answer(question))) }
+}
+
+/// Takes the path of the bells and the worker's index, and replies with the address of a shard that is never freed.
+///
+/// # Safety
+/// `request` is a NUL-terminated string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_shard_open(request: *const c_char) -> *mut c_char {
+    let open = |(bells, worker): (PathBuf, usize)| Shard::open(&bells, worker).map(into_address);
+    // SAFETY: the caller's promise.
+    unsafe { exchange(request, open) }
+}
+
+fn into_address<T>(value: T) -> Value {
+    Box::into_raw(Box::new(value)).expose_provenance().into()
+}
+
+/// Serves rings for ever.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_shard_serve(shard: &Shard) {
+    let mut waiter = Waiter::default();
+    loop {
+        shard.serve_once(&mut waiter);
+    }
+}
+
+/// Takes a pool's id and a command.
+///
+/// # Safety
+/// `request` is a NUL-terminated string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_shard_command(shard: &Shard, request: *const c_char) -> *mut c_char {
+    // SAFETY: the caller's promise.
+    unsafe { exchange(request, |(pool, command)| shard.command(pool, command)) }
+}
+
+/// A client, and the message of its latest refusal.
+pub struct WeissRing {
+    client: Client,
+    message: CString,
+}
+
+#[repr(C)]
+pub enum WeissStatus {
+    Done,
+    /// The job is under way: call `weiss_ring_resume`.
+    Running,
+    /// An abandoned request has yet to finish, and nothing was posted: call `weiss_ring_run` again.
+    Busy,
+    Usage,
+    Illegal,
+    Lost,
+}
+
+#[repr(C)]
+pub enum WeissOrder {
+    /// `data` is null or has a seed and a flag, both `uint64_t`, a row. `option` is 1 to use what was staged.
+    Reset,
+    /// `data` has an `int64_t` a row.
+    Step,
+    /// `option` is the policy's index.
+    StepWith,
+    /// `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
+    Logits32,
+    Logits64,
+}
+
+/// What a finished job left.
+#[repr(C)]
+pub struct WeissSizes {
+    slot: usize,
+    legal_ids: usize,
+    final_bytes: usize,
+}
+
+/// Takes an attachment, and replies with the address of a ring.
+///
+/// # Safety
+/// `request` is a NUL-terminated string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_open(request: *const c_char) -> *mut c_char {
+    let open = |attachment| {
+        Client::open(attachment).map(|client| into_address(WeissRing { client, message: CString::default() }))
+    };
+    // SAFETY: the caller's promise.
+    unsafe { exchange(request, open) }
+}
+
+/// # Safety
+/// `ring` came from `weiss_ring_open`, and is not used again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_close(ring: *mut WeissRing) {
+    // SAFETY: the caller's promise.
+    drop(unsafe { Box::from_raw(ring) });
+}
+
+/// Valid until the next call on the ring.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_message(ring: &WeissRing) -> *const c_char {
+    ring.message.as_ptr()
+}
+
+/// Checks an order, posts it and waits a while for it, as `weiss_ring_resume` does.
+///
+/// # Safety
+/// `env_ids` has `rows` entries, or is null and `rows` is the pool's size. `data` is aligned and as the order
+/// says. `copies` is as for `weiss_ring_resume`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_run(
+    ring: &mut WeissRing,
+    order: WeissOrder,
+    option: usize,
+    steps: usize,
+    rows: usize,
+    env_ids: *const i64,
+    data: *const c_void,
+    copies: *const usize,
+    sizes: &mut WeissSizes,
+) -> WeissStatus {
+    if ring.client.is_lost() {
+        return WeissStatus::Lost;
+    } else if !ring.client.settle() {
+        return WeissStatus::Busy;
+    }
+    /// # Safety
+    /// `data` is null, or has `count` aligned values that outlive the slice.
+    unsafe fn values<'a, T>(data: *const c_void, count: usize) -> &'a [T] {
+        // SAFETY: the caller's promise.
+        if data.is_null() || count == 0 { &[] } else { unsafe { slice::from_raw_parts(data.cast(), count) } }
+    }
+    // SAFETY: the caller's promise.
+    let begun = unsafe {
+        let order = match order {
+            WeissOrder::Reset => Order::Reset { seeds: values(data, rows), staged: option == 1 },
+            WeissOrder::Step => Order::Step(values(data, rows)),
+            WeissOrder::StepWith => Order::StepWith { policy: Policy::VARIANTS[option], steps },
+            WeissOrder::Logits32 => {
+                Order::Logits32 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
+            }
+            WeissOrder::Logits64 => {
+                Order::Logits64 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
+            }
+        };
+        ring.client.begin((!env_ids.is_null() || rows == 0).then(|| values(env_ids.cast(), rows)), order)
+    };
+    let (status, message) = match begun {
+        // SAFETY: the caller's promise.
+        Ok(()) => return unsafe { weiss_ring_resume(ring, copies, sizes) },
+        Err(Refusal::Usage(message)) => (WeissStatus::Usage, message),
+        Err(Refusal::Illegal(message)) => (WeissStatus::Illegal, message),
+    };
+    ring.message = CString::new(message).unwrap_or_default();
+    status
+}
+
+/// Goes on with the job for at most about a tenth of a second, so that Python can handle signals.
+///
+/// # Safety
+/// `copies` is null, or has for each column the address of room for all of the job's steps and rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_resume(
+    ring: &mut WeissRing,
+    copies: *const usize,
+    sizes: &mut WeissSizes,
+) -> WeissStatus {
+    let client = &mut ring.client;
+    let finished = client.advance(|column, step, bytes| {
+        if !copies.is_null() {
+            // SAFETY: the caller's promise.
+            unsafe { copy_to(bytes, copies.add(column as usize).read() + step * bytes.len()) };
+        }
+    });
+    *sizes = WeissSizes {
+        slot: client.slot,
+        legal_ids: client.ragged.legal_ids.len(),
+        final_bytes: client.ragged.final_obs.len(),
+    };
+    match (finished, client.is_lost()) {
+        (true, _) => WeissStatus::Done,
+        (false, true) => WeissStatus::Lost,
+        (false, false) => WeissStatus::Running,
+    }
+}
+
+/// # Safety
+/// `address` is that of aligned room for `values`, unless there are none.
+unsafe fn copy_to<T>(values: &[T], address: usize) {
+    if !values.is_empty() {
+        // SAFETY: the caller's promise.
+        unsafe {
+            ptr::copy_nonoverlapping(values.as_ptr(), ptr::with_exposed_provenance_mut(address), values.len())
+        };
+    }
+}
+
+/// Copies out the finished job's legal ids, their offsets and its final observations.
+///
+/// # Safety
+/// Each address is that of aligned room for what the job left.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_ragged(
+    ring: &WeissRing,
+    legal_ids: usize,
+    legal_offsets: usize,
+    final_obs: usize,
+) {
+    let ragged = &ring.client.ragged;
+    // SAFETY: the caller's promise.
+    unsafe {
+        copy_to(&ragged.legal_ids, legal_ids);
+        copy_to(&ragged.legal_offsets, legal_offsets);
+        copy_to(&ragged.final_obs, final_obs);
+    }
+}

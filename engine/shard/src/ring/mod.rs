@@ -1,0 +1,55 @@
+//! The shared memory between a client and the workers of one pool.
+
+mod bell;
+mod layout;
+mod segment;
+
+pub use bell::{Bell, Waiter};
+pub use layout::*;
+pub use segment::{Plain, Segment, prefetch};
+
+use std::path::Path;
+
+pub struct Ring {
+    pub memory: Segment,
+    pub layout: Layout,
+}
+
+impl Ring {
+    pub fn open(path: &Path, shape: Shape) -> Result<Ring, String> {
+        let layout = Layout::new(shape);
+        Ok(Ring { memory: Segment::open(path, layout.size)?, layout })
+    }
+
+    pub fn header(&self) -> &Header {
+        self.memory.get(0)
+    }
+
+    pub fn lane(&self, lane: usize) -> &Lane {
+        self.memory.get(self.layout.lane(lane))
+    }
+
+    pub fn legal(&self, env: usize) -> &Legal {
+        self.memory.get(self.layout.legal(env))
+    }
+
+    /// One row's entry of a column. `T` is the whole entry.
+    #[inline]
+    pub fn cell<T: Plain>(&mut self, slot: usize, column: Column, row: usize) -> &mut T {
+        debug_assert_eq!(size_of::<T>(), column.row_bytes(&self.layout.shape));
+        self.memory.get_mut(self.layout.column(slot, column) + row * size_of::<T>())
+    }
+}
+
+/// The workers' bells: one segment for the whole daemon, which every client maps.
+pub struct Bells(Segment);
+
+impl Bells {
+    pub fn open(path: &Path, workers: usize) -> Result<Bells, String> {
+        Segment::open(path, workers * size_of::<Bell>()).map(Bells)
+    }
+
+    pub fn of(&self, worker: usize) -> &Bell {
+        self.0.get(worker * size_of::<Bell>())
+    }
+}

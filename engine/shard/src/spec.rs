@@ -1,0 +1,62 @@
+//! The layouts, as Python reads them.
+
+use crate::ring::{Bell, Layout, Shape};
+use crate::worker::Records;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use strum::VariantArray;
+use weiss_rules::action::{ACTION_COUNT, Action, ActionId};
+use weiss_rules::bots::Policy;
+use weiss_rules::observation;
+use weiss_rules::program::{AttackType, Color, Flag, Icon, Kind, Phase, State, Zone};
+use weiss_rules::state::decision::{DecisionKind, Prompt, Purpose};
+use weiss_rules::state::{AttackStep, EndReason, EngineStatus};
+use weiss_rules::view::name_of;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Question {
+    Spec {},
+    Ring(Shape),
+    /// The bytes of one env's record, and of one worker's bell.
+    Sizes {
+        max_decisions: u32,
+    },
+}
+
+fn names<T: VariantArray + Serialize>() -> Vec<String> {
+    T::VARIANTS.iter().map(name_of).collect()
+}
+
+pub fn answer(question: Question) -> Value {
+    match question {
+        Question::Ring(shape) => Layout::new(shape).describe(),
+        Question::Sizes { max_decisions } => {
+            json!({"record": Records::stride(max_decisions), "bell": size_of::<Bell>()})
+        }
+        Question::Spec {} => json!({
+            "version": 1,
+            "obs_length": observation::LENGTH,
+            "fields": observation::fields(),
+            "actions": (0..ACTION_COUNT as ActionId).map(Action::from_id).collect::<Vec<_>>(),
+            "enums": {
+                "attack_step": names::<AttackStep>(),
+                "attack_type": names::<AttackType>(),
+                "color": names::<Color>(),
+                "decision_kind": names::<DecisionKind>(),
+                "end_reason": names::<EndReason>(),
+                "engine_status": names::<EngineStatus>(),
+                "flag": names::<Flag>(),
+                "icon": names::<Icon>(),
+                "kind": names::<Kind>(),
+                "phase": names::<Phase>(),
+                "place": observation::place_names(),
+                "policy": names::<Policy>(),
+                "prompt": names::<Prompt>(),
+                "purpose": names::<Purpose>(),
+                "state": names::<State>(),
+                "zone": names::<Zone>(),
+            },
+        }),
+    }
+}
