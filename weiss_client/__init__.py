@@ -1,0 +1,32 @@
+"""The trainer's side of weiss-server.
+
+>>> import weiss_client as wc
+>>> with wc.launch(workers=1) as server:
+...     pool = server.pool(8, decks=("aggro", "control"), seed=0)
+...     batch = pool.reset()
+...     batch = pool.step(batch.masks.argmax(axis=1))
+>>> batch.obs.shape
+(8, 1088)
+"""
+
+from .batch import Batch
+from .errors import CapacityError, DeckError, IllegalAction, ServerLost, UsageError, WeissError
+from .options import Reward, Rules
+from .pool import Pool
+from .server import Server, connect, launch
+
+__all__ = [
+    "Batch",
+    "CapacityError",
+    "DeckError",
+    "IllegalAction",
+    "Pool",
+    "Reward",
+    "Rules",
+    "Server",
+    "ServerLost",
+    "UsageError",
+    "WeissError",
+    "connect",
+    "launch",
+]

@@ -37,10 +37,3 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     def title(self) -> str:
         """The part of the number before the slash."""
         return self.number.partition("/")[0]
-
-
-def printable(text: str, limit: int | None = None) -> str:
-    """Outside text made safe for a terminal, and cut to `limit` characters."""
-    if limit is not None and len(text) > limit:
-        text = text[:limit] + "…"
-    return "".join(char if char.isprintable() else "\ufffd" for char in text)

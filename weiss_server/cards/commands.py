@@ -7,12 +7,11 @@ import click
 import msgspec
 
 from weiss_client.errors import DeckError
+from weiss_client.inputs import MAX_DECK_BYTES, printable, read_limited
 
 from .builtin import BUILTIN_DECKS
-from .card import Card, printable
-from .deck_files import MAX_DECK_BYTES
+from .card import Card
 from .decks import resolve_deck
-from .files import read_limited
 from .importer import import_cards
 from .library import Library
 from .program import STATS

@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 
 from weiss_client.errors import UsageError
+from weiss_client.inputs import printable, read_limited
 
-from .card import Power, Small, Triggers, printable
-from .files import decode, read_limited
+from .card import Power, Small, Triggers
+from .files import decode
 from .program import Color, Icon, Kind
 
 BUILTIN_CORRECTIONS = Path(__file__).with_name("data") / "corrections.toml"

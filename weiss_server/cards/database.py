@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 
 from weiss_client.errors import UsageError
+from weiss_client.inputs import printable, read_limited
 
-from .card import Card, printable
+from .card import Card
 from .corrections import Correction, Corrections
-from .files import decode, read_limited
+from .files import decode
 from .grammar.reminders import reminded_icons
 from .grammar.tokens import normalise, plain
 from .program import COLORS, ICONS, KINDS

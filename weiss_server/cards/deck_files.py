@@ -4,10 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from .card import printable
+from weiss_client.inputs import MAX_DECK_BYTES, printable
+
 from .files import decode
 
-MAX_DECK_BYTES = 1 << 20
 _COUNT = re.compile(r"[x×]?([0-9]{1,9})(?:\.0)?[x×]?", re.IGNORECASE)
 _SEPARATORS = re.compile(r"""[\s,;|"'\u200b\ufeff]+""")
 _COLUMN_NAMES = {"count", "quantity", "qty", "copies", "number", "code", "card"}

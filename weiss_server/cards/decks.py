@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from weiss_client.errors import DeckError
+from weiss_client.inputs import printable
 
 from .builtin import BUILTIN_DECKS, builtin_deck
-from .card import Card, printable
+from .card import Card
 from .deck_files import Entry, read_deck_file
 from .library import Library
 

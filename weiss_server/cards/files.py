@@ -18,17 +18,6 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8").lstrip("\ufeff")
 
 
-def read_limited(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > limit:
-        raise UsageError(f"{path} is over the limit of {limit >> 20} MB")
-    return data
-
-
 def write_atomically(path: Path, data: bytes) -> None:
     target = path.resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")

@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from weiss_client.errors import UsageError
+from weiss_client.inputs import printable
 
 from .builtin import BUILTIN_TITLE
-from .card import FIRST_IMPORTED_ID, LAST_ID, Card, printable
+from .card import FIRST_IMPORTED_ID, LAST_ID, Card
 from .corrections import Corrections, load_corrections
 from .database import BadEntry, read_card, read_entries
 from .files import write_atomically

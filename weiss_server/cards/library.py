@@ -12,16 +12,15 @@ from pathlib import Path
 import msgspec
 
 from weiss_client.errors import DeckError, UsageError
+from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited
 
 from .builtin import builtin_cards
-from .card import FIRST_IMPORTED_ID, LAST_ID, Card, printable
+from .card import FIRST_IMPORTED_ID, LAST_ID, Card
 from .compiler import Unsupported, compile_card
-from .files import read_limited
 from .program import CardProgram
 from .spelling import respell
 
 VERSION = 1
-MAX_LIBRARY_BYTES = 128 << 20
 _HEADER = re.compile(rb"weiss-library ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
 
 

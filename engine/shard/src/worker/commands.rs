@@ -42,8 +42,9 @@ pub struct Open {
     ring: PathBuf,
     records: PathBuf,
     cards: Vec<CardProgram>,
-    /// Env i plays pair i modulo their number.
     decks: Vec<DeckPair>,
+    /// Indices into `decks`, which the envs take in turn.
+    pair_indices: Vec<usize>,
 }
 
 /// Readies decks and positions for a reset. No game changes until the client posts that reset.
@@ -76,7 +77,7 @@ fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
 }
 
 impl Share {
-    pub fn open(Open { config, lane, ring, records, cards, decks }: Open) -> Result<Share, String> {
+    pub fn open(Open { config, lane, ring, records, cards, decks, pair_indices }: Open) -> Result<Share, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|card| catalog.add(card))?;
         let records = Records::open(&records, shape.num_envs as usize, config.settings.max_decisions)?;
@@ -84,7 +85,8 @@ impl Share {
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         for id in shape.envs_of(lane) {
-            envs.push(Env::new(id, matchups.get(&context, entry(&decks, id % decks.len().max(1))?)?));
+            let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
+ envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));
         }
         Ok(Share { context, ring: Ring::open(&ring, shape)?, lane, envs, served: 0 })
     }

@@ -1,0 +1,50 @@
+# Needs Python 3.11 or later, Rust and make. Everything else is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+CARGO := --manifest-path engine/Cargo.toml
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
+
+.PHONY: build demo test lint format soak bench wheel clean
+
+build: .venv/.built
+
+# maturin installs the project, in editable form, with its dependencies at the pinned versions.
+.venv/.built: pyproject.toml constraints.txt $(ENGINE)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(PIP_INSTALL) maturin cffi
+	VIRTUAL_ENV="$(CURDIR)/.venv" PIP_CONSTRAINT=constraints.txt $(BIN)/maturin develop --release --locked --extras dev
+	touch $@
+
+demo: build
+	$(BIN)/weiss-server demo
+
+test: build
+	cargo test $(CARGO) --locked
+	$(BIN)/pytest
+
+lint: build
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	cargo fmt $(CARGO) --all --check
+	cargo clippy $(CARGO) --locked --all-targets -- -D warnings
+
+format: build
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	cargo fmt $(CARGO) --all
+
+# 100,000 random games with every invariant checked at every decision.
+soak: build
+	WEISS_SOAK_GAMES=100000 cargo test $(CARGO) --locked --test random_play -- --nocapture
+
+bench: build
+	$(PIP_INSTALL) weiss-sim
+	$(BIN)/python benchmarks/throughput.py
+
+wheel: build
+	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
+
+clean:
+	rm -rf .venv dist engine/target weiss_client/_native

@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import weiss_client as wc
+from weiss_server.cards import import_cards
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """A folder with the community database in cards/DB, and deck lists in decks/reference."""
+    if not (folder := os.environ.get("WEISS_TEST_DATA")):
+        # With this set, as in CI, a test of the real cards can never be skipped unnoticed.
+        outcome = pytest.fail if os.environ.get("WEISS_REQUIRE_TEST_DATA") else pytest.skip
+        outcome("WEISS_TEST_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def real_library(test_data, tmp_path_factory):
+    path = tmp_path_factory.mktemp("library") / "real.lib"
+    import_cards(test_data / "cards" / "DB", path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A daemon with two workers and the built-in cards, for tests that leave it as they found it."""
+    with wc.launch(workers=2) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def real_server(real_library):
+    with wc.launch(workers=2, cards=real_library) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def reference_deck(test_data):
+    return lambda name: test_data / "decks" / "reference" / f"{name}.txt"

@@ -1,0 +1,57 @@
+"""A daemon's address: a directory that holds its socket, its lock and its clients' leases.
+
+Liveness goes by file locks. Unlike process ids they work across containers, and unlike heartbeats they don't
+evict a trainer that sits at a breakpoint.
+"""
+
+import fcntl
+import os
+import tempfile
+from pathlib import Path
+
+import zmq
+
+from .errors import UsageError
+
+SHARED_MEMORY = Path("/dev/shm")
+
+
+class Address:
+    def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        if not isinstance(directory, str | os.PathLike | None):
+            raise UsageError(f"an address is a directory's path, not {type(directory).__name__}")
+        given = directory or os.environ.get("WEISS_ADDRESS")
+        self.directory = Path(given).expanduser().absolute() if given else _default()
+        self.socket = self.directory / "control.sock"
+        self.lock = self.directory / "daemon.lock"
+        self.leases = self.directory / "leases"
+        if (length := len(os.fsencode(self.socket))) > zmq.IPC_PATH_MAX_LEN:
+            raise UsageError(
+                f"the socket path {self.socket} has {length} bytes, and at most {zmq.IPC_PATH_MAX_LEN} are "
+                "possible; use a shorter address"
+            )
+
+    @property
+    def endpoint(self) -> str:
+        return f"ipc://{self.socket}"
+
+
+def _default() -> Path:
+    if runtime := os.environ.get("XDG_RUNTIME_DIR"):
+        return Path(runtime) / "weiss-server"
+    directory = Path(tempfile.gettempdir()) / f"weiss-server-{os.getuid()}"
+    if directory.exists() and directory.lstat().st_uid != os.getuid():
+        raise UsageError(f"{directory} belongs to another user; set WEISS_ADDRESS to a directory of your own")
+    return directory
+
+
+def is_held(path: Path) -> bool:
+    """Whether some process holds the file's lock."""
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return False

@@ -1,0 +1,152 @@
+"""A session with a daemon."""
+
+import fcntl
+import os
+import threading
+import time
+import weakref
+from typing import IO, Any
+
+import msgspec
+import zmq
+
+from . import protocol
+from .address import SHARED_MEMORY, Address, is_held
+from .errors import ServerLost, UsageError
+
+_POLL_MS = 100
+#: Seconds to wait for a daemon that is alive but silent: for its first word, and for any later reply.
+HELLO_PATIENCE = 10.0
+PATIENCE = 300.0
+
+_open: "weakref.WeakSet[Connection]" = weakref.WeakSet()
+
+
+class Connection:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        #: Files that this process alone may keep open, since their closing tells the daemon that it has gone.
+        self.lifelines: list[IO[bytes]] = []
+        #: Why the connection cannot be used, if it cannot.
+        self.unusable: str | None = None
+        self._vital_sign = address.lock
+        self._session = ""
+        self._number = 0
+        self._lock = threading.Lock()
+        self._abandoned: list[int] = []
+        self.check_alive()
+        self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
+        self._socket = self._context.socket(zmq.DEALER)
+        self._socket.linger = 0
+        self._socket.sndhwm = 0
+        _open.add(self)
+        try:
+            self._socket.connect(address.endpoint)
+            self.welcome = msgspec.convert(self.request(protocol.Hello(), HELLO_PATIENCE), protocol.Welcome)
+            self._session = self.welcome.session
+            self.lifelines.append(lease := (address.leases / self._session).open("rb"))
+            fcntl.flock(lease, fcntl.LOCK_EX)
+        except BaseException:
+            self.close()
+            raise
+        # From here on it must be this very daemon, not a later one at the same address.
+        if (bells := SHARED_MEMORY / self.welcome.bells).exists():
+            self._vital_sign = bells
+
+    def check_alive(self) -> None:
+        try:
+            alive = is_held(self._vital_sign)
+        except OSError as error:
+            raise ServerLost(f"cannot reach a daemon at {self.address.directory}: {error.strerror}") from None
+        if not alive and self._session:
+            raise ServerLost(f"the daemon at {self.address.directory} has stopped")
+        if not alive:
+            raise ServerLost(
+                f"no daemon is running at {self.address.directory}; start one with `weiss-server serve`, "
+                "or use weiss_client.launch()"
+            )
+
+    def check_usable(self) -> None:
+        if self.unusable:
+            raise UsageError(self.unusable)
+
+    def request(self, message: protocol.Request, patience: float = PATIENCE) -> Any:
+        self.check_usable()
+        try:
+            with self._lock:
+                self.check_usable()
+                reply = self._receive(self._send(message), time.monotonic() + patience)
+        finally:
+            self._close_abandoned()
+        value = msgspec.msgpack.decode(reply.value)
+        if reply.error:
+            raise protocol.ERRORS.get(reply.error, ServerLost)(value)
+        return value
+
+    def _send(self, message: protocol.Request) -> int:
+        try:
+            body = msgspec.msgpack.encode(message)
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise UsageError(f"a deck or position holds a value that cannot be sent: {error}") from None
+        if len(body) > protocol.MAX_MESSAGE_BYTES:
+            raise UsageError(
+                f"the request has {len(body):,} bytes; the limit is {protocol.MAX_MESSAGE_BYTES:,}"
+            )
+        self._number += 1
+        envelope = protocol.Envelope(protocol.VERSION, self._number, self._session)
+        self._socket.send_multipart([msgspec.msgpack.encode(envelope), body])
+        return self._number
+
+    def _receive(self, number: int, deadline: float) -> protocol.Reply:
+        while True:
+            if self._socket.poll(_POLL_MS):
+                reply = msgspec.msgpack.decode(self._socket.recv(), type=protocol.Reply)
+                # Any other answers a request that was interrupted, or that nobody waited for.
+                if reply.number == number:
+                    return reply
+                continue
+            self.check_alive()
+            if time.monotonic() > deadline:
+                raise ServerLost(f"the daemon at {self.address.directory} is running but does not answer")
+
+    def abandon(self, pool: int) -> None:
+        """Closes a pool without waiting. The garbage collector may call this in the middle of a request."""
+        self._abandoned.append(pool)
+        self._close_abandoned()
+
+    def _close_abandoned(self) -> None:
+        if self._abandoned and not self.unusable and self._lock.acquire(blocking=False):
+            try:
+                while self._abandoned and not self.unusable:
+                    self._send(protocol.Close(self._abandoned.pop()))
+            finally:
+                self._lock.release()
+
+    def close(self) -> None:
+        if self.unusable:
+            return
+        try:
+            if self._session:
+                self.request(protocol.Goodbye(), HELLO_PATIENCE)
+        except ServerLost:
+            pass
+        finally:
+            with self._lock:
+                self._disown("the server has been closed")
+                self._context.destroy(linger=0)
+
+    def _disown(self, reason: str) -> None:
+        self.unusable = reason
+        for file in self.lifelines:
+            file.close()
+
+
+def _after_fork() -> None:
+    # ZeroMQ aborts if a forked child touches its parent's socket.
+    for connection in _open:
+        connection._disown(
+            "a forked child cannot use its parent's server or pools; call connect() in the child"
+        )
+
+
+os.register_at_fork(after_in_child=_after_fork)

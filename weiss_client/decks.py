@@ -1,0 +1,70 @@
+"""Getting decks ready to send. The client reads the files, and the daemon makes sense of them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from . import protocol
+from .errors import DeckError, UsageError
+from .inputs import MAX_DECK_BYTES, plain, printable, read_limited
+
+#: A built-in name, a file's path, a list of card numbers, or a dict of number to count.
+Deck: TypeAlias = str | os.PathLike[str] | Sequence[str] | Mapping[str, int]
+DeckPair: TypeAlias = Sequence[Deck]
+
+
+def _is_pair(value: object) -> bool:
+    # No list of two cards is a deck.
+    return isinstance(value, list) and len(value) == 2
+
+
+def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
+    given = plain(decks)
+    if _is_pair(given) and not any(map(_is_pair, given)):
+        given = [given]
+    if not (isinstance(given, list) and given and all(map(_is_pair, given))):
+        raise DeckError(
+            f"decks must be a pair of decks, or a list of pairs, not {printable(repr(decks), 100)}"
+        )
+    return pack(given, builtin)
+
+
+def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
+    """Each entry is a pair of decks, or None."""
+    packed = protocol.Decks([], [])
+    indices: dict[str, int] = {}
+
+    def index_of(deck: object, label: str) -> int:
+        if (key := repr(deck)) not in indices:
+            indices[key] = len(packed.distinct)
+            packed.distinct.append(_read(deck, label, builtin))
+        return indices[key]
+
+    for number, pair in enumerate(pairs):
+        if pair is None:
+            packed.pairs.append(None)
+        elif _is_pair(pair):
+            where = f" in pair {number}" if len(pairs) > 1 else ""
+            first, second = (index_of(deck, f"seat {seat}'s deck{where}") for seat, deck in enumerate(pair))
+            packed.pairs.append((first, second))
+        else:
+            raise DeckError(f"decks[{number}] must be a pair of decks, not {printable(repr(pair), 100)}")
+    return packed
+
+
+def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
+    if deck in builtin or isinstance(deck, list | dict):
+        return protocol.Deck(label, cards=deck)
+    if not isinstance(deck, str | os.PathLike):
+        raise DeckError(
+            f"{label} must be a built-in name, a path, a list or a dict, not {type(deck).__name__}"
+        )
+    name = printable(str(deck), 300)
+    try:
+        return protocol.Deck(name, file=read_limited(Path(deck).expanduser(), MAX_DECK_BYTES))
+    except (UsageError, ValueError, RuntimeError) as error:
+        reason = printable(str(error), 400)
+        raise DeckError(
+            f"{name!r} is not a built-in deck ({', '.join(builtin)}) or a deck file: {reason}"
+        ) from None

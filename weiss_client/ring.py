@@ -1,0 +1,179 @@
+"""The step path: one native call that posts to the workers and waits, and the arrays made of its result."""
+
+import math
+import mmap
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import native, protocol
+from .address import SHARED_MEMORY
+from .batch import Batch
+from .errors import IllegalAction, ServerLost, UsageError
+from .native import ffi, lib
+from .options import PoolOptions
+
+ALIGNMENT = 64
+
+Array = NDArray[Any]
+#: An array, and the address of its first byte.
+Room = tuple[Array, int]
+
+
+def _aligned(count: int) -> tuple[Array, int, int]:
+    """A buffer with `count` bytes from an aligned offset on, that offset, and its address."""
+    buffer = np.empty(count + ALIGNMENT, np.uint8)
+    address = int(ffi.cast("uintptr_t", ffi.from_buffer(buffer)))
+    offset = -address % ALIGNMENT
+    return buffer, offset, address + offset
+
+
+def _room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) -> Room:
+    buffer, offset, address = _aligned(math.prod(shape) * dtype.itemsize)
+    if not writable:
+        buffer.flags.writeable = False
+    return np.ndarray(shape, dtype, buffer, offset), address
+
+
+_LEGAL_ID = np.dtype(np.uint16)
+_OFFSET = np.dtype(np.uint32)
+
+
+class Ring:
+    """Not for use by two threads at once."""
+
+    def __init__(
+        self, opened: protocol.Opened, bells: str, options: PoolOptions, check_alive: Callable[[], None]
+    ) -> None:
+        path = SHARED_MEMORY / opened.ring
+        if not path.exists():
+            raise ServerLost(
+                f"the daemon's shared memory is not visible in {SHARED_MEMORY}; a trainer in another "
+                "container must share the daemon's"
+            )
+        self._layout = native.ring_layout(opened.shape)
+        self._check_alive = check_alive
+        self._copy = options.copy
+        self._packs = options.legal in ("ids", "both")
+        attachment = {
+            "ring": str(path),
+            "bells": str(SHARED_MEMORY / bells),
+            "shape": opened.shape,
+            "workers": opened.workers,
+            "refuse_illegal": options.on_illegal == "raise",
+            "pack_legal": self._packs,
+        }
+        self._handle = ffi.cast("WeissRing *", native.call(lib.weiss_ring_open, attachment))
+        weakref.finalize(self, lib.weiss_ring_close, self._handle).atexit = False
+        self._sizes = ffi.new("WeissSizes *")
+        #: Each column's dtype, and the shape of one row of it. A column that is switched off has width 0.
+        self._formats = [
+            (np.dtype(column.dtype), () if column.width == 1 else (column.width,))
+            for column in self._layout.columns
+        ]
+        self._obs_dtype, obs_shape = self._formats[0]
+        self._final_shape = (2, *obs_shape)
+        self._final_bytes = math.prod(self._final_shape) * self._obs_dtype.itemsize
+        if not self._copy:
+            self._map_views(opened.shape.num_envs, path.open("rb"))
+
+    def _map_views(self, envs: int, file: Any) -> None:
+        # The arrays keep this mapping alive, so one that outlives the pool stays readable.
+        with file:
+            memory = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+        slots = range(len(self._layout.columns[0].offsets))
+        self._views: list[list[Any]] = [
+            [
+                np.frombuffer(memory, dtype, envs * column.width, column.offsets[slot]).reshape(envs, *row)
+                if column.width
+                else None
+                for column, (dtype, row) in zip(self._layout.columns, self._formats, strict=True)
+            ]
+            for slot in slots
+        ]
+        most = envs * self._layout.max_legal * self._packs
+        self._legal = [(_room((most,), _LEGAL_ID, False), _room((envs + 1,), _OFFSET, False)) for _ in slots]
+        self._no_finals = _room((0, *self._final_shape), self._obs_dtype, False)
+
+    def run(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        env_ids: Array | None,
+        data: Array | None,
+        steps: int | None = None,
+    ) -> Batch:
+        """`steps` is None for a batch with no time axis."""
+        columns: list[Any] = []
+        copies = ffi.NULL
+        leading = (rows,) if steps is None else (steps, rows)
+        owned = self._copy or steps is not None
+        if owned:
+            columns, addresses = self._fresh_columns(leading)
+            copies = ffi.new("uintptr_t[]", addresses)
+        ids = ffi.NULL if env_ids is None else ffi.from_buffer("int64_t[]", env_ids)
+        payload = ffi.NULL if data is None else ffi.from_buffer(data)
+        handle, sizes = self._handle, self._sizes
+        status = lib.Busy
+        while status == lib.Busy:
+            status = lib.weiss_ring_run(handle, order, option, steps or 1, rows, ids, payload, copies, sizes)
+            if status != lib.Done:
+                status = self._see_through(status, copies)
+        if not owned:
+            columns = self._views[sizes.slot]
+            if env_ids is not None:
+                columns = [None if column is None else column[:rows] for column in columns]
+        return Batch(*columns, *self._ragged(leading, owned))  # type: ignore[call-arg]
+
+    def _see_through(self, status: int, copies: object) -> int:
+        while status == lib.Running:
+            self._check_alive()
+            status = lib.weiss_ring_resume(self._handle, copies, self._sizes)
+        if status in (lib.Usage, lib.Illegal):
+            kind = UsageError if status == lib.Usage else IllegalAction
+            raise kind(ffi.string(lib.weiss_ring_message(self._handle)).decode())
+        if status == lib.Lost:
+            raise ServerLost("this pool's games are lost: its daemon has stopped, or one of its workers died")
+        if status == lib.Busy:
+            self._check_alive()
+        return status
+
+    def _fresh_columns(self, leading: tuple[int, ...]) -> tuple[list[Array | None], list[int]]:
+        """Observations and masks have buffers of their own, so keeping a small field doesn't keep them."""
+        cells = math.prod(leading)
+        (obs_dtype, obs_row), (mask_dtype, mask_row), *small = self._formats
+        obs, obs_address = _room(leading + obs_row, obs_dtype)
+        masks, masks_address = _room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
+        columns: list[Array | None] = [obs, masks]
+        addresses = [obs_address, masks_address]
+        sizes = [-(-cells * dtype.itemsize * math.prod(row) // ALIGNMENT) * ALIGNMENT for dtype, row in small]
+        buffer, offset, address = _aligned(sum(sizes))
+        for (dtype, row), size in zip(small, sizes, strict=True):
+            columns.append(np.ndarray(leading + row, dtype, buffer, offset))
+            addresses.append(address)
+            offset += size
+            address += size
+        return columns, addresses
+
+    def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, Array | None, Array]:
+        sizes = self._sizes
+        ended = sizes.final_bytes // self._final_bytes
+        if ended or owned:
+            finals, finals_address = _room((ended, *self._final_shape), self._obs_dtype, owned)
+        else:
+            finals, finals_address = self._no_finals
+        if not self._packs:
+            lib.weiss_ring_ragged(self._handle, 0, 0, finals_address)
+            return None, None, finals
+        if owned:
+            ids, ids_address = _room((sizes.legal_ids,), _LEGAL_ID)
+            offsets, offsets_address = _room((*leading[:-1], leading[-1] + 1), _OFFSET)
+        else:
+            (ids, ids_address), (offsets, offsets_address) = self._legal[sizes.slot]
+            ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]
+        lib.weiss_ring_ragged(self._handle, ids_address, offsets_address, finals_address)
+        return ids, offsets, finals

@@ -1,0 +1,169 @@
+"""A trainer's handle on a daemon."""
+
+import contextlib
+import os
+import secrets
+import weakref
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import decks as deck_lists
+from . import protocol
+from .address import Address
+from .card_table import card_table
+from .connection import Connection
+from .errors import UsageError
+from .inputs import MAX_LIBRARY_BYTES, convert, read_limited
+from .options import Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
+from .pool import Pool
+from .private import PrivateDaemon
+from .spec import spec
+
+PathLike = str | os.PathLike[str]
+
+
+def connect(address: PathLike | None = None) -> "Server":
+    """Attaches to a running daemon.
+
+    The address is a directory: by default WEISS_ADDRESS, or else a runtime directory of this user's.
+    """
+    return Server(Connection(Address(address)))
+
+
+def launch(workers: int | None = None, cards: PathLike | None = None) -> "Server":
+    """Starts a private daemon, which ends with the returned server or with this process.
+
+    It has one worker a core unless told otherwise. `cards` is a library file.
+    """
+    daemon = PrivateDaemon(workers, cards)
+    try:
+        connection = Connection(daemon.address)
+    except BaseException:
+        daemon.stop()
+        raise
+    assert daemon.process.stdin
+    connection.lifelines.append(daemon.process.stdin)
+    return Server(connection, daemon)
+
+
+def _shut(connection: Connection, daemon: PrivateDaemon | None) -> None:
+    try:
+        connection.close()
+    finally:
+        if daemon:
+            daemon.stop()
+
+
+class Server:
+    """Made by `connect` or `launch`."""
+
+    def __init__(self, connection: Connection, daemon: PrivateDaemon | None = None) -> None:
+        #: The directory to pass to `connect`.
+        self.address = str(connection.address.directory)
+        self._connection = connection
+        self._pools: weakref.WeakSet[Pool] = weakref.WeakSet()
+        self._shut = weakref.finalize(self, _shut, connection, daemon)
+
+    def pool(
+        self,
+        num_envs: int,
+        *,
+        decks: deck_lists.DeckPair | Sequence[deck_lists.DeckPair] | None = None,
+        cards: PathLike | None = None,
+        seed: int | None = None,
+        spec_version: int = 1,
+        obs_dtype: DTypeLike = "int16",
+        legal: Legal = "mask",
+        autoreset: Autoreset = "same_step",
+        opponent: Policy | None = None,
+        first_player: Literal["random", 0, 1] = "random",
+        copy: bool = True,
+        skip_forced: bool = True,
+        on_illegal: OnIllegal = "raise",
+        visibility: Visibility = "public",
+        max_decisions: int = 2000,
+        rules: Rules | Mapping[str, Any] | None = None,
+        reward: Reward | Mapping[str, float] | None = None,
+    ) -> Pool:
+        """Opens a pool of games. Call its `reset` to deal them.
+
+        Args:
+            decks: A pair, or a list of pairs, of which env i gets pair i modulo its length. A deck is a
+                built-in name, a file's path, a list of card numbers, or a dict of number to count. The
+                default is ("aggro", "control").
+            cards: A library file to use in place of the daemon's.
+            seed: With the env id and the episode's number, it fixes every game. None draws one.
+            spec_version: Selects the observation and action layouts.
+            obs_dtype: "int16", in which values saturate, or "int32".
+            legal: Whether batches have `masks`, `legal_ids` and `legal_offsets`, both or neither.
+            autoreset: When a finished game restarts: in the step that ends it, at its next step, or never.
+            opponent: A policy that plays seat 1 inside the worker. With None the caller plays both seats.
+            copy: With False, arrays are read-only views, valid until the second later call that
+                returns rows.
+            skip_forced: Whether the engine takes a decision that has one legal action.
+            on_illegal: An illegal action raises and no env advances, or it loses the game, or it is ignored.
+            visibility: "full" puts hidden cards in observations and views.
+            max_decisions: Unforced decisions of both seats, after which a game is truncated.
+        """
+        if not isinstance(obs_dtype, str | None):
+            with contextlib.suppress(TypeError):
+                obs_dtype = np.dtype(obs_dtype).name
+        given = {
+            "num_envs": num_envs,
+            "seed": secrets.randbits(63) if seed is None else seed,
+            "spec_version": spec_version,
+            "obs_dtype": obs_dtype,
+            "legal": legal,
+            "autoreset": autoreset,
+            "opponent": opponent,
+            "first_player": first_player,
+            "copy": copy,
+            "skip_forced": skip_forced,
+            "on_illegal": on_illegal,
+            "visibility": visibility,
+            "max_decisions": max_decisions,
+            "rules": {} if rules is None else rules,
+            "reward": {} if reward is None else reward,
+        }
+        options = convert(given, PoolOptions, "pool")
+        if not isinstance(cards, str | os.PathLike | None):
+            raise UsageError(f"cards must be the path of a library file, not {type(cards).__name__}")
+        library = None if cards is None else read_limited(Path(cards).expanduser(), MAX_LIBRARY_BYTES)
+        builtin = self._connection.welcome.builtin_decks
+        pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
+        reply = self._connection.request(protocol.Open(options, pairs, library))
+        pool = Pool(self, msgspec.convert(reply, protocol.Opened), options)
+        self._pools.add(pool)
+        return pool
+
+    def status(self) -> dict[str, Any]:
+        """The daemon's `workers` and `pools`, each a list of dicts, and a few facts about it."""
+        return dict(self._connection.request(protocol.Status()))
+
+    def spec(self) -> dict[str, Any]:
+        """The observation's fields, what each action id means, and the names of coded values."""
+        return spec()
+
+    def card_table(self) -> dict[str, Any]:
+        """Every card's printed numbers, as arrays indexed by card id, and a `digest` of the id map."""
+        return card_table(self._connection.request(protocol.CardTable(None)))
+
+    def close(self) -> None:
+        """Closes this server's pools and detaches. A daemon from `launch` stops."""
+        for pool in list(self._pools):
+            pool.close()
+        self._shut()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Server at {self.address}>"

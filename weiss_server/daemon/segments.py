@@ -1,0 +1,61 @@
+"""Shared-memory segments, which only the daemon creates and removes."""
+
+import contextlib
+import os
+import shutil
+from multiprocessing.shared_memory import SharedMemory
+
+from weiss_client.address import SHARED_MEMORY
+from weiss_client.errors import CapacityError
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 2**20:,.1f} MB"
+
+
+def check_room(size: int) -> None:
+    if size > (free := shutil.disk_usage(SHARED_MEMORY).free):
+        raise CapacityError(
+            f"this needs {_megabytes(size)} of shared memory, and {SHARED_MEMORY} has {_megabytes(free)} "
+            "free; use fewer envs, or enlarge it (shm_size in Docker)"
+        )
+
+
+class Segment:
+    """Its pages are reserved at once, so that a full /dev/shm is an error here and never a SIGBUS later.
+
+    Other processes map it by path. If they attached through `SharedMemory`, Python's resource tracker would
+    remove it when the first of them exited. In the daemon, the tracker removes it after a SIGKILL.
+    """
+
+    def __init__(self, name: str, size: int) -> None:
+        self.name, self.size, self.path = name, size, SHARED_MEMORY / name
+        try:
+            self._memory = SharedMemory(name, create=True, size=size)
+            self._memory.close()
+            try:
+                with self.path.open("r+b") as file:
+                    os.posix_fallocate(file.fileno(), 0, size)
+            except OSError:
+                self.remove()
+                raise
+        except OSError as error:
+            raise CapacityError(
+                f"cannot reserve {_megabytes(size)} in {SHARED_MEMORY}: {error.strerror}"
+            ) from None
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Zeros stand for whatever a client has cut off or removed."""
+        try:
+            with self.path.open("rb") as file:
+                return os.pread(file.fileno(), size, offset).ljust(size, b"\0")
+        except FileNotFoundError:
+            return bytes(size)
+
+    def write(self, offset: int, data: bytes) -> None:
+        with contextlib.suppress(FileNotFoundError), self.path.open("r+b") as file:
+            os.pwrite(file.fileno(), data, offset)
+
+    def remove(self) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            self._memory.unlink()

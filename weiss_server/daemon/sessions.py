@@ -1,0 +1,39 @@
+"""An attached trainer."""
+
+import asyncio
+import secrets
+import time
+
+from weiss_client.address import Address, is_held
+
+#: How long a new client has to lock its lease.
+GRACE = 30.0
+
+
+class Session:
+    """It lasts while the client has its lease file locked. The kernel unlocks it when the client dies."""
+
+    def __init__(self, address: Address, number: int) -> None:
+        #: What logs and `status` call it. The token is its secret.
+        self.number = number
+        self.token = secrets.token_hex(16)
+        #: A session's requests are handled in order, and its end waits for them.
+        self.turn = asyncio.Lock()
+        self.ended = False
+        self._lease = address.leases / self.token
+        self._lease.touch(0o600)
+        self._grace_ends = time.monotonic() + GRACE
+
+    def confirm(self) -> None:
+        """The client has locked its lease by now."""
+        self._grace_ends = 0.0
+
+    def is_alive(self) -> bool:
+        if is_held(self._lease):
+            self.confirm()
+            return True
+        return time.monotonic() < self._grace_ends
+
+    def end(self) -> None:
+        self.ended = True
+        self._lease.unlink(missing_ok=True)

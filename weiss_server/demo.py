@@ -1,0 +1,86 @@
+"""The demo: a private daemon, two trainer processes, and a game to watch."""
+
+import multiprocessing
+import signal
+import time
+from multiprocessing.synchronize import Event
+from typing import Any
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+import weiss_client as wc
+from weiss_client.options import Policy
+from weiss_client.render import render
+
+#: Each trainer's envs, decks and policy. The sizes differ, which tells their pools apart.
+TRAINERS: list[tuple[int, tuple[str, str], Policy]] = [
+    (1024, ("aggro", "control"), "random"),
+    (512, ("standby", "memory"), "heuristic"),
+]
+_FRAME_SECONDS = 0.2
+_PATIENCE = 60.0
+
+
+def _train(address: str, envs: int, decks: tuple[str, str], policy: Policy, finished: Event) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with wc.connect(address) as server:
+            pool = server.pool(envs, decks=decks, legal="ids", copy=False)
+            pool.reset()
+            while not finished.is_set():
+                pool.step_with(policy)
+    except wc.ServerLost:
+        raise SystemExit(1) from None
+
+
+def _pools(server: wc.Server) -> dict[int, dict[str, Any]]:
+    return {pool["num_envs"]: pool for pool in server.status()["pools"]}
+
+
+def _throughput(first: dict[int, dict[str, Any]], latest: dict[int, dict[str, Any]]) -> Table:
+    table = Table("trainer", "decks", "policy", "envs", "decisions/s", "games/s")
+    for number, (envs, decks, policy) in enumerate(TRAINERS, 1):
+        gained = {key: latest[envs][key] - first[envs][key] for key in ("steps", "games", "seconds")}
+        rates = (f"{gained[key] / gained['seconds']:,.0f}" for key in ("steps", "games"))
+        table.add_row(str(number), " v ".join(decks), policy, f"{envs:,}", *rates)
+    return table
+
+
+def run_demo(seconds: float) -> None:
+    context = multiprocessing.get_context("spawn")
+    finished = context.Event()
+    with wc.launch() as server:
+        trainers = [
+            context.Process(target=_train, args=(server.address, *spec, finished), daemon=True)
+            for spec in TRAINERS
+        ]
+
+        def pools_once_trainers_run() -> dict[int, dict[str, Any]]:
+            deadline = time.monotonic() + _PATIENCE
+            while all(trainer.is_alive() for trainer in trainers) and time.monotonic() < deadline:
+                pools = _pools(server)
+                if all(pools.get(envs, {}).get("steps") for envs, _, _ in TRAINERS):
+                    return pools
+                time.sleep(0.05)
+            raise wc.WeissError("a trainer of the demo has failed")
+
+        try:
+            for trainer in trainers:
+                trainer.start()
+            game = server.pool(1, seed=7)
+            game.reset()
+            game.rollout(40, "heuristic")
+            first, deadline = pools_once_trainers_run(), time.monotonic() + seconds
+            with Live(console=Console(), auto_refresh=False) as live:
+                while time.monotonic() < deadline:
+                    time.sleep(_FRAME_SECONDS)
+                    game.step_with("heuristic")
+                    board = Text.from_ansi(render(game.view(0, seat=0) | {"decision": None}))
+                    live.update(Group(_throughput(first, pools_once_trainers_run()), board), refresh=True)
+        finally:
+            finished.set()
+            for trainer in filter(lambda trainer: trainer.pid, trainers):
+                trainer.join(_PATIENCE)
