@@ -1,0 +1,57 @@
+import contextlib
+import functools
+import json
+
+import pytest
+from table import INVENTED, Table, side
+
+from weiss_server.cards import import_cards
+
+
+@pytest.fixture(scope="session")
+def invented_library(tmp_path_factory):
+    """Test modules invent their cards as they are collected, so all are known by now."""
+    folder = tmp_path_factory.mktemp("invented")
+    (folder / "cards.json").write_text(json.dumps(list(INVENTED.values())))
+    report = import_cards(folder / "cards.json", folder / "invented.lib")
+    assert report.faulty + report.left_out == []
+    return folder / "invented.lib"
+
+
+@contextlib.contextmanager
+def _tables(server, cards):
+    with contextlib.ExitStack() as pools:
+
+        @functools.cache
+        def pool(visibility, **rules):
+            options = {"autoreset": "disabled", "skip_forced": False, "first_player": 0, "seed": 0}
+            opened = server.pool(1, cards=cards, visibility=visibility, rules=rules, **options)
+            return pools.enter_context(opened)
+
+        def start(phase, *, opponent=None, turn=3, turn_player=0, rules=None, visibility="full", **yours):
+            """A game at the start of `phase`, or a fresh deal for None. Other keywords are your `side`."""
+            patient = yours.pop("patient", False)
+            players = [side(**yours), opponent or side()]
+            position = phase and {
+                "turn": turn,
+                "turn_player": turn_player,
+                "phase": phase,
+                "players": players,
+            }
+            return Table(pool(visibility, **rules or {}), position, patient)
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def game(server, invented_library):
+    """Starts a game with built-in and invented cards. It replaces the game that it last started."""
+    with _tables(server, invented_library) as start:
+        yield start
+
+
+@pytest.fixture(scope="session")
+def real_game(real_server):
+    """As `game`, with built-in and real cards."""
+    with _tables(real_server, None) as start:
+        yield start
