@@ -60,7 +60,7 @@ pub enum Action {
 }
 
 impl Action {
-    #[inline]
+    #[inline(always)]
     pub fn id(self) -> ActionId {
         let (base, offset) = match self {
             Self::MulliganConfirm => (0, 0),

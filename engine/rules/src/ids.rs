@@ -28,7 +28,7 @@ impl Seat {
 
     /// Every card that this seat could own.
     pub fn cards(self) -> CardSet {
-        CardSet(if self.0 { u128::from(u64::MAX) << 64 } else { u128::from(u64::MAX) })
+        CardSet::of(self, u64::MAX)
     }
 }
 
@@ -97,6 +97,10 @@ impl Card {
     pub fn owner(self) -> Seat {
         Seat(self.0 & 64 != 0)
     }
+
+    fn bit(self) -> u64 {
+        1 << (self.0 & 63)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,73 +126,93 @@ impl<T> IndexMut<Card> for PerCard<T> {
     }
 }
 
+/// One word a seat, one bit a card.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CardSet(u128);
+pub struct CardSet([u64; 2]);
 
 impl CardSet {
-    pub const EMPTY: CardSet = CardSet(0);
+    pub const EMPTY: CardSet = CardSet([0; 2]);
+
+    fn of(owner: Seat, bits: u64) -> CardSet {
+        let second = u64::from(owner.0).wrapping_neg();
+        CardSet([bits & !second, bits & second])
+    }
 
     /// `first` and the cards numbered next after it, `len` in all.
     pub fn run(first: Card, len: u8) -> CardSet {
-        CardSet(u128::from((1u64 << len) - 1) << (first.0 & 127))
+        CardSet::of(first.owner(), ((1 << len) - 1) * first.bit())
     }
 
-    pub fn has(self, card: Card) -> bool {
-        !(self & card.into()).is_empty()
+    fn word(self, owner: Seat) -> u64 {
+        std::hint::select_unpredictable(owner.0, self.0[1], self.0[0])
+    }
+
+    pub fn has(&self, card: Card) -> bool {
+        self.0[card.owner()] & card.bit() != 0
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == 0
+        !self.any()
     }
 
     pub fn any(self) -> bool {
-        self.0 != 0
+        self.0[0] | self.0[1] != 0
     }
 
     pub fn len(self) -> usize {
-        self.0.count_ones() as usize
+        (self.0[0].count_ones() + self.0[1].count_ones()) as usize
     }
 
     pub fn first(self) -> Option<Card> {
-        self.any().then(|| Card(self.0.trailing_zeros() as u8))
+        self.into_iter().next()
     }
 
     /// The card, if there is exactly one.
     pub fn single(self) -> Option<Card> {
-        self.first().filter(|_| self.0.is_power_of_two())
+        self.first().filter(|&card| self == card.into())
     }
 
     pub fn insert(&mut self, card: Card) {
-        *self |= card.into();
+        self.0[card.owner()] |= card.bit();
     }
 
     pub fn remove(&mut self, card: Card) {
-        *self -= card.into();
+        self.0[card.owner()] &= !card.bit();
     }
 
+    #[inline]
     pub fn filter(self, mut keep: impl FnMut(Card) -> bool) -> CardSet {
-        self.into_iter().filter(|&card| keep(card)).collect()
+        CardSet(Seat::BOTH.map(|seat| {
+            self.owned_by(seat).fold(0, |bits, card| bits | (card.bit() * u64::from(keep(card))))
+        }))
     }
 
     /// The cards that `seat` owns, by library id. This is faster than iterating over the intersection.
-    pub fn owned_by(self, seat: Seat) -> impl Iterator<Item = Card> {
-        let mut bits = if seat.0 { (self.0 >> 64) as u64 } else { self.0 as u64 };
-        std::iter::from_fn(move || {
-            let index = (bits != 0).then(|| bits.trailing_zeros())?;
-            bits &= bits - 1;
-            Some(Card::new(seat, index as usize))
-        })
+    pub fn owned_by(self, seat: Seat) -> CardSetIter {
+        CardSetIter { bits: self.word(seat), base: u8::from(seat) << 6, later: 0 }
     }
 }
 
-pub struct CardSetIter(CardSet);
+pub struct CardSetIter {
+    bits: u64,
+    base: u8,
+    /// Seat 1's cards, while seat 0's are being visited.
+    later: u64,
+}
 
 impl Iterator for CardSetIter {
     type Item = Card;
 
+    #[inline]
     fn next(&mut self) -> Option<Card> {
-        let card = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        if self.bits == 0 {
+            if self.later == 0 {
+                return None;
+            }
+            *self = CardSetIter { bits: self.later, base: 64, later: 0 };
+        }
+        let card = Card(self.base | self.bits.trailing_zeros() as u8);
+        self.bits &= self.bits - 1;
         Some(card)
     }
 }
@@ -198,13 +222,13 @@ impl IntoIterator for CardSet {
     type IntoIter = CardSetIter;
 
     fn into_iter(self) -> CardSetIter {
-        CardSetIter(self)
+        CardSetIter { bits: self.0[0], base: 0, later: self.0[1] }
     }
 }
 
 impl From<Card> for CardSet {
     fn from(card: Card) -> CardSet {
-        CardSet(1 << (card.0 & 127))
+        CardSet::of(card.owner(), card.bit())
     }
 }
 
@@ -226,8 +250,8 @@ macro_rules! set_operator {
             type Output = CardSet;
 
             fn $method(self, other: CardSet) -> CardSet {
-                let ($a, $b) = (self.0, other.0);
-                CardSet($bits)
+                let word = |$a: u64, $b: u64| $bits;
+                CardSet([word(self.0[0], other.0[0]), word(self.0[1], other.0[1])])
             }
         }
 

@@ -55,6 +55,21 @@ impl<T: Copy, const N: usize> List<T, N> {
         item
     }
 
+    /// Removes the last item that equals `item`. There must be one.
+    #[inline]
+    pub fn remove_last(&mut self, item: T)
+    where
+        T: PartialEq,
+    {
+        self.len -= 1;
+        let mut index = self.len();
+        let mut carried = self.items[index];
+        while carried != item {
+            index -= 1;
+            carried = std::mem::replace(&mut self.items[index], carried);
+        }
+    }
+
     pub fn clear(&mut self) {
         self.len = 0;
     }

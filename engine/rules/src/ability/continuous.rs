@@ -1,12 +1,12 @@
 //! Continuous effects and modifiers (8.9), applied afresh whenever something that they read has changed.
 
 use super::query::Query;
-use crate::catalog::Face;
-use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, LAYERS};
+use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS};
 use crate::catalog::reads::Reads;
+use crate::catalog::{AbilityId, Face};
 use crate::ids::{Card, CardSet};
 use crate::play::{Setup, Table};
-use crate::program::{Flag, Stat, Zone};
+use crate::program::{Flag, Quantity, Stat, Zone};
 use crate::state::Game;
 use crate::state::effects::{Delta, Held, Modifier};
 use strum::VariantArray;
@@ -76,7 +76,8 @@ impl Table<'_> {
     pub(crate) fn recompute(&mut self) {
         let (derived, matchup) = (&mut self.game.derived, self.setup.matchup);
         (derived.reads, derived.changed, derived.unchecked) = (Reads::EFFECTS, Reads::NOTHING, true);
-        (derived.altered, derived.granted_channels) = (CardSet::EMPTY, 0);
+        (derived.altered, derived.granted_acts, derived.granted_channels) =
+            (CardSet::EMPTY, CardSet::EMPTY, 0);
         derived.granted.clear();
         derived.icons.clear();
         for index in 0..self.game.modifiers.len() {
@@ -107,27 +108,33 @@ impl Table<'_> {
         }
     }
 
+    #[inline(always)] // Most abilities have nothing in the layer.
     fn apply_cont(&mut self, held: Held, layer: usize) {
         let code = &self.setup.catalog[held.ability];
-        let AbilityKind::Cont { layers, reads } = &code.kind else { return };
-        if layers[layer].is_empty() || !code.works_in(self.game.board.zone(held.card)) {
-            return;
+        if let AbilityKind::Cont { layers, reads } = &code.kind
+            && !layers[layer].is_empty()
+            && code.works_in(self.game.board.zone(held.card))
+        {
+            self.game.derived.reads |= *reads;
+            self.apply_clauses(held.card, &layers[layer]);
         }
-        self.game.derived.reads |= *reads;
-        for clause in &layers[layer] {
-            let query = self.query_for(held.card);
+    }
+
+    fn apply_clauses(&mut self, source: Card, clauses: &[ClauseCode]) {
+        for clause in clauses {
+            let query = self.query_for(source);
             if !query.holds_if_any(&clause.condition) {
                 continue;
             }
             for target in query.cards(&clause.targets) {
                 for change in &clause.changes {
-                    let alteration = self.query_for(held.card).alteration(change, target);
-                    self.alter(target, alteration, Some(held.card));
+                    self.alter(target, self.query_for(source).alteration(change, target), Some(source));
                 }
             }
         }
     }
 
+    #[inline(always)]
     fn alter(&mut self, card: Card, alteration: Alteration, giver: Option<Card>) {
         let derived = &mut self.game.derived;
         if !derived.altered.has(card) {
@@ -137,28 +144,33 @@ impl Table<'_> {
         match alteration {
             Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
             Alteration::Flag(flag) => derived.deltas[card].flags |= 1 << flag as u16,
-            Alteration::Shot => {}
+            Alteration::Ability(ability) => self.grant(card, ability, giver),
             Alteration::Icon(icon) => {
                 let fitted = derived.icons.try_push((card, icon));
                 self.game.require_room(fitted);
             }
-            Alteration::Ability(ability) => {
-                let code = &self.setup.catalog[ability];
-                if !code.is_enabled(&self.setup.settings.rules) {
-                    return;
-                }
-                if let AbilityKind::Auto { channels, .. } = code.kind {
-                    derived.granted_channels |= channels;
-                }
-                let equal = derived
-                    .granted
-                    .iter()
-                    .filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
-                let nth = equal.count() as u8 + 1;
-                let fitted = derived.granted.try_push(Held { card, ability, giver, nth });
-                self.game.require_room(fitted);
-            }
+            Alteration::Shot => {}
         }
+    }
+
+    #[inline(never)]
+    fn grant(&mut self, card: Card, ability: AbilityId, giver: Option<Card>) {
+        let (code, derived) = (&self.setup.catalog[ability], &mut self.game.derived);
+        if !code.is_enabled(&self.setup.settings.rules) {
+            return;
+        }
+        match code.kind {
+            AbilityKind::Auto { channels, .. } => derived.granted_channels |= channels,
+            AbilityKind::Act { .. } => derived.granted_acts.insert(card),
+            _ => {}
+        }
+        let equal = derived
+            .granted
+            .iter()
+            .filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
+        let nth = equal.count() as u8 + 1;
+        let fitted = derived.granted.try_push(Held { card, ability, giver, nth });
+        self.game.require_room(fitted);
     }
 
     pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
@@ -194,6 +206,7 @@ impl Query<'_> {
     #[inline]
     pub fn alteration(self, change: &ChangeCode, target: Card) -> Alteration {
         match change {
+            ChangeCode::Stat(stat, Quantity::Number { value }) => Alteration::Stat(*stat, *value),
             ChangeCode::Stat(stat, amount) => {
                 Alteration::Stat(*stat, Query { target: Some(target), ..self }.quantity(amount))
             }

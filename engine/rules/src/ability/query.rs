@@ -67,11 +67,30 @@ impl Query<'_> {
         self.on_stage(of).into_iter().map(near).collect()
     }
 
+    /// The commonest sets are found without a call.
+    #[inline(always)]
     fn select(&self, cards: &Cards, live: bool) -> CardSet {
+        let board = &self.game.board;
+        match *cards {
+            Cards::This => self.variable(THIS, live),
+            Cards::Zone { who, zone } => board.cards_in(self.seat(who), zone),
+            Cards::Matching { who, zone, test, others } => {
+                let passing = self.printed(test, board.cards_in(self.seat(who), zone));
+                if others { passing - self.variable(THIS, true) } else { passing }
+            }
+            _ => self.select_other(cards, live),
+        }
+    }
+
+    fn printed(&self, test: u16, cards: CardSet) -> CardSet {
+        (cards & self.setup.matchup.answers[usize::from(test)]) - self.game.board.face_down
+    }
+
+    fn select_other(&self, cards: &Cards, live: bool) -> CardSet {
         let (board, attack) = (&self.game.board, self.game.attack.as_ref());
         let how_many = |count| self.quantity(count).max(0) as usize;
         match cards {
-            Cards::This => self.variable(THIS, live),
+            Cards::This | Cards::Zone { .. } | Cards::Matching { .. } => unreachable!("`select` finds these"),
             Cards::Var { index } => self.variable(*index, live),
             Cards::Subject => self.variable(SUBJECT, live),
             Cards::Other => self.variable(OTHER, live),
@@ -90,7 +109,6 @@ impl Query<'_> {
             Cards::InFront { of } => self.beside(of, Slot::is_in_front_of),
             Cards::Behind { of } => self.beside(of, |back, front| front.is_in_front_of(back)),
             Cards::Markers { of } => board.markers(self.on_stage(of)),
-            Cards::Zone { who, zone } => board.cards_in(self.seat(*who), *zone),
             Cards::Top { who, zone, count } => {
                 board.pile(self.seat(*who), *zone).iter().rev().take(how_many(count)).copied().collect()
             }
@@ -115,7 +133,7 @@ impl Query<'_> {
         let (game, matchup) = (self.game, self.setup.matchup);
         let in_zone = |zone| (cards - lost) & game.board.all_in(zone);
         match filter {
-            Filter::Printed(test) => (cards & matchup.answers[usize::from(*test)]) - game.board.face_down,
+            Filter::Printed(test) => self.printed(*test, cards),
             Filter::All { of } => of.iter().fold(cards, |cards, filter| self.sift(filter, cards, lost)),
             Filter::Any { of } => of.iter().map(|filter| self.sift(filter, cards, lost)).collect(),
             Filter::Not { filter } => cards - self.sift(filter, cards, lost),
@@ -167,7 +185,12 @@ impl Query<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn quantity(&self, quantity: &Quantity) -> i32 {
+        if let Quantity::Number { value } = quantity { *value } else { self.compute(quantity) }
+    }
+
+    fn compute(&self, quantity: &Quantity) -> i32 {
         match quantity {
             Quantity::Number { value } => *value,
             Quantity::Count { cards } => self.cards(cards).len() as i32,

@@ -103,15 +103,22 @@ impl Table<'_> {
     }
 
     fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: bool) {
+        let (catalog, channel) = (self.setup.catalog, channel(occurrence.happening, occurrence.phase));
+        let is_tuned = |ability: AbilityId| matches!(catalog[ability].kind, AbilityKind::Auto { channels, .. } if channels >> channel & 1 != 0);
         for card in cards {
-            for &ability in self.setup.matchup.abilities(card) {
+            for &ability in self.setup.matchup.abilities(card).iter().filter(|&&ability| is_tuned(ability)) {
                 self.listen(Held::printed(card, ability), occurrence);
             }
         }
         for index in 0..if granted { self.game.derived.granted.len() } else { 0 } {
-            self.listen(self.game.derived.granted[index], occurrence);
+            let held = self.game.derived.granted[index];
+            if is_tuned(held.ability) {
+                self.listen(held, occurrence);
+            }
         }
-        self.raise_delayed(occurrence);
+        if !self.game.delayed.is_empty() {
+            self.raise_delayed(occurrence);
+        }
     }
 
     fn listen(&mut self, held: Held, occurrence: &Occurrence) {

@@ -50,6 +50,7 @@ impl AbilityCode {
 
 pub(crate) const LAYERS: usize = 3;
 
+#[repr(u8)] // A plain tag is quicker to test than one packed into a field.
 pub(crate) enum AbilityKind {
     Cont {
         layers: [Vec<ClauseCode>; LAYERS],
@@ -138,6 +139,7 @@ pub(crate) type Address = u16;
 pub(crate) const LOOP_DEPTH: usize = 2;
 
 /// Those named after an [`crate::program::Effect`] do what it says.
+#[repr(u8)]
 pub(crate) enum Op {
     Choose(Choose),
     Look {

@@ -40,6 +40,19 @@ fn is_printed(filter: &Filter) -> bool {
     }
 }
 
+/// The shorter form of a lowered `where`, if it has one.
+fn matching(among: &Cards, filter: &Filter) -> Option<Cards> {
+    let &Cards::Zone { who, zone } = among else { return None };
+    let parts = if let Filter::All { of } = filter { of } else { std::slice::from_ref(filter) };
+    match *parts {
+        [Filter::Printed(test)] => Some(Cards::Matching { who, zone, test, others: false }),
+        [Filter::Printed(test), Filter::Not { ref filter }] if **filter == Filter::This => {
+            Some(Cards::Matching { who, zone, test, others: true })
+        }
+        _ => None,
+    }
+}
+
 /// A program's variable, or the scratch one that icons use.
 pub(super) fn variable(index: u8) -> Lowered<u8> {
     if index <= SCRATCH { Ok(index) } else { Err(format!("an ability has only {VARIABLES} variables")) }
@@ -189,10 +202,14 @@ impl<'a> Lowering<'a> {
                 self.reads |= Reads::zone(*zone);
                 self.quantity(count)?;
             }
-            Cards::Where { cards, filter } => {
-                self.cards(cards)?;
+            Cards::Where { cards: among, filter } => {
+                self.cards(among)?;
                 self.filter(filter)?;
+                if let Some(matching) = matching(among, filter) {
+                    *cards = matching;
+                }
             }
+            Cards::Matching { .. } => {}
             Cards::Union { of } => of.iter_mut().try_for_each(|cards| self.cards(cards))?,
         }
         Ok(())
@@ -201,6 +218,12 @@ impl<'a> Lowering<'a> {
     fn filter(&mut self, filter: &mut Filter) -> Lowered {
         if is_printed(filter) {
             *filter = Filter::Printed(self.test(filter)?);
+        }
+        if let Filter::All { of } = filter {
+            let printed: Vec<Filter> = of.extract_if(.., |part| is_printed(part)).collect();
+            if !printed.is_empty() {
+                of.insert(0, Filter::All { of: printed });
+            }
         }
         match filter {
             Filter::All { of } | Filter::Any { of } => {

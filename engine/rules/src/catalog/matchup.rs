@@ -1,7 +1,8 @@
 //! A pair of decks, with every question about their printed cards answered in advance as a set of cards.
 
-use super::code::{AbilityCode, AbilityId, AbilityKind, CHANNELS, LAYERS, channel};
+use super::code::{AbilityId, AbilityKind, CHANNELS, LAYERS, channel};
 use super::{CardCode, Catalog};
+use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
 use crate::program::{CardProgram, Color, Filter, Icon, Kind, Zone};
 use crate::settings::Rules;
@@ -28,6 +29,14 @@ pub(crate) struct Listeners {
     pub elsewhere: CardSet,
 }
 
+/// The cards with printed ACTs of one timing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Acts {
+    pub any: CardSet,
+    /// Those with one that action ids may be unable to name.
+    pub unnamed: CardSet,
+}
+
 /// Abilities that the rules switch off are left out of every set here.
 #[derive(Default)]
 pub struct Matchup {
@@ -46,8 +55,8 @@ pub struct Matchup {
     /// The cards with a CONT that works in each zone, and with one in each layer.
     pub(crate) conts_in: [CardSet; Zone::COUNT],
     pub(crate) conts_of_layer: [CardSet; LAYERS],
-    pub(crate) main_acts: CardSet,
-    pub(crate) counter_acts: CardSet,
+    /// For the main phase, and for the counter step.
+    pub(crate) acts: [Acts; 2],
     abilities: Vec<AbilityId>,
     ability_ranges: PerCard<(u16, u16)>,
 }
@@ -109,7 +118,7 @@ impl Matchup {
         let start = self.abilities.len() as u16;
         for &ability in code.abilities.iter().filter(|&&ability| catalog[ability].is_enabled(rules)) {
             self.abilities.push(ability);
-            self.index_ability(&catalog[ability], copies);
+            self.index_ability(catalog, code, ability, copies);
         }
         for card in copies {
             self.ids[card] = id;
@@ -138,7 +147,8 @@ impl Matchup {
         }
     }
 
-    fn index_ability(&mut self, code: &AbilityCode, copies: CardSet) {
+    fn index_ability(&mut self, catalog: &Catalog, card: &CardCode, ability: AbilityId, copies: CardSet) {
+        let (code, kind) = (&catalog[ability], card.printed.kind);
         match &code.kind {
             AbilityKind::Cont { layers, .. } => {
                 for &zone in Zone::VARIANTS.iter().filter(|&&zone| code.works_in(zone)) {
@@ -160,8 +170,25 @@ impl Matchup {
                     }
                 }
             }
-            AbilityKind::Act { counter: true, .. } => self.counter_acts |= copies,
-            AbilityKind::Act { counter: false, .. } => self.main_acts |= copies,
+            &AbilityKind::Act { counter, .. } => {
+                // Ids name a character's first few ACTs, and the one counter of a card in hand.
+                let (named_zone, named) =
+                    if counter { (Zone::Hand, 1) } else { (Zone::Stage, ACTS_PER_SLOT) };
+                let is_alike = |id: &&AbilityId| matches!(catalog[**id].kind, AbilityKind::Act { counter: other, .. } if other == counter);
+                let is_elsewhere = |&zone: &Zone| {
+                    zone != named_zone
+                        && (zone != Zone::Climax || kind == Kind::Climax)
+                        && code.works_in(zone)
+                };
+                let acts = &mut self.acts[usize::from(counter)];
+                acts.any |= copies;
+                if kind != Kind::Character
+                    || card.abilities.iter().filter(is_alike).count() > named
+                    || Zone::VARIANTS.iter().any(is_elsewhere)
+                {
+                    acts.unnamed |= copies;
+                }
+            }
             AbilityKind::Encore { .. } | AbilityKind::Effect => {}
         }
     }

@@ -10,7 +10,7 @@ impl Observer<'_> {
     /// The card that prints the ability, and its number. For one of the rules' own, the card is its holder.
     pub(super) fn ability<T: Cell>(&self, holder: Card, ability: AbilityId) -> (T, T) {
         let code = &self.setup.catalog[ability];
-        (if code.origin == 0 { self.id(holder) } else { small(code.origin.into()) }, T::of(code.number))
+        (if code.origin == 0 { self.id(holder) } else { small(code.origin.into()) }, T::from(code.number))
     }
 
     fn id_if_known<T: Cell>(&self, card: Card) -> T {
@@ -18,7 +18,7 @@ impl Observer<'_> {
     }
 
     fn sided<T: Cell>(&self, place: i16, seat: Seat) -> T {
-        T::of(if seat == self.viewer { place } else { place + OPPOSING })
+        T::from(if seat == self.viewer { place } else { place + OPPOSING })
     }
 
     /// The `option_index` of a card.
@@ -52,7 +52,7 @@ impl Observer<'_> {
             if game.board.zone(source) == Zone::Stage {
                 into.source_slot = small(self.index(source));
             }
-            (into.ability_card, into.ability) = (small(code.origin.into()), T::of(code.number));
+            (into.ability_card, into.ability) = (small(code.origin.into()), T::from(code.number));
             into.ability_step = small(game.frame.address.into());
             into.picked_count = small(game.frame.progress.picked.len());
             for (cell, &card) in into.picked.iter_mut().zip(game.frame.progress.picked.iter().rev()) {
@@ -90,7 +90,7 @@ impl Observer<'_> {
                 let index = if was_on_stage { 1 + self.game.board.spots[holder].slot.index() } else { 0 };
                 let mut cells = of_ability(holder, waiting.ability, index);
                 if !self.located.has(holder) {
-                    cells[1] = T::of(super::UNSEEN);
+                    cells[1] = T::from(super::UNSEEN);
                 }
                 cells
             }

@@ -11,37 +11,16 @@ use std::mem::offset_of;
 use strum::{EnumCount, VariantArray};
 
 /// An integer type that observations are written in.
-pub trait Cell: Copy + PartialEq + Into<i32> {
+pub trait Cell: Copy + PartialEq + Into<i32> + From<i16> + TryFrom<i32> {
     const ZERO: Self;
-
-    /// For a value that is known to fit.
-    fn of(value: i16) -> Self;
-
-    fn saturating(value: i32) -> Self;
 }
 
 impl Cell for i16 {
     const ZERO: i16 = 0;
-
-    fn of(value: i16) -> i16 {
-        value
-    }
-
-    fn saturating(value: i32) -> i16 {
-        value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
-    }
 }
 
 impl Cell for i32 {
     const ZERO: i32 = 0;
-
-    fn of(value: i16) -> i32 {
-        value.into()
-    }
-
-    fn saturating(value: i32) -> i32 {
-        value
-    }
 }
 
 trait Blank {
@@ -270,6 +249,13 @@ impl<T: Cell> Observation<T> {
         game: GameSection::BLANK,
         choice: ChoiceSection::BLANK,
     };
+
+    /// In two parts, because glibc fills 2 KB or more with a string instruction that is slow at this size.
+    pub(super) fn clear(&mut self) {
+        (self.own, self.opponent) = (SideSection::BLANK, SideSection::BLANK);
+        let rest = std::hint::black_box(self);
+        (rest.hand, rest.game, rest.choice) = (HandSection::BLANK, GameSection::BLANK, ChoiceSection::BLANK);
+    }
 }
 
 pub fn fields() -> Vec<Field> {

@@ -1,6 +1,7 @@
 //! What a seat may know, as a vector of integers.
 
 mod choice;
+mod known;
 mod layout;
 mod side;
 
@@ -42,7 +43,7 @@ impl Game {
         into: &mut Observation<T>,
     ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
-        *into = Observation::BLANK;
+        into.clear();
         observer.side(viewer, &mut into.own);
         observer.side(viewer.other(), &mut into.opponent);
         observer.hand(&mut into.hand);
@@ -56,7 +57,7 @@ impl Game {
 
 /// A count, an index or a discriminant.
 fn small<T: Cell>(value: usize) -> T {
-    T::of(value as i16)
+    T::from(value as i16)
 }
 
 impl<'a> Observer<'a> {
@@ -72,13 +73,20 @@ impl<'a> Observer<'a> {
     }
 
     fn id<T: Cell>(&self, card: Card) -> T {
-        T::of(self.setup.matchup.ids[card] as i16)
+        T::from(self.setup.matchup.ids[card] as i16)
     }
 
     fn large<T: Cell>(&mut self, value: i32) -> T {
-        let cell = T::saturating(value);
-        self.saturated += u32::from(cell.into() != value);
-        cell
+        match T::try_from(value) {
+            Ok(cell) => cell,
+            Err(_) => self.saturate(value),
+        }
+    }
+
+    #[cold]
+    fn saturate<T: Cell>(&mut self, value: i32) -> T {
+        self.saturated += 1;
+        T::from(if value < 0 { i16::MIN } else { i16::MAX })
     }
 
     fn hand<T: Cell>(&mut self, into: &mut HandSection<T>) {
@@ -86,8 +94,8 @@ impl<'a> Observer<'a> {
         let hand = game.board.pile(self.viewer, Zone::Hand);
         for (index, &card) in hand.iter().enumerate() {
             into.card[index] = self.id(card);
-            into.level[index] = T::of(matchup.faces[card].level.into());
-            into.cost[index] = T::of(matchup.faces[card].cost.into());
+            into.level[index] = small(matchup.faces[card].level.into());
+            into.cost[index] = small(matchup.faces[card].cost.into());
         }
         let cards = game.board.cards_in(self.viewer, Zone::Hand);
         let mut exposed = game.knowledge[self.viewer.other()].in_pile & cards;

@@ -91,16 +91,13 @@ impl Table<'_> {
         }
     }
 
-    fn allowed_events(&self, events: CardSet) -> CardSet {
-        if self.rules().allow_event { events } else { CardSet::EMPTY }
-    }
-
     pub(super) fn offer_main(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Main);
         self.allow(Action::Pass);
         let matchup = self.setup.matchup;
         let characters = if self.rules().allow_character { matchup.characters } else { CardSet::EMPTY };
-        let playable = self.playable(seat, characters | self.allowed_events(matchup.events));
+        let events = if self.rules().allow_event { matchup.events } else { CardSet::EMPTY };
+        let playable = self.playable(seat, characters | events);
         self.for_each_in_hand(seat, playable & characters, |table, hand_index, _| {
             Slot::ALL
                 .into_iter()
@@ -112,7 +109,7 @@ impl Table<'_> {
         if self.game.moves_made < self.rules().max_moves_per_turn {
             self.offer_moves(seat);
         }
-        let holders = self.holders(seat, matchup.main_acts);
+        let holders = matchup.acts[0].any | self.game.derived.granted_acts;
         for card in (holders & self.game.board.all_in(Zone::Stage)).owned_by(seat) {
             let slot = self.game.board.spots[card].slot;
             for &(index, _) in self.usable_acts(card, false).iter() {
@@ -121,7 +118,7 @@ impl Table<'_> {
                 }
             }
         }
-        self.offer_unnamed_acts(holders, false);
+        self.offer_unnamed_acts(seat, false);
         self.ask();
     }
 
@@ -137,24 +134,19 @@ impl Table<'_> {
         }
     }
 
-    /// The seat's cards that may have an ACT: those of `printed`, and any that was granted something.
-    fn holders(&self, seat: Seat, printed: CardSet) -> CardSet {
-        let granted: CardSet = self.game.derived.granted.iter().map(|held| held.card).collect();
-        let board = &self.game.board;
-        ((printed | granted) & seat.cards())
-            - board.all_in(Zone::Deck)
-            - board.all_in(Zone::Stock)
-            - board.face_down
-    }
-
     /// Offers as options the usable ACTs that have no action id of their own.
-    fn offer_unnamed_acts(&mut self, holders: CardSet, counter: bool) {
+    fn offer_unnamed_acts(&mut self, seat: Seat, counter: bool) {
+        let board = &self.game.board;
+        let holders = (self.setup.matchup.acts[usize::from(counter)].unnamed
+            | self.game.derived.granted_acts)
+            & seat.cards();
+        let holders = holders - board.all_in(Zone::Deck) - board.all_in(Zone::Stock) - board.face_down;
         let has_unnamed = |card: Card| self.unnamed_acts(card, counter).next().is_some();
         let holders = holders.filter(has_unnamed);
         if holders.is_empty() {
             return;
         }
-        for &card in self.distinct(self.game.decision.seat, holders).iter() {
+        for &card in self.distinct(seat, holders).iter() {
             for ability in self.unnamed_acts(card, counter) {
                 self.offer(Choice::Ability(card, ability));
             }
@@ -163,10 +155,7 @@ impl Table<'_> {
 
     fn unnamed_acts(&self, card: Card, counter: bool) -> impl Iterator<Item = AbilityId> + use<> {
         let zone = self.game.board.zone(card);
-        let all_named = !counter
-            && zone == Zone::Stage
-            && self.game.acts(self.setup, card, false).nth(ACTS_PER_SLOT).is_none();
-        let mut acts = if all_named { List::default() } else { self.usable_acts(card, counter) };
+        let mut acts = self.usable_acts(card, counter);
         match (zone, counter) {
             (Zone::Stage, false) => _ = acts.retain(|&mut (index, _)| usize::from(index) >= ACTS_PER_SLOT),
             (Zone::Hand, true) if !acts.is_empty() && !self.is_counter_event(card) => _ = acts.remove(0),
@@ -263,8 +252,9 @@ impl Table<'_> {
     }
 
     fn is_counter_event(&self, card: Card) -> bool {
-        self.playable(card.owner(), self.allowed_events(self.setup.matchup.counter_events) & card.into())
-            .any()
+        self.rules().allow_event
+            && self.setup.matchup.counter_events.has(card)
+            && self.playable(card.owner(), card.into()).any()
     }
 
     /// The question is put even when passing is all there is, so the order of actors gives nothing away.
@@ -272,7 +262,7 @@ impl Table<'_> {
         self.enter(AttackStep::Counter);
         self.open(seat, DecisionKind::Counter);
         self.allow(Action::Pass);
-        let holders = self.holders(seat, self.setup.matchup.counter_acts);
+        let holders = self.setup.matchup.acts[1].any | self.game.derived.granted_acts;
         self.for_each_in_hand(
             seat,
             holders | self.setup.matchup.counter_events,
@@ -282,7 +272,7 @@ impl Table<'_> {
                 }
             },
         );
-        self.offer_unnamed_acts(holders, true);
+        self.offer_unnamed_acts(seat, true);
         self.ask();
     }
 

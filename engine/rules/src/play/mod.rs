@@ -169,9 +169,9 @@ impl<'a> Table<'a> {
         self.game.decision.context = context;
     }
 
-    #[inline]
+    #[inline(always)] // The match on the action's family then folds away.
     pub(crate) fn allow(&mut self, action: Action) {
-        self.game.decision.allow(action);
+        self.game.decision.legal.push(action.id());
     }
 
     /// Adds an option, with its `choice_select` action.
@@ -193,6 +193,7 @@ impl<'a> Table<'a> {
         if self.rules().allow_concede {
             self.allow(Action::Concede);
         }
+        self.game.decision.close();
         self.asked = true;
     }
 }

@@ -86,8 +86,7 @@ impl Table<'_> {
         game.board.put(card, to);
         let to = to.zone();
 
-        for viewer in Seat::BOTH {
-            let known = &mut game.knowledge[viewer];
+        for (viewer, known) in Seat::BOTH.into_iter().zip(&mut game.knowledge) {
             if !known.located.has(card) {
                 if game.board.is_visible(card, viewer) || known.shown.has(card) {
                     known.locate(card, pile, matchup);

@@ -1,4 +1,6 @@
 //! The parts of a program that read the game: sets of cards, filters, quantities and conditions.
+//!
+//! They are evaluated as they are, and `repr(u8)` gives them tags that are quick to match.
 
 use super::{Color, Icon, Kind, Phase, State, Who, Zone};
 use serde::Deserialize;
@@ -9,6 +11,7 @@ pub const VARIABLES: usize = 8;
 /// A set of cards.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[repr(u8)]
 pub enum Cards {
     /// The card that has the ability.
     This,
@@ -66,11 +69,20 @@ pub enum Cards {
     Union {
         of: Vec<Cards>,
     },
+    /// What lowering leaves of the commonest `where`: a zone's cards that pass a printed test, or just the others.
+    #[serde(skip)]
+    Matching {
+        who: Who,
+        zone: Zone,
+        test: u16,
+        others: bool,
+    },
 }
 
 /// A test of one card. A face-down card has no kind, colour, trait, name or icon, and its stats are 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[repr(u8)]
 pub enum Filter {
     /// With no member, any card.
     All {
@@ -136,6 +148,7 @@ pub enum Filter {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[repr(u8)]
 pub enum Quantity {
     Number {
         value: i32,
@@ -164,6 +177,7 @@ pub enum Quantity {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[repr(u8)]
 pub enum Condition {
     All {
         of: Vec<Condition>,

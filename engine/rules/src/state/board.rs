@@ -118,8 +118,8 @@ impl Board {
     /// Takes the card out of its zone. `put` must follow.
     #[inline]
     pub fn lift(&mut self, card: Card) {
-        let (zone, height) = (self.zone(card), self.height(card));
-        self.piles[card.owner()][zone as usize].remove(height);
+        let zone = self.zone(card);
+        self.piles[card.owner()][zone as usize].remove_last(card);
         self.sets[zone as usize].remove(card);
         self.face_down.remove(card);
         if zone == Zone::Stage {

@@ -1,6 +1,6 @@
 //! The question that a game has stopped at.
 
-use crate::action::{Action, ActionId, MAX_LEGAL, MAX_OPTIONS};
+use crate::action::{ActionId, MAX_LEGAL, MAX_OPTIONS};
 use crate::catalog::AbilityId;
 pub use crate::catalog::purpose::Purpose;
 use crate::ids::{Card, CardSet, Seat, Slot};
@@ -98,15 +98,10 @@ impl Decision {
         self.options.clear();
     }
 
-    /// Quickest when actions come in order of id.
-    #[inline]
-    pub(crate) fn allow(&mut self, action: Action) {
-        let id = action.id();
-        match self.legal.last() {
-            Some(&last) if last > id => {
-                self.legal.insert(self.legal.partition_point(|&other| other < id), id)
-            }
-            _ => self.legal.push(id),
+    /// Sorts the legal actions, unless they came in order.
+    pub(crate) fn close(&mut self) {
+        if !self.legal.is_sorted() {
+            self.legal.sort_unstable();
         }
     }
 }

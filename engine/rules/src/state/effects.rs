@@ -116,6 +116,8 @@ pub(crate) struct Derived {
     pub unchecked: bool,
     /// The channels that granted AUTOs listen on.
     pub granted_channels: u32,
+    /// The cards that have been granted an ACT.
+    pub granted_acts: CardSet,
     /// The cards that any effect applies to. Only their deltas count.
     pub altered: CardSet,
     pub granted: List<Held, 64>,

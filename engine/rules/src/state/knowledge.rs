@@ -21,12 +21,14 @@ pub(crate) struct Knowledge {
 
 impl Knowledge {
     /// The seat learns what `card` is. `pile` holds the other cards that it could have been.
+    #[inline(always)]
     fn identify(&mut self, card: Card, pile: CardSet, matchup: &Matchup) {
         if self.located.has(card) || self.in_pile.has(card) {
             return;
         }
         // It may be a copy that was known of already, so that copy's marks move to it.
-        let marked = matchup.copy_among(card, (self.in_pile & pile) - self.shown);
+        let marked = (self.in_pile & pile) - self.shown;
+        let marked = if marked.any() { matchup.copy_among(card, marked) } else { None };
         if let Some(copy) = marked {
             self.in_pile.remove(copy);
         }
@@ -40,6 +42,7 @@ impl Knowledge {
     }
 
     /// The seat sees the card and exactly where it lies.
+    #[inline(always)]
     pub fn locate(&mut self, card: Card, pile: CardSet, matchup: &Matchup) {
         self.identify(card, pile, matchup);
         self.in_pile.remove(card);

@@ -4,7 +4,7 @@ mod labels;
 
 use crate::action::Action;
 use crate::ids::{Card, Seat, Slot};
-use crate::observation::{Observer, UNSEEN, Visibility};
+use crate::observation::{Observation, Observer, Visibility, place_names};
 use crate::play::Setup;
 use crate::program::{CardProgram, Stat, Zone};
 use crate::state::Game;
@@ -14,6 +14,8 @@ use strum::VariantArray;
 struct Viewer<'a> {
     observer: Observer<'a>,
     visibility: Visibility,
+    /// The public one, whatever the visibility.
+    observation: Observation<i16>,
 }
 
 /// The name that a unit variant has in programs and views.
@@ -24,7 +26,10 @@ pub fn name_of(value: impl serde::Serialize) -> String {
 impl Game {
     /// The keys are those of a position, and more. `docs/client.md` lists them.
     pub fn view(&self, setup: Setup, seat: Seat, visibility: Visibility) -> Value {
-        let viewer = Viewer { observer: Observer::new(self, setup, seat, visibility), visibility };
+        let mut observation = Observation::BLANK;
+        self.observe(setup, seat, Visibility::Public, &mut observation);
+        let viewer =
+            Viewer { observer: Observer::new(self, setup, seat, visibility), visibility, observation };
         let decision = self.decision().filter(|decision| decision.seat == seat);
         let legal = decision.map_or(&[][..], |decision| &decision.legal).iter().map(|&id| {
             let action = Action::from_id(id).expect("a legal id is an action");
@@ -114,17 +119,21 @@ impl Viewer<'_> {
             "stage".into(),
             json!(Slot::ALL.map(|slot| board.at(seat, slot).map(|card| self.character(card)))),
         );
-        let (mut known, mut covered) = (Vec::new(), Vec::new());
-        self.observer.for_each_known(seat, |card, place, depth| {
-            let number = &self.printed(card).number;
-            if board.zone(card) == Zone::Stage {
-                covered.push(number);
-            } else if place != UNSEEN && self.number(card).is_null() {
-                known.push(
-                    json!({"card": number, "zone": board.zone(card), "depth": (depth != 0).then_some(depth)}),
-                );
+        let side =
+            if seat == self.observer.viewer { &self.observation.own } else { &self.observation.opponent };
+        let (mut known, mut covered, places) = (Vec::new(), Vec::new(), place_names());
+        for ((&id, &place), &depth) in side.cards.iter().zip(&side.places).zip(&side.depths) {
+            let Some(code) = self.observer.setup.catalog.card(id as u16) else { continue };
+            let (number, place) = (&code.printed.number, &*places[place as usize]);
+            match place {
+                "stage" => covered.push(number),
+                "deck" | "hand" | "stock" | "level_face_down" | "memory_face_down" | "marker_face_down" => {
+                    let zone = place.trim_end_matches("_face_down").replace("marker", "markers");
+                    known.push(json!({"card": number, "zone": zone, "depth": (depth != 0).then_some(depth)}));
+                }
+                _ => {}
             }
-        });
+        }
         player.insert("covered".into(), json!(covered));
         player.insert("known".into(), known.into());
         player.into()

@@ -77,7 +77,9 @@ fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
 }
 
 impl Share {
-    pub fn open(Open { config, lane, ring, records, cards, decks, pair_indices }: Open) -> Result<Share, String> {
+    pub fn open(
+        Open { config, lane, ring, records, cards, decks, pair_indices }: Open,
+    ) -> Result<Share, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|card| catalog.add(card))?;
         let records = Records::open(&records, shape.num_envs as usize, config.settings.max_decisions)?;
@@ -86,7 +88,7 @@ impl Share {
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         for id in shape.envs_of(lane) {
             let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
- envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));
+            envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));
         }
         Ok(Share { context, ring: Ring::open(&ring, shape)?, lane, envs, served: 0 })
     }
