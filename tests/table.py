@@ -6,7 +6,7 @@ side's slot 2 - n. "You" are seat 0 and the opponent is seat 1, whoever's turn i
 
 from functools import cached_property
 
-#: Built-in cards, which every library has. PLAIN has no text and no icon: yellow, level 0, 3000 power, 1 soul.
+#: Built-in cards, which every library has. PLAIN has no text or icon: yellow, level 0, 3000 power, 1 soul.
 PLAIN = "WSV/B01-001"
 #: As PLAIN, in other colours.
 BLUE, RED = "WSV/B01-016", "WSV/B01-031"
@@ -102,7 +102,7 @@ class Player:
 
 
 class Table:
-    """Each action fails unless it is legal. A counter step with nothing to use is passed, unless `patient`."""
+    """Each action fails unless it is legal. An empty counter step is passed, unless `patient`."""
 
     def __init__(self, pool, position, patient=False):
         self._pool, self._patient = pool, patient

@@ -8,14 +8,19 @@ from table import INVENTED, Table, side
 from weiss_server.cards import import_cards
 
 
+def _with_invented_cards(library):
+    """Test modules invent their cards as they are collected, so all are known by now."""
+    if INVENTED:
+        source = library.with_suffix(".json")
+        source.write_text(json.dumps(list(INVENTED.values())))
+        report = import_cards(source, library)
+        assert report.faulty + report.left_out == []
+    return library if library.exists() else None
+
+
 @pytest.fixture(scope="session")
 def invented_library(tmp_path_factory):
-    """Test modules invent their cards as they are collected, so all are known by now."""
-    folder = tmp_path_factory.mktemp("invented")
-    (folder / "cards.json").write_text(json.dumps(list(INVENTED.values())))
-    report = import_cards(folder / "cards.json", folder / "invented.lib")
-    assert report.faulty + report.left_out == []
-    return folder / "invented.lib"
+    return _with_invented_cards(tmp_path_factory.mktemp("invented") / "cards.lib")
 
 
 @contextlib.contextmanager
@@ -51,7 +56,9 @@ def game(server, invented_library):
 
 
 @pytest.fixture(scope="session")
-def real_game(real_server):
-    """As `game`, with built-in and real cards."""
-    with _tables(real_server, None) as start:
+def real_game(real_server, real_library, tmp_path_factory):
+    """As `game`, with the real cards too."""
+    library = tmp_path_factory.mktemp("real") / "cards.lib"
+    library.write_bytes(real_library.read_bytes())
+    with _tables(real_server, _with_invented_cards(library)) as start:
         yield start
