@@ -58,9 +58,10 @@ class HostedPool:
                 "max_decisions": options.max_decisions,
             },
         }
-        arguments = {"config": config, "ring": str(ring.path), "records": str(records.path)}
+        workers = [worker.index for worker in self.workers]
+        arguments = {"config": config, "workers": workers, "ring": str(ring.path), "records": str(records.path)}
         await self._tell_all("open", starts, with_lane=True, **arguments, pair_indices=starts.pair_indices)
-        return protocol.Opened(self.number, ring.name, self.shape, [worker.index for worker in self.workers])
+        return protocol.Opened(self.number, ring.name, self.shape, workers)
 
     async def stage(self, envs: list[int], starts: Starts) -> None:
         for env in envs:

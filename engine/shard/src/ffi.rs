@@ -2,9 +2,8 @@
 //! string that the caller frees with [`weiss_free`].
 
 use crate::client::{Client, Order, Refusal};
-use crate::ring::Waiter;
 use crate::spec;
-use crate::worker::Shard;
+use crate::worker::{Habits, Shard};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::ffi::{CStr, CString, c_char, c_void};
@@ -68,9 +67,9 @@ fn into_address<T>(value: T) -> Value {
 /// Serves rings for ever.
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_shard_serve(shard: &Shard) {
-    let mut waiter = Waiter::default();
+    let mut habits = Habits::default();
     loop {
-        shard.serve_once(&mut waiter);
+        shard.serve_once(&mut habits);
     }
 }
 

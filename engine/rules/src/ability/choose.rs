@@ -16,13 +16,12 @@ impl Table<'_> {
     pub(crate) fn identical(&self, card: Card, among: CardSet) -> CardSet {
         let (game, zone) = (&*self.game, self.game.board.zone(card));
         let copies = self.setup.matchup.copies(card) & among & game.board.all_in(zone);
-        let marked = game.derived.altered & copies;
-        let modified = if marked.any() {
-            marked.filter(|card| game.modifiers.iter().any(|m| m.card == card))
-        } else {
-            marked
-        };
-        if modified.has(card) { card.into() } else { (copies - modified) | card.into() }
+        let unremarkable = game.modifiers.is_empty() && game.waiting.is_empty() && game.delayed.is_empty();
+        if unremarkable || copies == card.into() {
+            return copies | card.into();
+        }
+        let singled_out = game.singled_out();
+        if singled_out.has(card) { card.into() } else { (copies - singled_out) | card.into() }
     }
 
     /// One card for each really different way for `chooser` to pick from `cards`.
@@ -150,7 +149,9 @@ impl Table<'_> {
         }
         let frame = &mut self.game.frame;
         let any = frame.variable(choose.into).cards.any();
-        frame.finish(any && (choose.up_to || frame.progress.left <= 0));
+        let short = !choose.up_to && frame.progress.left > 0;
+        frame.short |= u16::from(short) << choose.into;
+        frame.finish(any && !short);
         if let Some(address) = choose.declined.filter(|_| !any) {
             frame.go_to(address);
         }

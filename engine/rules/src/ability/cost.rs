@@ -24,10 +24,14 @@ fn can_meet(needs: &[Need], demands: &[Demand]) -> bool {
 
 impl Query<'_> {
     pub fn can_pay(&self, price: &Price) -> bool {
+        self.can_pay_without(price, CardSet::EMPTY)
+    }
+
+    pub fn can_pay_without(&self, price: &Price, gone: CardSet) -> bool {
         let mut demands = [Demand::default(); MAX_COST_PARTS];
         let (mut claimed, mut overlap) = (CardSet::EMPTY, false);
         for (demand, need) in demands.iter_mut().zip(&price.needs) {
-            *demand = (need.count.into(), self.live(&need.cards));
+            *demand = (need.count.into(), self.live(&need.cards) - gone);
             if demand.1.len() < demand.0 {
                 return false;
             }

@@ -66,13 +66,13 @@ impl Table<'_> {
             Op::Modal(modes) => self.run_modal(modes),
             Op::Reveal(cards) => {
                 let in_place = matches!(cards, Cards::Top { .. } | Cards::Bottom { .. });
-                let cards = query.live(cards);
+                let shown = query.live(cards);
                 for (card, viewer) in
-                    cards.into_iter().flat_map(|card| Seat::BOTH.map(|viewer| (card, viewer)))
+                    shown.into_iter().flat_map(|card| Seat::BOTH.map(|viewer| (card, viewer)))
                 {
                     self.show(viewer, card, in_place);
                 }
-                self.game.frame.finish(cards.any());
+                self.game.frame.finish_on(cards, shown.any());
             }
             Op::Bind { cards, into } => {
                 let binding = Binding { cards: query.cards(cards), live: query.live(cards) };
@@ -84,8 +84,9 @@ impl Table<'_> {
                 self.game.frame.go_on();
             }
             Op::SetState(cards, state) => {
-                let changed = self.set_state(query.live(cards), *state);
-                self.game.frame.finish(changed.any());
+                let targets = query.live(cards);
+                let changed = self.set_state(targets, *state);
+                self.game.frame.finish_on(cards, changed.any() && changed == targets);
             }
             Op::Damage(who, amount) => {
                 let in_play =

@@ -69,7 +69,7 @@ impl Table<'_> {
         };
         if finished {
             let frame = &mut self.game.frame;
-            frame.finish(frame.variable(into).cards.any());
+            frame.finish_on(cards, frame.variable(into).cards.any());
         }
     }
 

@@ -64,6 +64,16 @@ impl Game {
         }
     }
 
+    /// The cards that have a modifier, or that a waiting or delayed ability still has a hold on.
+    pub(crate) fn singled_out(&self) -> CardSet {
+        let mut cards: CardSet = self.modifiers.iter().map(|modifier| modifier.card).collect();
+        for waiting in self.waiting.iter().chain(self.delayed.iter().map(|delayed| &delayed.waiting)) {
+            let held = waiting.cards.iter().filter(|remembered| remembered.hold == Hold::Live);
+            cards |= held.map(|remembered| remembered.card).chain(waiting.captured.iter().copied()).collect();
+        }
+        cards
+    }
+
     fn remember(&self, card: Option<Card>, leaving: CardSet) -> Remembered {
         card.map_or_else(Remembered::default, |card| Remembered {
             card,

@@ -37,6 +37,7 @@ fn only_affects(effect: &Effect, index: u8) -> bool {
         | Effect::Reposition { cards, .. }
         | Effect::SetState { cards, .. }
         | Effect::Modify { cards, .. } => *cards == Cards::Var { index },
+        Effect::Exchange { first, second } => [first, second].contains(&&Cards::Var { index }),
         Effect::Modal { modes } => {
             modes.iter().flat_map(|mode| &mode.effects).all(|e| only_affects(e, index))
         }

@@ -34,6 +34,7 @@ pub enum Purpose {
     Heal,
     /// A card of the opponent's leaves the stage.
     Remove,
+    Exchange,
 }
 
 impl Purpose {
@@ -74,6 +75,7 @@ impl Purpose {
         match effect {
             Effect::Move { cards: Cards::BattleOpponent, .. } if variable.is_none() => Self::Remove,
             Effect::Move { cards, to, .. } if concerns(cards) => Self::of_place(to),
+            Effect::Exchange { first, second } if concerns(first) || concerns(second) => Self::Exchange,
             Effect::Reveal { cards } if concerns(cards) => Self::Reveal,
             Effect::Reposition { cards, .. } if concerns(cards) => Self::Reposition,
             Effect::Modify { cards, changes, .. } if concerns(cards) => {

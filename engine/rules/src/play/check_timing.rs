@@ -80,7 +80,8 @@ impl Table<'_> {
         let twins = !this.was_on_stage
             && !that.was_on_stage
             && this.hold == that.hold
-            && self.identical(this.card, that.card.into()).has(that.card);
+            && self.game.board.zone(this.card) == self.game.board.zone(that.card)
+            && self.setup.matchup.copies(this.card).has(that.card);
         one.ability == other.ability
             && (this == that || twins)
             && rest == other_rest

@@ -31,8 +31,9 @@ impl Table<'_> {
         matches!(self.setup.catalog[waiting.ability].kind, AbilityKind::Encore { .. })
     }
 
+    /// The card cannot pay with itself, whether or not it has left the stage yet.
     fn can_afford(&self, card: Card, encore: AbilityId) -> bool {
-        matches!(&self.setup.catalog[encore].kind, AbilityKind::Encore { price } if self.query_for(card).can_pay(price))
+        matches!(&self.setup.catalog[encore].kind, AbilityKind::Encore { price } if self.query_for(card).can_pay_without(price, card.into()))
     }
 
     pub(super) fn can_pay_encore(&self, waiting: &Waiting) -> bool {

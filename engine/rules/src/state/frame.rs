@@ -5,7 +5,7 @@ use super::decision::Choice;
 use crate::catalog::AbilityId;
 use crate::catalog::code::{Address, LOOP_DEPTH};
 use crate::ids::{Card, CardSet, Seat};
-use crate::program::VARIABLES;
+use crate::program::{Cards, VARIABLES};
 
 // The variables that follow a program's own.
 pub(crate) const SCRATCH: u8 = VARIABLES as u8;
@@ -35,6 +35,8 @@ pub(crate) struct Frame {
     pub any_lost: bool,
     /// An AUTO remembers its card's battle opponent (8.11).
     pub is_triggered: bool,
+    /// One bit for each variable whose choice found fewer cards than it had to (8.6.4).
+    pub short: u16,
     pub ability: AbilityId,
     pub source: Card,
     pub address: Address,
@@ -70,6 +72,7 @@ impl Frame {
 
     pub fn bind(&mut self, index: u8, cards: CardSet) {
         self.variables[usize::from(index)] = Binding { cards, live: cards };
+        self.short &= !(1 << index);
     }
 
     pub fn add_to(&mut self, index: u8, card: Card) {
@@ -96,6 +99,11 @@ impl Frame {
     pub fn finish(&mut self, done: bool) {
         self.done = done;
         self.go_on();
+    }
+
+    /// Ends an operation on `cards`. It is not done if they are the result of a choice that fell short.
+    pub fn finish_on(&mut self, cards: &Cards, done: bool) {
+        self.finish(done && !matches!(cards, Cards::Var { index } if self.short >> index & 1 != 0));
     }
 
     pub fn go_on(&mut self) {

@@ -116,15 +116,13 @@ impl Client {
 
     /// Waits a while for the workers to answer what was last posted. Returns whether they have.
     pub fn settle(&mut self) -> bool {
-        let (ring, posted) = (&self.ring, &self.posted);
-        let answered = || {
-            posted
-                .iter()
-                .enumerate()
-                .all(|(lane, &number)| ring.lane(lane).reply.number.load(SeqCst) == number)
-        };
+        let (ring, posted, workers) = (&self.ring, &self.posted, &self.attachment.workers);
+        let pending =
+            || (0..posted.len()).filter(|&lane| ring.lane(lane).reply.number.load(SeqCst) != posted[lane]);
+        let answered = || pending().next().is_none();
+        let needs = |core| pending().any(|lane| self.bells.of(workers[lane]).core() == core);
         // Only a real wait says anything about whether polling pays.
-        answered() || self.waiter.wait(&ring.header().bell, answered)
+        answered() || self.waiter.wait(&ring.header().bell, answered, needs)
     }
 
     /// Checks the whole order, and posts it if it is sound. The last request must have settled.
@@ -227,6 +225,7 @@ impl Client {
     }
 
     fn post(&mut self) {
+        self.ring.header().bell.set_core(rustix::thread::sched_getcpu());
         for &lane in &self.lanes {
             let request = &self.ring.lane(lane).request;
             request.verb.store(self.verb.0 as u32, Relaxed);
@@ -235,8 +234,8 @@ impl Client {
             request.rows.store(if self.all_envs { ALL_ENVS } else { self.envs.len() as u32 }, Relaxed);
             self.posted[lane] = self.posted[lane].wrapping_add(1);
             request.number.store(self.posted[lane], SeqCst);
-            self.bells.of(self.attachment.workers[lane]).ring();
         }
+        self.lanes.iter().for_each(|&lane| self.bells.of(self.attachment.workers[lane]).ring());
     }
 
     /// Goes on with the job for a while, and returns whether it is finished. `keep` gets each column of each

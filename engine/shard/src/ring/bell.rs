@@ -1,7 +1,9 @@
 //! Waking another process: poll while that has been paying off, then sleep on a futex.
 
 use super::segment::Plain;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use rustix::thread::{futex, sched_getcpu};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 
 /// How long to poll before sleeping.
@@ -14,6 +16,7 @@ const NAP: Duration = Duration::from_millis(100);
 pub struct Bell {
     rings: AtomicU32,
     asleep: AtomicU32,
+    core: AtomicU32,
 }
 
 // SAFETY: it holds only atomic integers.
@@ -24,26 +27,32 @@ impl Bell {
     pub fn ring(&self) {
         if self.asleep.load(SeqCst) != 0 {
             self.rings.fetch_add(1, SeqCst);
-            // SAFETY: the address is of a live, aligned 32-bit word.
-            unsafe { libc::syscall(libc::SYS_futex, self.rings.as_ptr(), libc::FUTEX_WAKE, i32::MAX) };
+            let _ = futex::wake(&self.rings, futex::Flags::empty(), 1);
         }
+    }
+
+    pub fn set_core(&self, core: usize) {
+        if self.core.load(Relaxed) != core as u32 {
+            self.core.store(core as u32, Relaxed);
+        }
+    }
+
+    /// Where its owner last ran.
+    pub fn core(&self) -> usize {
+        self.core.load(Relaxed) as usize
+    }
+
+    pub fn is_awake_on(&self, core: usize) -> bool {
+        self.asleep.load(Relaxed) == 0 && self.core() == core
     }
 
     fn sleep_unless(&self, is_ready: impl Fn() -> bool) {
         self.asleep.store(1, SeqCst);
         let rings = self.rings.load(SeqCst);
         if !is_ready() {
-            let timeout = libc::timespec { tv_sec: 0, tv_nsec: NAP.subsec_nanos().into() };
-            // SAFETY: as in `ring`, and the timeout outlives the call.
-            unsafe {
-                libc::syscall(
-                    libc::SYS_futex,
-                    self.rings.as_ptr(),
-                    libc::FUTEX_WAIT,
-                    rings,
-                    &raw const timeout,
-                )
-            };
+            let timeout = futex::Timespec { tv_sec: 0, tv_nsec: NAP.subsec_nanos().into() };
+            // However the wait ends, the caller looks again.
+            let _ = futex::wait(&self.rings, futex::Flags::empty(), rings, Some(&timeout));
         }
         self.asleep.store(0, SeqCst);
     }
@@ -57,20 +66,22 @@ pub struct Waiter {
 
 impl Waiter {
     /// Whether `is_ready` came true. It gives up after about a nap.
-    pub fn wait(&mut self, bell: &Bell, is_ready: impl Fn() -> bool) -> bool {
+    ///
+    /// It never polls on a core that a peer `needs`: Linux shares a core evenly even with a task that only
+    /// yields, so polling there would halve the speed of the very work that is waited for.
+    pub fn wait(&mut self, bell: &Bell, is_ready: impl Fn() -> bool, needs: impl Fn(usize) -> bool) -> bool {
         let start = Instant::now();
-        while !is_ready() {
-            match start.elapsed() {
-                // Yielding, not spinning: the process waited for may need this very core.
-                waited if self.polls && waited < POLL => std::thread::yield_now(),
-                waited if waited < NAP => bell.sleep_unless(&is_ready),
-                _ => {
-                    self.polls = false;
-                    return false;
-                }
+        loop {
+            let (core, waited) = (sched_getcpu(), start.elapsed());
+            bell.set_core(core);
+            if is_ready() || waited > NAP {
+                self.polls = waited < POLL;
+                return is_ready();
+            } else if self.polls && waited < POLL && !needs(core) {
+                std::thread::yield_now();
+            } else {
+                bell.sleep_unless(&is_ready);
             }
         }
-        self.polls = start.elapsed() < POLL;
-        true
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
 use strum::{EnumCount, FromRepr, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
@@ -125,6 +125,12 @@ const TOTALS: [&str; 4] = ["steps", "games", "faults", "saturated"];
 pub struct Lane {
     pub request: Request,
     pub reply: Reply,
+}
+
+impl Lane {
+    pub fn is_pending(&self) -> bool {
+        self.request.number.load(SeqCst) != self.reply.number.load(SeqCst)
+    }
 }
 
 /// What the client sends for one row.

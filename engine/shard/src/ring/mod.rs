@@ -49,6 +49,10 @@ impl Bells {
         Segment::open(path, workers * size_of::<Bell>()).map(Bells)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.size() / size_of::<Bell>()
+    }
+
     pub fn of(&self, worker: usize) -> &Bell {
         self.0.get(worker * size_of::<Bell>())
     }

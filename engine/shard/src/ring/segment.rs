@@ -39,6 +39,10 @@ impl Segment {
         }
     }
 
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     #[inline]
     fn pointer<T: Plain>(&self, offset: usize, count: usize) -> *mut T {
         // Mappings start on a page, so an aligned offset is an aligned address.
@@ -78,6 +82,20 @@ impl Segment {
     #[inline]
     pub fn prefetch(&self, offset: usize) {
         prefetch(self.0.as_ptr().wrapping_add(offset));
+    }
+
+    /// Takes cache lines from the core that last read them, ahead of writing to them.
+    #[inline]
+    pub fn claim(&self, offset: usize, bytes: usize) {
+        for _address in
+            (offset..offset + bytes).step_by(64).map(|offset| self.0.as_ptr().wrapping_add(offset))
+        {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a prefetch never faults, and an x86-64 processor that lacks this one does nothing.
+            unsafe {
+                std::arch::asm!("prefetchw [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+            }
+        }
     }
 }
 

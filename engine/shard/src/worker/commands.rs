@@ -39,6 +39,7 @@ pub enum Command {
 pub struct Open {
     config: Config,
     lane: usize,
+    workers: Vec<usize>,
     ring: PathBuf,
     records: PathBuf,
     cards: Vec<CardProgram>,
@@ -78,7 +79,7 @@ fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
 
 impl Share {
     pub fn open(
-        Open { config, lane, ring, records, cards, decks, pair_indices }: Open,
+        Open { config, lane, workers, ring, records, cards, decks, pair_indices }: Open,
     ) -> Result<Share, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|card| catalog.add(card))?;
@@ -90,7 +91,7 @@ impl Share {
             let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
             envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));
         }
-        Ok(Share { context, ring: Ring::open(&ring, shape)?, lane, envs, served: 0 })
+        Ok(Share { context, ring: Ring::open(&ring, shape)?, lane, workers, envs, served: 0 })
     }
 
     fn index_of(&self, env: usize) -> Option<usize> {

@@ -5,6 +5,7 @@ mod config;
 mod env;
 mod record;
 mod rows;
+mod spread;
 
 pub use commands::Command;
 pub use record::Records;
@@ -12,6 +13,7 @@ pub use record::Records;
 use crate::ring::{Bells, Waiter};
 use rows::Share;
 use serde_json::Value;
+use spread::Spreader;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -24,6 +26,13 @@ pub struct Shard {
     commands: AtomicUsize,
     bells: Bells,
     worker: usize,
+}
+
+/// What the serving thread keeps from one round to the next.
+#[derive(Default)]
+pub struct Habits {
+    waiter: Waiter,
+    spreader: Spreader,
 }
 
 impl Shard {
@@ -42,15 +51,18 @@ impl Shard {
     }
 
     /// Waits a while for requests, and serves one of each pool that has any, so that pools take turns.
-    pub fn serve_once(&self, waiter: &mut Waiter) {
+    pub fn serve_once(&self, habits: &mut Habits) {
         while self.commands.load(SeqCst) > 0 {
             std::thread::yield_now();
         }
         let mut shares = self.shares();
-        waiter.wait(self.bells.of(self.worker), || {
-            shares.values().any(Share::has_request) || self.commands.load(SeqCst) > 0
-        });
-        shares.values_mut().for_each(Share::serve);
+        let has_work = || shares.values().any(Share::has_request) || self.commands.load(SeqCst) > 0;
+        let needs = |core| shares.values().any(|share| share.client_needs(core));
+        let woken = habits.waiter.wait(self.bells.of(self.worker), has_work, needs);
+        if woken {
+            habits.spreader.make_room(&self.bells, self.worker);
+            shares.values_mut().for_each(|share| share.serve(&self.bells));
+        }
     }
 
     pub fn command(&self, pool: u64, command: Command) -> Result<Value, String> {

@@ -2,7 +2,10 @@
 
 use super::config::Autoreset;
 use super::env::{Context, Env, Life, Staged};
-use crate::ring::{ALL_ENVS, Column, HAS_SEED, Input, Legal, Plain, Ring, SLOTS, USE_STAGED, Verb, prefetch};
+use crate::ring::{
+    ALL_ENVS, Bells, Column, HAS_SEED, Input, Legal, Plain, Ring, SLOTS, USE_STAGED, Verb, prefetch,
+};
+use rustix::thread::sched_getcpu;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use strum::VariantArray;
 use weiss_rules::action::ACTION_COUNT;
@@ -16,6 +19,8 @@ pub struct Share {
     pub(super) context: Context,
     pub(super) ring: Ring,
     pub(super) lane: usize,
+    /// The worker of each lane.
+    pub(super) workers: Vec<usize>,
     pub(super) envs: Vec<Env>,
     pub(super) served: u32,
 }
@@ -44,13 +49,15 @@ impl Share {
     }
 
     /// Serves the request, if there is one. Whatever the ring holds, only this pool's games can change.
-    pub fn serve(&mut self) {
+    pub fn serve(&mut self, bells: &Bells) {
         let request = &self.ring.lane(self.lane).request;
         let number = request.number.load(SeqCst);
         if number == self.served {
             return;
         }
         self.served = number;
+        // Waking this worker may have taken the client's core before it could wake the others.
+        self.pending_lanes().for_each(|lane| bells.of(self.workers[lane]).ring());
         let (slot, rows) = (request.slot.load(Relaxed) as usize % SLOTS, request.rows.load(Relaxed));
         let policy = Policy::VARIANTS.get(request.policy.load(Relaxed) as usize);
         if let (Some(verb), Some(&policy)) = (Verb::from_repr(request.verb.load(Relaxed)), policy) {
@@ -69,7 +76,18 @@ impl Share {
             }
         }
         self.ring.lane(self.lane).reply.number.store(number, SeqCst);
-        self.ring.header().bell.ring();
+        // A client on this core may as well have it back, and poll for the other workers.
+        if self.pending_lanes().next().is_none() || self.ring.header().bell.core() == sched_getcpu() {
+            self.ring.header().bell.ring();
+        }
+    }
+
+    pub fn client_needs(&self, core: usize) -> bool {
+        self.ring.header().bell.is_awake_on(core)
+    }
+
+    fn pending_lanes(&self) -> impl Iterator<Item = usize> {
+        (0..self.workers.len()).filter(|&lane| self.ring.lane(lane).is_pending())
     }
 }
 
@@ -99,7 +117,7 @@ impl Writer<'_> {
         let start = std::ptr::from_ref(env).cast::<u8>();
         (0..weiss_rules::Game::HOT_BYTES).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
         self.context.records.prefetch(env.id);
-        self.ring.memory.prefetch(self.ring.layout.legal(env.id));
+        self.ring.memory.claim(self.ring.layout.legal(env.id), 128);
     }
 
     /// Does what the request asks of the env. Returns the action taken, or -1, and its log-probability.
