@@ -35,9 +35,9 @@ format: build
 	$(BIN)/ruff format
 	cargo fmt $(CARGO) --all
 
-# 100,000 random games with every invariant checked at every decision.
+# The audit of random play, at 100,000 games for each of its three kinds of deck.
 soak: build
-	WEISS_SOAK_GAMES=100000 cargo test $(CARGO) --locked --test random_play -- --nocapture
+	WEISS_SOAK_GAMES=100000 $(BIN)/pytest tests/engine/test_random_play.py --capture=no
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

@@ -195,6 +195,7 @@ def test_experience_adds_up_the_levels_in_the_level_zone(game, level, power):
 
 def test_shift_trades_places_with_a_hand_card_of_its_colour(game):
     t = game("main", clock=[PLAIN, SHIFT, RED], hand=[RED, BLUE], level=1)
+    t.pick(BLUE)
     assert (t.you.clock, t.you.hand) == ([PLAIN, BLUE, RED], [RED, SHIFT])
     assert game("main", clock=[SHIFT], hand=[BLUE]).asks == "main"
     assert game("main", stage=[SHIFT], hand=[BLUE], level=1).asks == "main"

@@ -180,6 +180,14 @@ impl CardSet {
         self.0[card.owner()] &= !card.bit();
     }
 
+    /// Gives each card the other's membership.
+    pub fn trade(&mut self, a: Card, b: Card) {
+        if self.has(a) != self.has(b) {
+            self.0[a.owner()] ^= a.bit();
+            self.0[b.owner()] ^= b.bit();
+        }
+    }
+
     #[inline]
     pub fn filter(self, mut keep: impl FnMut(Card) -> bool) -> CardSet {
         CardSet(Seat::BOTH.map(|seat| {

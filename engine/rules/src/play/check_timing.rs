@@ -6,7 +6,7 @@ use crate::ids::{Card, CardSet, Seat};
 use crate::program::{Stat, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, DecisionKind};
-use crate::state::effects::Waiting;
+use crate::state::effects::{Hold, Remembered, Waiting};
 use crate::state::{EndReason, Outcome};
 
 const LOSING_LEVEL: usize = 4;
@@ -67,6 +67,12 @@ impl Table<'_> {
     }
 
     fn next_waiting(&mut self) -> bool {
+        let (spots, ids) = (&self.game.board.spots, &self.setup.matchup.ids);
+        // Otherwise the options' order would depend on which copy of a card was drawn, which nobody can see.
+        let looks = |card: Remembered| (card.hold != Hold::Absent).then(|| (card.was_on_stage.then(|| spots[card.card].slot.index()), ids[card.card]));
+        if self.game.waiting.len() > 1 {
+            self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
+        }
         !self.game.waiting.is_empty()
             && self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }

@@ -155,6 +155,17 @@ impl Board {
         }
     }
 
+    /// For two cards of one owner that are not on the stage.
+    pub fn trade_places(&mut self, a: Card, b: Card) {
+        for (card, zone, height) in
+            [(a, b), (b, a)].map(|(card, other)| (card, self.zone(other), self.height(other)))
+        {
+            self.piles[card.owner()][zone as usize][height] = card;
+        }
+        (self.spots[a], self.spots[b]) = (self.spots[b], self.spots[a]);
+        self.sets.iter_mut().chain([&mut self.face_down]).for_each(|set| set.trade(a, b));
+    }
+
     pub fn set_slot(&mut self, card: Card, slot: Slot) {
         self.spots[card].slot = slot;
         self.index_slots(card.owner());

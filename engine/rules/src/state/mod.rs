@@ -5,6 +5,7 @@ mod check;
 pub mod decision;
 pub(crate) mod effects;
 pub(crate) mod frame;
+mod hidden;
 pub(crate) mod knowledge;
 
 use crate::action::ActionId;

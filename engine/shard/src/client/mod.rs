@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 use strum::VariantArray;
-use weiss_rules::action::{ACTION_COUNT, ActionId};
+use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::bots::Policy;
 
 /// How long one call may keep Python from handling a signal.
@@ -66,6 +66,21 @@ pub struct Ragged {
     pub final_obs: Vec<u8>,
 }
 
+impl Ragged {
+    /// Leaves just the room that one step can need, so that a step allocates nothing and a rollout's memory goes back.
+    fn clear(&mut self, shape: &Shape) {
+        fn clear<T>(list: &mut Vec<T>, room: usize) {
+            list.clear();
+            list.shrink_to(room);
+            list.reserve_exact(room);
+        }
+        let envs = shape.num_envs as usize;
+        clear(&mut self.legal_ids, envs * MAX_LEGAL);
+        clear(&mut self.legal_offsets, envs + 1);
+        clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
+    }
+}
+
 pub struct Client {
     ring: Ring,
     bells: Bells,
@@ -91,19 +106,21 @@ pub struct Client {
 impl Client {
     pub fn open(attachment: Attachment) -> Result<Client, String> {
         let workers = attachment.workers.iter().max().map_or(0, |last| last + 1);
+        let mut ragged = Ragged::default();
+        ragged.clear(&attachment.shape);
         Ok(Client {
             ring: Ring::open(&attachment.ring, attachment.shape)?,
             bells: Bells::open(&attachment.bells, workers)?,
             waiter: Waiter::default(),
             posted: vec![0; attachment.workers.len()],
-            envs: Vec::new(),
+            envs: Vec::with_capacity(attachment.shape.num_envs as usize),
             all_envs: false,
-            lanes: Vec::new(),
+            lanes: Vec::with_capacity(attachment.workers.len()),
             verb: (Verb::Reset, Policy::First),
             steps: 0,
             steps_done: 0,
             slot: 0,
-            ragged: Ragged::default(),
+            ragged,
             named: vec![false; attachment.shape.num_envs as usize],
             all_started: false,
             attachment,
@@ -148,9 +165,7 @@ impl Client {
             _ => ((Verb::Step, Policy::First), 1),
         };
         self.slot = (self.slot + 1) % SLOTS;
-        self.ragged.legal_ids.clear();
-        self.ragged.legal_offsets.clear();
-        self.ragged.final_obs.clear();
+        self.ragged.clear(&self.attachment.shape);
         self.post();
         Ok(())
     }

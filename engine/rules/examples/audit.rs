@@ -1,0 +1,173 @@
+//! Plays seeded games and checks, at every decision, the invariants and that nothing hidden shows.
+//!
+//! It reads a [`Job`] as JSON and prints a [`Report`]. `tests/engine` runs it, since Python compiles the cards.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use weiss_rules::bots::Policy;
+use weiss_rules::catalog::{Catalog, Matchup};
+use weiss_rules::event::Event;
+use weiss_rules::ids::Seat;
+use weiss_rules::observation::{Observation, Visibility};
+use weiss_rules::program::{CardProgram, Zone};
+use weiss_rules::random::episode_seed;
+use weiss_rules::settings::Settings;
+use weiss_rules::state::EngineStatus;
+use weiss_rules::{Game, Setup, Start, Table};
+
+/// One decision in this many also has every legal action tried, and a permuted twin played on beside it.
+const THOROUGH: u64 = 8;
+
+#[derive(Deserialize)]
+struct Job {
+    cards: Vec<CardProgram>,
+    /// Pairs of decks, which take turns.
+    pairs: Vec<[Vec<u16>; 2]>,
+    games: u64,
+    seed: u64,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    games: u64,
+    decisions: u64,
+    truncated: u64,
+    actions_tried: u64,
+    /// Permutations that really moved a card, and decisions compared while playing on from one.
+    permutations: u64,
+    twin_decisions: u64,
+    /// The card and number of each ability that resolved.
+    resolved: BTreeSet<(u16, i16)>,
+    failures: Vec<String>,
+}
+
+type Check = Result<(), String>;
+
+fn observe(game: &Game, setup: Setup, seat: Seat, visibility: Visibility) -> Observation<i32> {
+    let mut observation = Observation::BLANK;
+    game.observe(setup, seat, visibility, &mut observation);
+    observation
+}
+
+fn sound(game: &Game, setup: Setup) -> Check {
+    match game.outcome() {
+        Some(outcome) if outcome.status != EngineStatus::Ok => Err(format!("{:?}", outcome.status)),
+        _ => game.validate(setup).map_err(|invariant| format!("it is not so that {invariant}")),
+    }
+}
+
+fn look_alike(game: &Game, twin: &Game, setup: Setup, viewer: Seat) -> Check {
+    let [one, other] = [game, twin].map(|game| observe(game, setup, viewer, Visibility::Public));
+    let acts = game.decision().is_some_and(|decision| decision.seat == viewer);
+    if one != other || (acts && game.legal_actions() != twin.legal_actions()) {
+        let [one, other] = [one, other].map(|observation| format!("{observation:?}"));
+        let differences: Vec<_> = one.split("], ").zip(other.split("], ")).filter(|(a, b)| a != b).collect();
+        return Err(format!("{viewer:?} can tell two worlds apart: {differences:?}"));
+    }
+    Ok(())
+}
+
+/// What a player at the table would see of the event. This owes nothing to the engine's record of knowledge.
+fn witnessed(event: Event, viewer: Seat) -> Option<Event> {
+    let is_hidden =
+        |zone, owner| matches!(zone, Zone::Deck | Zone::Stock) || (zone == Zone::Hand && owner != viewer);
+    match event {
+        Event::Moves { seat, from, to, .. } if is_hidden(from, seat) && is_hidden(to, seat) => {
+            Some(Event::Moves { seat, card: 0, from, to })
+        }
+        Event::Sees { seat, .. } if seat != viewer => None,
+        _ => Some(event),
+    }
+}
+
+/// Plays both games on for as long as the viewer sees the same things happen in them.
+fn play_side_by_side(mut games: [Game; 2], setup: Setup, viewer: Seat, report: &mut Report) -> Check {
+    while games[0].outcome().is_none() {
+        let action = Policy::Random.choose(&games[0], setup);
+        if !games[1].legal_actions().contains(&action) {
+            break;
+        }
+        let [one, other] = games.each_mut().map(|game| {
+            let mut events = Vec::new();
+            Table::new(game, setup).with_sink(&mut events).act(action);
+            let seen: Vec<Event> = events.into_iter().filter_map(|event| witnessed(event, viewer)).collect();
+            (seen, game.decision().map(|decision| decision.seat))
+        });
+        if one != other {
+            break;
+        }
+        if one.1 != Some(viewer.other()) {
+            look_alike(&games[0], &games[1], setup, viewer)?;
+            report.twin_decisions += 1;
+        }
+    }
+    Ok(())
+}
+
+fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -> Check {
+    let thorough = report.decisions.is_multiple_of(THOROUGH);
+    for viewer in Seat::BOTH {
+        let mut twin = *game;
+        twin.permute_unknown(setup, viewer, report.decisions);
+        look_alike(game, &twin, setup, viewer)?;
+        let [one, other] = [game, &twin].map(|game| observe(game, setup, viewer, Visibility::Full));
+        report.permutations += u64::from(one != other);
+        if thorough && viewer == actor && game.is_at_rest() {
+            play_side_by_side([*game, twin], setup, viewer, report)?;
+        }
+        let view = |game: &Game| game.view(setup, viewer, Visibility::Public);
+        if report.decisions.is_multiple_of(THOROUGH * THOROUGH) && view(game) != view(&twin) {
+            return Err(format!("the view of {viewer:?} leaks:\n{}\n{}", view(game), view(&twin)));
+        }
+    }
+    for &action in game.legal_actions().iter().filter(|_| thorough) {
+        let mut copy = *game;
+        Table::new(&mut copy, setup).act(action);
+        sound(&copy, setup).map_err(|failure| format!("after trying {action}, {failure}"))?;
+        report.actions_tried += 1;
+    }
+    Ok(())
+}
+
+fn audit_game(setup: Setup, seed: u64, report: &mut Report) -> Check {
+    let (mut game, mut events) = (Game::default(), Vec::new());
+    let mut table = Table::new(&mut game, setup).with_sink(&mut events);
+    table.start(Start { seed, position: None });
+    while let Some(&decision) = table.game.decision() {
+        sound(table.game, setup)?;
+        audit_decision(table.game, setup, decision.seat, report)?;
+        report.decisions += 1;
+        table.act(Policy::Random.choose(table.game, setup));
+    }
+    sound(&game, setup)?;
+    report.games += 1;
+    report.truncated += u64::from(game.outcome().is_some_and(|outcome| outcome.is_truncation()));
+    for event in events {
+        if let Event::Resolves { card, ability, .. } = event {
+            report.resolved.insert((card, ability));
+        }
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let job: Job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)?;
+    let (mut catalog, settings, mut report) = (Catalog::default(), Settings::default(), Report::default());
+    report.failures.extend(job.cards.into_iter().filter_map(|card| catalog.add(card).err()));
+    for (index, decks) in job.pairs.iter().enumerate() {
+        let Ok(matchup) =
+            Matchup::new(&catalog, &settings.rules, decks).map_err(|error| report.failures.push(error))
+        else {
+            continue;
+        };
+        let setup = Setup { catalog: &catalog, matchup: &matchup, settings: &settings };
+        for game in (index as u64..job.games).step_by(job.pairs.len()) {
+            if let Err(failure) = audit_game(setup, episode_seed(job.seed, 0, game), &mut report) {
+                report.failures.push(format!("pair {index}, game {game}: {failure}"));
+                break;
+            }
+        }
+    }
+    println!("{}", serde_json::to_string(&report)?);
+    Ok(())
+}

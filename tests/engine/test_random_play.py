@@ -1,0 +1,86 @@
+"""Seeded random games, with the invariants and the leak checks of engine/rules/examples/audit.rs."""
+
+import contextlib
+import itertools
+import os
+import random
+from collections import defaultdict
+
+import pytest
+
+from weiss_client import DeckError
+from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
+
+#: `make soak` sets this to the games that each test plays.
+SOAK = int(os.environ.get("WEISS_SOAK_GAMES", 0))
+pytestmark = pytest.mark.timeout(7200 if SOAK else 600)
+
+
+@pytest.fixture
+def audit(run_example):
+    def play(library, pairs, games):
+        cards = {card for pair in pairs for deck in pair for card in deck}
+        job = {
+            "cards": [library.program(card) for card in cards],
+            "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
+            "games": games,
+            "seed": 1,
+        }
+        report = run_example("audit", job)
+        resolved = {tuple(ability) for ability in report.pop("resolved")}
+        assert not report["failures"], "\n".join(report["failures"])
+        print(f"\n{len(cards):,} cards, {len(resolved):,} abilities resolved:", report)
+        assert (report["games"], report["truncated"]) == (games, 0)
+        # The checks had something to find.
+        assert report["permutations"] > report["decisions"]
+        assert report["twin_decisions"] > games
+        return resolved
+
+    return play
+
+
+def test_builtin_decks(audit):
+    library = Library.builtin()
+    decks = [resolve_deck(library, name, name) for name in BUILTIN_DECKS]
+    resolved = audit(library, list(itertools.combinations_with_replacement(decks, 2)), SOAK or 600)
+    cards = {card for deck in decks for card in deck}
+    running = ("Auto", "Act", "Event", "Encore")
+    expected = {
+        c.id for c in cards if any(type(a.body).__name__ in running for a in library.program(c).abilities)
+    }
+    assert len(expected) > 30
+    assert expected - {card for card, _ in resolved} == set()
+
+
+def test_reference_decks(audit, real_library, reference_deck):
+    library = Library.load(real_library)
+    plain, yotsuba, aggro = (
+        resolve_deck(library, reference_deck(name).read_bytes(), name)
+        for name in ("plain", "quintuplets-yotsuba", "quintuplets-aggro")
+    )
+    pairs = [(yotsuba, aggro), (aggro, aggro), (yotsuba, yotsuba), (plain, aggro)]
+    audit(library, pairs, SOAK or 600)
+
+
+def test_decks_drawn_from_the_exact_real_cards(audit, real_library):
+    """A deck is of one title, so that cards meet those that they name. A soak takes every exact card."""
+    library, draw = Library.load(real_library), random.Random(0)
+    by_title = defaultdict(list)
+    for card in library.imported if SOAK else draw.sample(library.imported, 1500):
+        with contextlib.suppress(DeckError):
+            library.program(card)
+            by_title[card.title].append(card)
+    climaxes = [card for card in library.cards[:255] if card.kind == "climax" and card.title == "WSV"]
+    decks = []
+    for cards in by_title.values():
+        own_climaxes = [card for card in cards if card.kind == "climax"] or climaxes
+        others = draw.sample(
+            [card for card in cards if card.kind != "climax"] * 2,
+            k=2 * sum(c.kind != "climax" for c in cards),
+        )
+        turns = itertools.cycle(own_climaxes)
+        for start in range(0, len(others), 21):
+            picks = others[start : start + 21]
+            decks.append([*itertools.islice(itertools.cycle(picks), 42), *itertools.islice(turns, 8)])
+    pairs = list(zip(decks, decks[1:] + decks[:1], strict=True))
+    audit(library, pairs, SOAK or 4 * len(pairs))
