@@ -74,16 +74,13 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.len = 0;
     }
 
-    /// Whether anything was dropped.
-    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) -> bool {
-        let before = std::mem::take(&mut self.len);
-        for index in 0..usize::from(before) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
+        for index in 0..usize::from(std::mem::take(&mut self.len)) {
             let mut item = self.items[index];
             if keep(&mut item) {
                 self.push(item);
             }
         }
-        self.len < before
     }
 }
 

@@ -4,7 +4,7 @@ use super::query::Query;
 use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS};
 use crate::catalog::reads::Reads;
 use crate::catalog::{AbilityId, Face};
-use crate::ids::{Card, CardSet};
+use crate::ids::{Card, CardSet, Seat};
 use crate::play::{Setup, Table};
 use crate::program::{Flag, Quantity, Stat, Zone};
 use crate::state::Game;
@@ -52,14 +52,16 @@ impl Game {
     /// The card's printed abilities, then its granted ones.
     pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
         let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
-        printed.chain(self.derived.granted.iter().copied().filter(move |held| held.card == card))
+        printed.chain(
+            self.derived.gains[card.owner()].abilities.iter().copied().filter(move |held| held.card == card),
+        )
     }
 
     /// Whether computing the effects again would change nothing.
     pub(crate) fn effects_are_current(&self, setup: Setup) -> bool {
         let mut fresh = *self;
         Table::new(&mut fresh, setup).recompute();
-        (&fresh.derived.granted, &fresh.derived.icons) == (&self.derived.granted, &self.derived.icons)
+        fresh.derived.gains == self.derived.gains
             && setup.matchup.cards.into_iter().all(|card| fresh.delta(card) == self.delta(card))
     }
 }
@@ -68,55 +70,89 @@ impl Table<'_> {
     /// Brings the derived values up to date. Call it before reading a stat, flag or granted ability.
     #[inline]
     pub(crate) fn settle(&mut self) {
-        if self.game.derived.changed.overlaps(self.game.derived.reads) {
+        if self.game.derived.staleness.is_any_stale() {
+            self.recompute_stale();
+        }
+    }
+
+    /// Most effects keep to their own side, and then the other side's can stand.
+    fn recompute_stale(&mut self) {
+        for seat in Seat::BOTH {
+            let staleness = &self.game.derived.staleness;
+            if staleness.is_stale(seat) && !staleness.is_coupled() {
+                self.compute(&[seat]);
+            }
+        }
+        if self.game.derived.staleness.is_coupled() {
             self.recompute();
         }
     }
 
     pub(crate) fn recompute(&mut self) {
-        let (derived, matchup) = (&mut self.game.derived, self.setup.matchup);
-        (derived.reads, derived.changed, derived.unchecked) = (Reads::EFFECTS, Reads::NOTHING, true);
-        (derived.altered, derived.granted_acts, derived.granted_channels) =
-            (CardSet::EMPTY, CardSet::EMPTY, 0);
-        derived.granted.clear();
-        derived.icons.clear();
+        self.compute(&Seat::BOTH);
+        let staleness = &mut self.game.derived.staleness;
+        if staleness.is_coupled() {
+            staleness.reads = [staleness.reads[0] | staleness.reads[1]; 2];
+        }
+    }
+
+    fn compute(&mut self, seats: &[Seat]) {
+        let derived = &mut self.game.derived;
+        derived.unchecked = true;
+        for &seat in seats {
+            (derived.staleness.reads[seat], derived.staleness.changed[seat]) =
+                (Reads::EFFECTS, Reads::NOTHING);
+            derived.altered -= seat.cards();
+            derived.granted_acts -= seat.cards();
+            derived.granted_channels[seat] = 0;
+            derived.gains[seat].abilities.clear();
+            derived.gains[seat].icons.clear();
+        }
         for index in 0..self.game.modifiers.len() {
             let Modifier { card, alteration, .. } = self.game.modifiers[index];
-            self.alter(card, alteration, None);
+            if seats.len() == 2 || seats[0] == card.owner() {
+                self.alter(card, alteration, None);
+            }
         }
-
-        let board = &self.game.board;
+        let (board, matchup) = (&self.game.board, self.setup.matchup);
         let working = Zone::VARIANTS.iter().map(|&zone| matchup.conts_in[zone as usize] & board.all_in(zone));
         let sources = working.collect::<CardSet>() - board.face_down;
-        let granted_by_modifiers = self.game.derived.granted.len();
+        let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
         for layer in 0..LAYERS {
-            for card in sources & matchup.conts_of_layer[layer] {
-                matchup
-                    .abilities(card)
-                    .iter()
-                    .for_each(|&ability| self.apply_cont(Held::printed(card, ability), layer));
-            }
-            // The list grows while layer 1 is applied. What joins it then has missed layer 0, and catches up.
-            let mut index = 0;
-            while let Some(&held) = self.game.derived.granted.get(index) {
-                if layer == 1 && index >= granted_by_modifiers {
-                    self.apply_cont(held, 0);
+            seats.iter().for_each(|&seat| self.apply_printed(seat, sources, layer));
+            for &seat in seats {
+                // The list grows while layer 1 is applied. What joins it then has missed layer 0, and catches up.
+                let mut index = 0;
+                while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
+                    if layer == 1 && index >= granted_by_modifiers[seat] {
+                        self.apply_cont(held.card, held.ability, 0);
+                    }
+                    self.apply_cont(held.card, held.ability, layer);
+                    index += 1;
                 }
-                self.apply_cont(held, layer);
-                index += 1;
             }
         }
     }
 
-    #[inline(always)] // Most abilities have nothing in the layer.
-    fn apply_cont(&mut self, held: Held, layer: usize) {
-        let code = &self.setup.catalog[held.ability];
+    #[inline(always)]
+    fn apply_printed(&mut self, seat: Seat, sources: CardSet, layer: usize) {
+        let matchup = self.setup.matchup;
+        for card in (sources & matchup.conts_of_layer[layer]).owned_by(seat) {
+            for &ability in matchup.conts(card) {
+                self.apply_cont(card, ability, layer);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply_cont(&mut self, card: Card, ability: AbilityId, layer: usize) {
+        let code = &self.setup.catalog[ability];
         if let AbilityKind::Cont { layers, reads } = &code.kind
             && !layers[layer].is_empty()
-            && code.works_in(self.game.board.zone(held.card))
+            && code.works_in(self.game.board.zone(card))
         {
-            self.game.derived.reads |= *reads;
-            self.apply_clauses(held.card, &layers[layer]);
+            self.game.derived.staleness.reads[card.owner()] |= *reads;
+            self.apply_clauses(card, &layers[layer]);
         }
     }
 
@@ -146,7 +182,7 @@ impl Table<'_> {
             Alteration::Flag(flag) => derived.deltas[card].flags |= 1 << flag as u16,
             Alteration::Ability(ability) => self.grant(card, ability, giver),
             Alteration::Icon(icon) => {
-                let fitted = derived.icons.try_push((card, icon));
+                let fitted = derived.gains[card.owner()].icons.try_push((card, icon));
                 self.game.require_room(fitted);
             }
             Alteration::Shot => {}
@@ -160,16 +196,14 @@ impl Table<'_> {
             return;
         }
         match code.kind {
-            AbilityKind::Auto { channels, .. } => derived.granted_channels |= channels,
+            AbilityKind::Auto { channels, .. } => derived.granted_channels[card.owner()] |= channels,
             AbilityKind::Act { .. } => derived.granted_acts.insert(card),
             _ => {}
         }
-        let equal = derived
-            .granted
-            .iter()
-            .filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
-        let nth = equal.count() as u8 + 1;
-        let fitted = derived.granted.try_push(Held { card, ability, giver, nth });
+        let granted = &mut derived.gains[card.owner()].abilities;
+        let equal =
+            granted.iter().filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
+        let fitted = granted.try_push(Held { card, ability, giver, nth: equal.count() as u8 + 1 });
         self.game.require_room(fitted);
     }
 
@@ -190,15 +224,20 @@ impl Table<'_> {
         match modifier.alteration {
             Alteration::Stat(Stat::Soul, _) | Alteration::Shot => {}
             Alteration::Stat(Stat::Power, _) => game.derived.unchecked = true,
-            _ => game.derived.changed |= Reads::EFFECTS,
+            _ => game.derived.staleness.note(modifier.card.owner(), Reads::EFFECTS),
         }
         self.alter(modifier.card, modifier.alteration, None);
     }
 
     pub(crate) fn expire_modifiers(&mut self, has_expired: impl Fn(&Modifier) -> bool) {
-        if self.game.modifiers.retain(|modifier| !has_expired(modifier)) {
-            self.game.derived.changed |= Reads::EFFECTS;
-        }
+        let staleness = &mut self.game.derived.staleness;
+        self.game.modifiers.retain(|modifier| {
+            let expired = has_expired(modifier);
+            if expired {
+                staleness.note(modifier.card.owner(), Reads::EFFECTS);
+            }
+            !expired
+        });
     }
 }
 

@@ -140,8 +140,9 @@ impl Query<'_> {
             Filter::Icon { icon } => {
                 let gained = game
                     .derived
-                    .icons
+                    .gains
                     .iter()
+                    .flat_map(|gains| gains.icons.iter())
                     .filter(|(_, gained)| gained == icon)
                     .map(|&(card, _)| card)
                     .collect();

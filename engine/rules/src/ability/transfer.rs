@@ -171,7 +171,9 @@ impl Table<'_> {
             self.game.frame.bind(PENDING, movable);
             (self.game.frame.progress.started, self.game.frame.done) = (true, false);
         }
-        let Some(&card) = self.distinct(self.game.frame.master(), self.game.frame.pending()).first() else { return self.game.frame.go_on() };
+        let Some(&card) = self.distinct(self.game.frame.master(), self.game.frame.pending()).first() else {
+            return self.game.frame.go_on();
+        };
         let meant = self.query().slots(slots, card.owner());
         let open =
             Slot::ALL.map(|slot| meant[slot.index()] && self.game.board.at(card.owner(), slot).is_none());

@@ -106,13 +106,13 @@ impl Table<'_> {
         let cards = (listeners.for_self & occurrence.subject.into())
             | (listeners.on_field & field)
             | listeners.elsewhere;
-        let granted = self.game.derived.granted_channels >> channel & 1 != 0;
-        if cards.any() || granted || !self.game.delayed.is_empty() {
+        let granted = self.game.derived.granted_channels.map(|channels| channels >> channel & 1 != 0);
+        if cards.any() || granted != [false; 2] || !self.game.delayed.is_empty() {
             self.notify(occurrence, cards - board.face_down, granted);
         }
     }
 
-    fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: bool) {
+    fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: [bool; 2]) {
         let (catalog, channel) = (self.setup.catalog, channel(occurrence.happening, occurrence.phase));
         let is_tuned = |ability: AbilityId| matches!(catalog[ability].kind, AbilityKind::Auto { channels, .. } if channels >> channel & 1 != 0);
         for card in cards {
@@ -120,10 +120,12 @@ impl Table<'_> {
                 self.listen(Held::printed(card, ability), occurrence);
             }
         }
-        for index in 0..if granted { self.game.derived.granted.len() } else { 0 } {
-            let held = self.game.derived.granted[index];
-            if is_tuned(held.ability) {
-                self.listen(held, occurrence);
+        for seat in Seat::BOTH.into_iter().filter(|&seat| granted[seat]) {
+            for index in 0..self.game.derived.gains[seat].abilities.len() {
+                let held = self.game.derived.gains[seat].abilities[index];
+                if is_tuned(held.ability) {
+                    self.listen(held, occurrence);
+                }
             }
         }
         if !self.game.delayed.is_empty() {

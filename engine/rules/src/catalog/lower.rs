@@ -182,14 +182,22 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn read_pile(&mut self, who: Who, zone: Zone) {
+        self.reads |= Reads::zone(zone) | if who == Who::Opponent { Reads::ACROSS } else { Reads::NOTHING };
+    }
+
     pub fn cards(&mut self, cards: &mut Cards) -> Lowered {
         match cards {
             Cards::This | Cards::Subject | Cards::Other | Cards::Target => {}
             Cards::Var { index } => *index = variable(*index)?,
             Cards::BattleOpponent | Cards::Attacker | Cards::Defender | Cards::InBattle => {
-                self.reads |= Reads::BATTLE
+                self.reads |= Reads::BATTLE | Reads::ACROSS;
             }
-            Cards::Facing { of } | Cards::InFront { of } | Cards::Behind { of } => {
+            Cards::Facing { of } => {
+                self.reads |= Reads::zone(Zone::Stage) | Reads::ACROSS;
+                self.cards(of)?;
+            }
+            Cards::InFront { of } | Cards::Behind { of } => {
                 self.reads |= Reads::zone(Zone::Stage);
                 self.cards(of)?;
             }
@@ -197,9 +205,9 @@ impl<'a> Lowering<'a> {
                 self.reads |= Reads::zone(Zone::Markers);
                 self.cards(of)?;
             }
-            Cards::Zone { zone, .. } => self.reads |= Reads::zone(*zone),
-            Cards::Top { zone, count, .. } | Cards::Bottom { zone, count, .. } => {
-                self.reads |= Reads::zone(*zone);
+            Cards::Zone { who, zone } => self.read_pile(*who, *zone),
+            Cards::Top { who, zone, count } | Cards::Bottom { who, zone, count } => {
+                self.read_pile(*who, *zone);
                 self.quantity(count)?;
             }
             Cards::Where { cards: among, filter } => {
@@ -235,8 +243,7 @@ impl<'a> Lowering<'a> {
                 self.quantity(value)?;
             }
             Filter::State { .. } => {
-                self.reads |= Reads::STATES;
-                self.reads |= Reads::zone(Zone::Stage);
+                self.reads |= Reads::STATES | Reads::zone(Zone::Stage);
             }
             Filter::Slot { slots } => {
                 self.reads |= Reads::zone(Zone::Stage);
@@ -245,8 +252,7 @@ impl<'a> Lowering<'a> {
             Filter::InZone { zone } => self.reads |= Reads::zone(*zone),
             Filter::Among { cards } => self.cards(cards)?,
             Filter::FromHandThisTurn => {
-                self.reads |= Reads::TURN;
-                self.reads |= Reads::zone(Zone::Stage);
+                self.reads |= Reads::TURN | Reads::zone(Zone::Stage);
             }
             _ => {}
         }

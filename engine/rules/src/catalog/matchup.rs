@@ -58,7 +58,8 @@ pub struct Matchup {
     /// For the main phase, and for the counter step.
     pub(crate) acts: [Acts; 2],
     abilities: Vec<AbilityId>,
-    ability_ranges: PerCard<(u16, u16)>,
+    /// Where each card's abilities start, where its CONTs end, and where the rest do.
+    ability_ranges: PerCard<[u16; 3]>,
 }
 
 /// Whether `part` stands in `name` as whole words (2.1.2).
@@ -120,6 +121,10 @@ impl Matchup {
             self.abilities.push(ability);
             self.index_ability(catalog, code, ability, copies);
         }
+        let is_cont = |ability: &AbilityId| matches!(catalog[*ability].kind, AbilityKind::Cont { .. });
+        let own = &mut self.abilities[usize::from(start)..];
+        own.sort_by_key(|ability| !is_cont(ability));
+        let conts_end = start + own.partition_point(is_cont) as u16;
         for card in copies {
             self.ids[card] = id;
             self.faces[card] = Face {
@@ -130,7 +135,7 @@ impl Matchup {
                 first_copy: copies.first().unwrap_or(card),
                 copies: copies.len() as u8,
             };
-            self.ability_ranges[card] = (start, self.abilities.len() as u16);
+            self.ability_ranges[card] = [start, conts_end, self.abilities.len() as u16];
         }
         self.cards |= copies;
         self.colors[color as usize] |= copies;
@@ -195,7 +200,12 @@ impl Matchup {
 
     /// The card's printed abilities.
     pub(crate) fn abilities(&self, card: Card) -> &[AbilityId] {
-        let (start, end) = self.ability_ranges[card];
+        let [start, _, end] = self.ability_ranges[card];
+        &self.abilities[usize::from(start)..usize::from(end)]
+    }
+
+    pub(crate) fn conts(&self, card: Card) -> &[AbilityId] {
+        let [start, end, _] = self.ability_ranges[card];
         &self.abilities[usize::from(start)..usize::from(end)]
     }
 

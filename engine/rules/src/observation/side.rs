@@ -74,7 +74,7 @@ impl Observer<'_> {
                 });
             }
         }
-        for held in game.derived.granted.iter().filter(|held| held.card.owner() == seat) {
+        for held in game.derived.gains[seat].abilities.iter() {
             let Some(slot) = self.slot_of(held.card) else { continue };
             let index = into.stage_grant_count[slot].into() as usize;
             into.stage_grant_count[slot] = small(index + 1);

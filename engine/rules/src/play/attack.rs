@@ -78,7 +78,7 @@ impl Table<'_> {
         let defender = opposed.filter(|_| kind == AttackType::Frontal);
         self.game.attack = Some(Attack { kind, attacker: Some(attacker), defender, ..Attack::default() });
         self.game.attacks_made = self.game.attacks_made.saturating_add(1);
-        self.game.derived.changed |= Reads::BATTLE;
+        self.game.derived.staleness.note_both(Reads::BATTLE);
         let card = self.setup.matchup.ids[attacker];
         self.emit(|| Event::Attacks { seat, card, attack_type: kind });
         self.set_state(attacker.into(), State::Rest);
@@ -122,8 +122,11 @@ impl Table<'_> {
             .catalog
             .card(self.setup.matchup.ids[card])
             .map_or(&[][..], |code| &code.printed.triggers);
-        let gained =
-            self.game.derived.icons.iter().filter(|&&(holder, _)| holder == card).map(|(_, icon)| icon);
+        let gained = self.game.derived.gains[seat]
+            .icons
+            .iter()
+            .filter(|&&(holder, _)| holder == card)
+            .map(|(_, icon)| icon);
         let mut icons: List<Icon, 8> = List::default();
         let disabled = &self.rules().disabled_icons;
         let fitted = printed
@@ -225,7 +228,7 @@ impl Table<'_> {
 
     pub(super) fn leave_attack(&mut self) {
         self.game.attack = None;
-        self.game.derived.changed |= Reads::BATTLE;
+        self.game.derived.staleness.note_both(Reads::BATTLE);
         self.expire_modifiers(|modifier| modifier.turns == 0);
         self.check_then(Step::DeclareAttack);
     }

@@ -69,7 +69,10 @@ impl Table<'_> {
     fn next_waiting(&mut self) -> bool {
         let (spots, ids) = (&self.game.board.spots, &self.setup.matchup.ids);
         // Otherwise the options' order would depend on which copy of a card was drawn, which nobody can see.
-        let looks = |card: Remembered| (card.hold != Hold::Absent).then(|| (card.was_on_stage.then(|| spots[card.card].slot.index()), ids[card.card]));
+        let looks = |card: Remembered| {
+            (card.hold != Hold::Absent)
+                .then(|| (card.was_on_stage.then(|| spots[card.card].slot.index()), ids[card.card]))
+        };
         if self.game.waiting.len() > 1 {
             self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
         }

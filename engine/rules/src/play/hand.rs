@@ -157,7 +157,7 @@ impl Table<'_> {
         let zone = self.game.board.zone(card);
         let mut acts = self.usable_acts(card, counter);
         match (zone, counter) {
-            (Zone::Stage, false) => _ = acts.retain(|&mut (index, _)| usize::from(index) >= ACTS_PER_SLOT),
+            (Zone::Stage, false) => acts.retain(|&mut (index, _)| usize::from(index) >= ACTS_PER_SLOT),
             (Zone::Hand, true) if !acts.is_empty() && !self.is_counter_event(card) => _ = acts.remove(0),
             _ => {}
         }

@@ -99,11 +99,10 @@ impl Table<'_> {
             game.knowledge[seat.other()].mix(card.into());
         }
 
-        game.derived.changed |= Reads::zone(from);
-        game.derived.changed |= Reads::zone(to);
+        game.derived.staleness.note(seat, Reads::zone(from) | Reads::zone(to));
         if (game.derived.altered | matchup.conts_in[from as usize] | matchup.conts_in[to as usize]).has(card)
         {
-            game.derived.changed |= Reads::EFFECTS;
+            game.derived.staleness.note(seat, Reads::EFFECTS);
             game.derived.altered.remove(card);
             game.modifiers.retain(|modifier| modifier.card != card);
         }
@@ -130,7 +129,7 @@ impl Table<'_> {
             self.game.attack.iter_mut().flat_map(|attack| [&mut attack.attacker, &mut attack.defender])
         {
             if role.take_if(|holder| *holder == card).is_some() {
-                self.game.derived.changed |= Reads::BATTLE;
+                self.game.derived.staleness.note_both(Reads::BATTLE);
             }
         }
     }
@@ -138,7 +137,7 @@ impl Table<'_> {
     /// The card stays the same object, with its state, markers and effects.
     pub(crate) fn change_slot(&mut self, card: Card, slot: Slot) {
         self.game.board.set_slot(card, slot);
-        self.game.derived.changed |= Reads::zone(Zone::Stage);
+        self.game.derived.staleness.note(card.owner(), Reads::zone(Zone::Stage));
         self.leave_battle(card);
         let id = self.setup.matchup.ids[card];
         self.emit(|| Event::ChangesSlot { seat: card.owner(), card: id, slot });
@@ -153,7 +152,7 @@ impl Table<'_> {
         });
         for card in changing {
             self.game.board.spots[card].state = state;
-            self.game.derived.changed |= Reads::STATES;
+            self.game.derived.staleness.note(card.owner(), Reads::STATES);
             let id = self.setup.matchup.ids[card];
             self.emit(|| Event::ChangesState { seat: card.owner(), card: id, state });
         }
@@ -170,7 +169,7 @@ impl Table<'_> {
         let game = &mut *self.game;
         random::shuffle(game.board.sorted_deck(seat), game.seed, seat, game.shuffles[seat]);
         game.shuffles[seat] += 1;
-        game.derived.changed |= Reads::zone(Zone::Deck);
+        game.derived.staleness.note(seat, Reads::zone(Zone::Deck));
         let deck = game.board.cards_in(seat, Zone::Deck);
         game.knowledge.iter_mut().for_each(|known| known.mix(deck));
         self.emit(|| Event::Shuffles { seat });

@@ -69,7 +69,7 @@ impl Table<'_> {
             Phase::End => Step::Discard,
         };
         self.game.phase = phase;
-        self.game.derived.changed |= Reads::PHASE;
+        self.game.derived.staleness.note_both(Reads::PHASE);
         self.emit(|| Event::Begins { seat, turn, phase });
         self.raise(&Occurrence { phase: Some(phase), ..Occurrence::new(Happening::Begins, seat) });
         self.check_then(first_step);
@@ -160,7 +160,7 @@ impl Table<'_> {
         game.delayed.retain(|delayed| !delayed.this_turn);
         game.uses.clear();
         game.board.from_hand_this_turn = CardSet::EMPTY;
-        game.derived.changed |= Reads::TURN;
+        game.derived.staleness.note_both(Reads::TURN);
         (game.moves_made, game.attacks_made) = (0, 0);
         (game.turn, game.turn_player) = (game.turn + 1, seat.other());
         self.begin(Phase::Stand);

@@ -80,6 +80,7 @@ pub(crate) struct Context {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)] // The first legal actions share a cache line with the rest.
 pub struct Decision {
     pub seat: Seat,
     pub kind: DecisionKind,

@@ -2,7 +2,7 @@
 
 use crate::catalog::AbilityId;
 use crate::catalog::code::Alteration;
-use crate::catalog::reads::Reads;
+use crate::catalog::reads::Staleness;
 use crate::ids::{Card, CardSet, PerCard};
 use crate::list::List;
 use crate::program::Icon;
@@ -106,23 +106,29 @@ pub(crate) struct Delta {
     pub cost: i16,
 }
 
+/// What one side's cards have been given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub(crate) struct Gains {
+    pub icons: List<(Card, Icon), 24>,
+    pub abilities: List<Held, 40>,
+}
+
 /// The result of applying all continuous effects and modifiers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)] // What every step reads comes first.
 pub(crate) struct Derived {
-    /// What the last computation read, and what has changed since.
-    pub reads: Reads,
-    pub changed: Reads,
-    /// Whether the stage or a power has changed since the rule actions last looked.
-    pub unchecked: bool,
-    /// The channels that granted AUTOs listen on.
-    pub granted_channels: u32,
-    /// The cards that have been granted an ACT.
-    pub granted_acts: CardSet,
+    pub staleness: Staleness,
     /// The cards that any effect applies to. Only their deltas count.
     pub altered: CardSet,
-    pub granted: List<Held, 64>,
-    pub icons: List<(Card, Icon), 64>,
-    pub deltas: PerCard<Delta>,
+    /// The cards that have been granted an ACT.
+    pub granted_acts: CardSet,
+    /// The channels that each side's granted AUTOs listen on.
+    pub granted_channels: [u32; 2],
+    /// Whether the stage or a power has changed since the rule actions last looked.
+    pub unchecked: bool,
     /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
     pub departed: List<(Card, Delta), 32>,
+    pub gains: [Gains; 2],
+    pub deltas: PerCard<Delta>,
 }

@@ -26,6 +26,7 @@ pub(crate) struct Binding {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)] // The flags come first, in one cache line.
 pub(crate) struct Frame {
     pub running: bool,
     pub paying: bool,

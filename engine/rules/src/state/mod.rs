@@ -42,11 +42,10 @@ pub struct Game {
     pub(crate) attacks_made: u8,
     pub(crate) attack: Option<Attack>,
 
-    // What is under way. The first of these that has work goes next.
+    // What is under way. The first of these that has work goes next, and a running `frame` after `draws`.
     pub(crate) damage: Option<Damage>,
     /// Cards that a seat has yet to draw by rule.
     pub(crate) draws: (Seat, u8),
-    pub(crate) frame: Frame,
     pub(crate) check_timing: bool,
     pub(crate) step: Step,
 
@@ -58,6 +57,7 @@ pub struct Game {
     pub(crate) knowledge: [Knowledge; 2],
     pub(crate) derived: Derived,
     pub(crate) decision: Decision,
+    pub(crate) frame: Frame,
 
     // These tables can fill up, which truncates the game.
     pub(crate) waiting: List<Waiting, 48>,
@@ -67,8 +67,29 @@ pub struct Game {
 }
 
 impl Game {
-    /// How much of the start of a game is worth fetching into the cache ahead of a step.
-    pub const HOT_BYTES: usize = std::mem::offset_of!(Game, derived) + 128;
+    /// Visits an address in each cache line that most steps read, so that a caller can fetch them ahead.
+    #[inline(always)]
+    pub fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
+        fn start<T>(part: &T) -> *const u8 {
+            std::ptr::from_ref(part).cast()
+        }
+        let (derived, decision) = (&self.derived, &self.decision);
+        let lines = |from: *const u8, bytes: usize| {
+            (0..bytes).step_by(64).map(move |offset| from.wrapping_add(offset))
+        };
+        lines(start(self), std::mem::offset_of!(Game, derived) + 128).for_each(&mut visit);
+        lines(start(decision), 128).for_each(&mut visit);
+        let tables = [start(&self.waiting), start(&self.delayed), start(&self.modifiers), start(&self.uses)];
+        tables.into_iter().for_each(&mut visit);
+        [
+            start(&self.frame),
+            start(&decision.options),
+            start(&derived.gains[0].abilities),
+            start(&derived.gains[1].abilities),
+        ]
+        .into_iter()
+        .for_each(visit);
+    }
 
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome

@@ -91,7 +91,7 @@ impl Viewer<'_> {
             .pile(card.owner(), Zone::Markers)
             .iter()
             .filter(|&&marker| game.board.spots[marker].host == card);
-        let granted = game.derived.granted.iter().filter(|held| held.card == card);
+        let granted = game.derived.gains[card.owner()].abilities.iter().filter(|held| held.card == card);
         json!({
             "card": self.number(card),
             "state": game.board.spots[card].state,

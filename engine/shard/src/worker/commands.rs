@@ -5,9 +5,11 @@ use super::env::{Context, Env, Life, Staged};
 use super::record::Records;
 use super::rows::Share;
 use crate::ring::Ring;
+use rustix::mm::{Advice, madvise};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::ffi::c_void;
 use std::path::PathBuf;
 use std::sync::Arc;
 use weiss_rules::catalog::{Catalog, Matchup};
@@ -73,6 +75,15 @@ impl Matchups {
     }
 }
 
+/// Each step visits every game, which would otherwise take a few entries of the TLB a game.
+fn prefer_huge_pages<T>(memory: &mut [T]) {
+    let (start, page) = (memory.as_mut_ptr().cast::<c_void>(), rustix::param::page_size());
+    let skipped = start.addr().next_multiple_of(page) - start.addr();
+    let bytes = size_of_val(memory).saturating_sub(skipped) / page * page;
+    // SAFETY: the range lies within `memory`, and this advice never changes what it holds.
+    let _ = unsafe { madvise(start.wrapping_byte_add(skipped), bytes, Advice::LinuxHugepage) };
+}
+
 fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
     list.get(index).ok_or_else(|| format!("entry {index} of a list of {} was named", list.len()))
 }
@@ -87,6 +98,7 @@ impl Share {
         let (context, mut matchups) = (Context { config, catalog, records }, Matchups::default());
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
+        prefer_huge_pages(envs.spare_capacity_mut());
         for id in shape.envs_of(lane) {
             let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
             envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));

@@ -114,8 +114,8 @@ impl Writer<'_> {
 
     /// Fetches an env into the cache while the one before it is stepped.
     fn warm(&self, env: &Env) {
-        let start = std::ptr::from_ref(env).cast::<u8>();
-        (0..weiss_rules::Game::HOT_BYTES).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+        prefetch(std::ptr::from_ref(env).cast());
+        env.game.for_each_hot_line(prefetch);
         self.context.records.prefetch(env.id);
         self.ring.memory.claim(self.ring.layout.legal(env.id), 128);
     }
