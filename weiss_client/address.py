@@ -12,16 +12,16 @@ from pathlib import Path
 import zmq
 
 from .errors import UsageError
+from .inputs import user_path
 
 SHARED_MEMORY = Path("/dev/shm")
 
 
 class Address:
     def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
-        if not isinstance(directory, str | os.PathLike | None):
-            raise UsageError(f"an address is a directory's path, not {type(directory).__name__}")
-        given = directory or os.environ.get("WEISS_ADDRESS")
-        self.directory = Path(given).expanduser().absolute() if given else _default()
+        if directory is None or (isinstance(directory, str) and not directory):
+            directory = os.environ.get("WEISS_ADDRESS") or _default()
+        self.directory = user_path(directory, "the address directory").absolute()
         self.socket = self.directory / "control.sock"
         self.lock = self.directory / "daemon.lock"
         self.leases = self.directory / "leases"

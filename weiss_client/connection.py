@@ -87,7 +87,7 @@ class Connection:
         try:
             body = msgspec.msgpack.encode(message)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
-            raise UsageError(f"a deck or position holds a value that cannot be sent: {error}") from None
+            raise UsageError(f"the request holds a value that cannot be sent: {error}") from None
         if len(body) > protocol.MAX_MESSAGE_BYTES:
             raise UsageError(
                 f"the request has {len(body):,} bytes; the limit is {protocol.MAX_MESSAGE_BYTES:,}"

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import protocol
 from .errors import DeckError, UsageError
-from .inputs import MAX_DECK_BYTES, plain, printable, read_limited
+from .inputs import MAX_DECK_BYTES, check_sendable, plain, printable, read_limited, user_path
 
 #: A built-in name, a file's path, a list of card numbers, or a dict of number to count.
 Deck: TypeAlias = str | os.PathLike[str] | Sequence[str] | Mapping[str, int]
@@ -20,7 +19,7 @@ def _is_pair(value: object) -> bool:
 
 
 def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
-    given = plain(decks)
+    given = plain(decks, "decks", DeckError)
     if _is_pair(given) and not any(map(_is_pair, given)):
         given = [given]
     if not (isinstance(given, list) and given and all(map(_is_pair, given))):
@@ -55,6 +54,7 @@ def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
 
 def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
     if deck in builtin or isinstance(deck, list | dict):
+        check_sendable(deck, label, DeckError)
         return protocol.Deck(label, cards=deck)
     if not isinstance(deck, str | os.PathLike):
         raise DeckError(
@@ -62,8 +62,8 @@ def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
         )
     name = printable(str(deck), 300)
     try:
-        return protocol.Deck(name, file=read_limited(Path(deck).expanduser(), MAX_DECK_BYTES))
-    except (UsageError, ValueError, RuntimeError) as error:
+        return protocol.Deck(name, file=read_limited(user_path(deck, "the path"), MAX_DECK_BYTES))
+    except UsageError as error:
         reason = printable(str(error), 400)
         raise DeckError(
             f"{name!r} is not a built-in deck ({', '.join(builtin)}) or a deck file: {reason}"

@@ -1,6 +1,9 @@
 """Checking what comes from users: files, text, and nested values."""
 
+import contextlib
 import difflib
+import operator
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,6 +28,29 @@ def printable(text: str, limit: int | None = None) -> str:
     return "".join(char if char.isprintable() else "\ufffd" for char in text)
 
 
+def integer(value: Any, name: str, low: int, high: int) -> int:
+    with contextlib.suppress(TypeError):
+        if not isinstance(value, bool) and low <= (number := operator.index(value)) <= high:
+            return number
+    raise UsageError(f"{name} must be an integer from {low} to {high}, not {printable(repr(value), 100)}")
+
+
+def user_path(value: object, name: str) -> Path:
+    """A path that the system can be asked about, with ~ expanded."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str):
+        raise UsageError(f"{name} must be a path, not {type(value).__name__}")
+    try:
+        if b"\0" not in os.fsencode(text):
+            return Path(text).expanduser()
+        problem = "has a null character"
+    except UnicodeEncodeError:
+        problem = "has a character that no file name can hold"
+    except RuntimeError:
+        problem = "starts at an unknown home directory"
+    raise UsageError(f"{name} {printable(text, 300)!r} {problem}")
+
+
 def read_limited(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
@@ -36,28 +62,45 @@ def read_limited(path: Path, limit: int) -> bytes:
     return data
 
 
-def plain(value: object) -> Any:
+def plain(value: object, what: str, kind: type[UsageError] = UsageError) -> Any:
     """The value with its NumPy scalars and arrays, structs, mappings and tuples as Python's basic types."""
+    try:
+        return _plain(value)
+    except RecursionError:
+        raise kind(f"{what} is nested too deeply") from None
+
+
+def check_sendable(value: object, what: str, kind: type[UsageError] = UsageError) -> None:
+    """For a plain value that only the daemon can make sense of."""
+    try:
+        msgspec.msgpack.encode(value)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise kind(f"{what} holds a value that cannot be sent: {error}") from None
+
+
+def _plain(value: object) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {
+            key.item() if isinstance(key, np.generic) else key: _plain(item) for key, item in value.items()
+        }
     if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
+        return [_plain(item) for item in value]
     return value
 
 
 def convert(value: object, kind: type[S], what: str) -> S:
     """Checks `value` against a struct. The error names the field, and what it could have been."""
     try:
-        return msgspec.convert(plain(value), kind)
+        return msgspec.convert(plain(value, what), kind)
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$")
         path = path.strip(".`")
-    except RecursionError:
-        raise UsageError(f"{what} is nested too deeply") from None
+    except UnicodeEncodeError as error:
+        raise UsageError(f"{what}: {printable(error.object, 100)!r} is not valid text") from None
     expected = _type_at(inspect.type_info(kind), re.findall(r"[a-z_]+", path))
     if isinstance(expected, inspect.LiteralType):
         problem += f" (one of: {', '.join(map(repr, expected.values))})"

@@ -10,6 +10,7 @@ Legal = Literal["mask", "ids", "both", "none"]
 Autoreset = Literal["same_step", "next_step", "disabled"]
 OnIllegal = Literal["raise", "lose", "ignore"]
 Visibility = Literal["public", "full"]
+MAX_WORKERS = 1024
 _Finite = Annotated[float, Meta(ge=-1e30, le=1e30)]
 
 
@@ -58,7 +59,7 @@ class Reward(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """See `Server.pool`, which has the defaults."""
 
-    num_envs: Annotated[int, Meta(ge=1)]
+    num_envs: Annotated[int, Meta(ge=1, le=2**31 - 1)]
     seed: Annotated[int, Meta(ge=0)]
     spec_version: Literal[1]
     obs_dtype: Literal["int16", "int32"]

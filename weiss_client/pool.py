@@ -1,7 +1,6 @@
 """A set of games that one trainer steps together."""
 
 import contextlib
-import operator
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
@@ -14,8 +13,8 @@ from . import decks as deck_lists
 from . import protocol
 from .batch import Batch
 from .card_table import card_table
-from .errors import ServerLost, UsageError
-from .inputs import plain, printable
+from .errors import CapacityError, DeckError, ServerLost, UsageError
+from .inputs import check_sendable, integer, plain, printable
 from .native import lib
 from .options import Policy, PoolOptions
 from .render import render
@@ -49,23 +48,16 @@ def _integers(values: ArrayLike, name: str, length: int | None = None) -> Array:
     if array.ndim != 1 or length not in (None, len(array)):
         expected = "one dimension" if length is None else f"shape ({length},), one for each env"
         raise UsageError(f"{name} must have {expected}, not shape {array.shape}")
+    if array.dtype.kind == "u" and array.itemsize == 8 and array.max(initial=0) >= 2**63:
+        raise UsageError(f"{name} holds {array.max()}, which is out of range")
     return _packed(array, np.int64)
 
 
-def _integer(value: Any, name: str, low: int, high: int) -> int:
-    with contextlib.suppress(TypeError):
-        if not isinstance(value, bool) and low <= (number := operator.index(value)) <= high:
-            return number
-    raise UsageError(f"{name} must be an integer from {low} to {high}, not {printable(repr(value), 100)}")
-
-
-def _entries(values: object, name: str, rows: int) -> list[Any]:
-    entries = [None] * rows if values is None else plain(values)
+def _entries(values: object, name: str, rows: int, kind: type[UsageError] = UsageError) -> list[Any]:
+    entries = [None] * rows if values is None else plain(values, name, kind)
     if not isinstance(entries, list) or len(entries) != rows:
         found = f"of length {len(entries)}" if isinstance(entries, list) else type(values).__name__
-        raise UsageError(
-            f"{name} must be a list with one entry for each of the {rows} envs named, not {found}"
-        )
+        raise kind(f"{name} must be a list with one entry for each of the {rows} envs named, not {found}")
     return entries
 
 
@@ -110,7 +102,7 @@ class Pool:
         if episode_seeds is not None:
             given = _entries(episode_seeds, "episode_seeds", rows)
             pairs = [
-                (0, 0) if seed is None else (_integer(seed, "an episode seed", 0, 2**64 - 1), 1)
+                (0, 0) if seed is None else (integer(seed, "an episode seed", 0, 2**64 - 1), 1)
                 for seed in given
             ]
             seeds = np.array(pairs, np.uint64)
@@ -119,9 +111,12 @@ class Pool:
             if staged:
                 envs = list(range(rows)) if ids is None else ids.tolist()
                 packed = deck_lists.pack(
-                    _entries(decks, "decks", rows), self._connection.welcome.builtin_decks
+                    _entries(decks, "decks", rows, DeckError), self._connection.welcome.builtin_decks
                 )
-                self._request(protocol.Stage(self._id, envs, packed, _entries(positions, "positions", rows)))
+                starts = _entries(positions, "positions", rows)
+                for number, position in enumerate(starts):
+                    check_sendable(position, f"positions[{number}]")
+                self._request(protocol.Stage(self._id, envs, packed, starts))
             return self._run(lib.Reset, staged, rows, ids, seeds)
 
     def step(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> Batch:
@@ -150,15 +145,20 @@ class Pool:
     def rollout(self, steps: int, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
         """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays."""
         ids, rows = self._select(env_ids)
-        steps = _integer(steps, "steps", 1, 2**31 - 1)
-        return self._run(lib.StepWith, _policy_index(policy), rows, ids, None, steps)
+        steps = integer(steps, "steps", 1, 2**31 - 1)
+        try:
+            return self._run(lib.StepWith, _policy_index(policy), rows, ids, None, steps)
+        except MemoryError:
+            raise CapacityError(
+                f"a rollout of {steps:,} steps and {rows:,} envs does not fit in memory"
+            ) from None
 
     def view(self, env_id: int, seat: int | None = None) -> dict[str, Any]:
         """The game as `seat` sees it, by default the seat of the env's latest row.
 
         It is a position with None for each hidden card, with card names and labelled legal actions.
         """
-        seat = None if seat is None else _integer(seat, "seat", 0, 1)
+        seat = None if seat is None else integer(seat, "seat", 0, 1)
         return dict(self._request(protocol.View(self._id, self._env(env_id), seat)))
 
     def render(self, env_id: int, seat: int | None = None) -> str:
@@ -195,7 +195,7 @@ class Pool:
         return dict(self._request(protocol.History(self._id, self._env(env_id))))
 
     def _env(self, env_id: int) -> int:
-        return _integer(env_id, "env_id", 0, self.num_envs - 1)
+        return integer(env_id, "env_id", 0, self.num_envs - 1)
 
     def _select(self, env_ids: ArrayLike | None) -> tuple[Array | None, int]:
         if env_ids is None:

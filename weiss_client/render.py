@@ -1,6 +1,7 @@
 """A view, drawn as a board for a terminal."""
 
 import io
+import os
 from collections import Counter
 from typing import Any
 
@@ -20,8 +21,13 @@ View = dict[str, Any]
 
 def render(view: View) -> str:
     output = io.StringIO()
+    # Left to itself, Rich would keep bold and dim under NO_COLOR, which litter a log as much as colours do.
     console = Console(
-        file=output, width=WIDTH, force_terminal=True, force_jupyter=False, color_system="standard"
+        file=output,
+        width=WIDTH,
+        force_terminal=True,
+        force_jupyter=False,
+        color_system=None if os.environ.get("NO_COLOR") else "standard",
     )
     seat = view["seat"]
     parts = [

@@ -5,7 +5,6 @@ import os
 import secrets
 import weakref
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Literal, Self
 
 import msgspec
@@ -17,9 +16,8 @@ from . import protocol
 from .address import Address
 from .card_table import card_table
 from .connection import Connection
-from .errors import UsageError
-from .inputs import MAX_LIBRARY_BYTES, convert, read_limited
-from .options import Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
+from .inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
+from .options import MAX_WORKERS, Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
 from .pool import Pool
 from .private import PrivateDaemon
 from .spec import spec
@@ -38,9 +36,13 @@ def connect(address: PathLike | None = None) -> "Server":
 def launch(workers: int | None = None, cards: PathLike | None = None) -> "Server":
     """Starts a private daemon, which ends with the returned server or with this process.
 
-    It has one worker a core unless told otherwise. `cards` is a library file.
+    `cards` is a library file. The arguments are as the flags of `weiss-server serve`: what they leave open
+    comes from WEISS_WORKERS, WEISS_CARDS and WEISS_CONFIG, or else is one worker a core and the built-in set.
     """
-    daemon = PrivateDaemon(workers, cards)
+    daemon = PrivateDaemon(
+        None if workers is None else integer(workers, "workers", 1, MAX_WORKERS),
+        None if cards is None else user_path(cards, "cards"),
+    )
     try:
         connection = Connection(daemon.address)
     except BaseException:
@@ -111,7 +113,7 @@ class Server:
             max_decisions: Unforced decisions of both seats, after which a game is truncated.
         """
         if not isinstance(obs_dtype, str | None):
-            with contextlib.suppress(TypeError):
+            with contextlib.suppress(TypeError, ValueError):
                 obs_dtype = np.dtype(obs_dtype).name
         given = {
             "num_envs": num_envs,
@@ -131,9 +133,7 @@ class Server:
             "reward": {} if reward is None else reward,
         }
         options = convert(given, PoolOptions, "pool")
-        if not isinstance(cards, str | os.PathLike | None):
-            raise UsageError(f"cards must be the path of a library file, not {type(cards).__name__}")
-        library = None if cards is None else read_limited(Path(cards).expanduser(), MAX_LIBRARY_BYTES)
+        library = None if cards is None else read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
         builtin = self._connection.welcome.builtin_decks
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))
