@@ -2,9 +2,10 @@
 
 import json
 import logging
+import math
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 from rich.console import Console
@@ -18,7 +19,7 @@ from weiss_client.inputs import printable
 
 from . import daemon
 from .cards import commands
-from .config import load_config
+from .config import LogLevel, load_config
 from .demo import run_demo
 
 _STOP_PATIENCE = 30.0
@@ -27,11 +28,12 @@ _config_option = click.option(
     "--config",
     type=click.Path(path_type=Path),
     envvar="WEISS_CONFIG",
+    show_envvar=True,
     metavar="FILE",
     help="A TOML file of settings.",
 )
 _address_option = click.option(
-    "--address", envvar="WEISS_ADDRESS", metavar="DIR", help="The daemon's directory."
+    "--address", envvar="WEISS_ADDRESS", show_envvar=True, metavar="DIR", help="The daemon's directory."
 )
 
 
@@ -60,10 +62,27 @@ def main() -> None:
 @_config_option
 @_address_option
 @click.option(
-    "--workers", type=int, envvar="WEISS_WORKERS", metavar="N", help="By default, one for each core."
+    "--workers",
+    type=int,
+    envvar="WEISS_WORKERS",
+    show_envvar=True,
+    metavar="N",
+    help="By default, one for each core.",
 )
-@click.option("--cards", envvar="WEISS_CARDS", metavar="LIBRARY", help="A library from `cards import`.")
-@click.option("--log-level", envvar="WEISS_LOG_LEVEL", metavar="LEVEL", help="debug, info, warning or error.")
+@click.option(
+    "--cards",
+    envvar="WEISS_CARDS",
+    show_envvar=True,
+    metavar="LIBRARY",
+    help="A library from `cards import`.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(get_args(LogLevel), case_sensitive=False),
+    envvar="WEISS_LOG_LEVEL",
+    show_envvar=True,
+    help="By default, info.",
+)
 @click.option("--private", is_flag=True, hidden=True)
 def serve(config: Path | None, private: bool, **overrides: object) -> None:
     """Run the daemon in the foreground, until Ctrl-C, SIGTERM or `stop`."""
@@ -130,4 +149,6 @@ def stop(config: Path | None, address: str | None) -> None:
 )
 def demo(seconds: float) -> None:
     """Start a daemon and two trainers, and show a board and their throughput."""
+    if math.isnan(seconds):
+        raise click.BadParameter("nan is not a number.", param_hint="'--seconds'")
     run_demo(seconds)

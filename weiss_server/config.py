@@ -8,13 +8,15 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field, structs
 
 from weiss_client.errors import UsageError
-from weiss_client.inputs import convert, read_limited
+from weiss_client.inputs import convert, read_limited, user_path
+from weiss_client.options import MAX_WORKERS
 
 from .cards.files import decode
 
+LogLevel = Literal["debug", "info", "warning", "error"]
 _MAX_CONFIG_BYTES = 1 << 20
 _Positive = Annotated[int, Meta(ge=1, le=2**31 - 1)]
-_Path = Annotated[str, Meta(min_length=1, pattern="^[^\0]*$")]
+_Path = Annotated[str, Meta(min_length=1)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -24,29 +26,35 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     address: _Path | None = None
-    workers: Annotated[int, Meta(ge=1, le=1024)] = field(default_factory=lambda: len(os.sched_getaffinity(0)))
+    workers: Annotated[int, Meta(ge=1, le=MAX_WORKERS)] = field(
+        default_factory=lambda: len(os.sched_getaffinity(0))
+    )
     cards: _Path | None = None
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: LogLevel = "info"
     limits: Limits = Limits()
 
 
 def load_config(path: Path | None, overrides: dict[str, Any]) -> Config:
     """`overrides` holds what flags and environment variables said, with None for nothing."""
-    config = Config() if path is None else _read(path)
+    config = Config() if path is None else _read(user_path(path, "the config file"))
     given = {key: value for key, value in overrides.items() if value is not None}
     return convert(structs.asdict(config) | given, Config, "a flag or environment variable")
 
 
 def _read(path: Path) -> Config:
+    data = read_limited(path, _MAX_CONFIG_BYTES)
     try:
-        table = tomllib.loads(
-            decode(read_limited(path, _MAX_CONFIG_BYTES)).replace("\r\n", "\n").replace("\r", "\n")
-        )
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        table = tomllib.loads(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from None
     config = convert(table, Config, str(path))
     # A file means the same from any working directory.
     paths = {key: getattr(config, key) for key in ("address", "cards")}
     return structs.replace(
-        config, **{key: str(path.parent / Path(value).expanduser()) for key, value in paths.items() if value}
+        config,
+        **{
+            key: str(path.parent / user_path(value, f"{path}: {key}"))
+            for key, value in paths.items()
+            if value
+        },
     )

@@ -3,6 +3,8 @@
 import multiprocessing
 import signal
 import time
+from collections.abc import Sequence
+from multiprocessing.process import BaseProcess
 from multiprocessing.synchronize import Event
 from typing import Any
 
@@ -25,7 +27,6 @@ _PATIENCE = 60.0
 
 
 def _train(address: str, envs: int, decks: tuple[str, str], policy: Policy, finished: Event) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         with wc.connect(address) as server:
             pool = server.pool(envs, decks=decks, legal="ids", copy=False)
@@ -34,6 +35,16 @@ def _train(address: str, envs: int, decks: tuple[str, str], policy: Policy, fini
                 pool.step_with(policy)
     except wc.ServerLost:
         raise SystemExit(1) from None
+
+
+def _start(trainers: Sequence[BaseProcess]) -> None:
+    """They inherit a blocked SIGINT, so Ctrl-C stops the demo alone even while they are importing."""
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        for trainer in trainers:
+            trainer.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def _pools(server: wc.Server) -> dict[int, dict[str, Any]]:
@@ -68,8 +79,7 @@ def run_demo(seconds: float) -> None:
             raise wc.WeissError("a trainer of the demo has failed")
 
         try:
-            for trainer in trainers:
-                trainer.start()
+            _start(trainers)
             game = server.pool(1, seed=7)
             game.reset()
             game.rollout(40, "heuristic")

@@ -38,7 +38,7 @@ async def _answer(socket: zmq.asyncio.Socket, host: Host, frames: list[bytes]) -
     try:
         value = msgspec.msgpack.encode(await host.handle(envelope.session, _decode(envelope, body)))
     except WeissError as error:
-        log.info("refused a request: %s", printable(str(error), 300))
+        log.info("refused a request: %s", printable(" ".join(str(error).split()), 300))
         kind, value = type(error).__name__, msgspec.msgpack.encode(str(error))
     except Exception as error:
         log.exception("failed to handle a request")

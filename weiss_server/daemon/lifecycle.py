@@ -6,12 +6,10 @@ import fcntl
 import logging
 import os
 import secrets
-import shutil
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import uvloop
 import zmq
@@ -20,12 +18,14 @@ import zmq.asyncio
 from weiss_client import native, protocol
 from weiss_client.address import Address
 from weiss_client.errors import UsageError
+from weiss_client.inputs import user_path
 
 from ..cards import Library
 from ..config import Config
 from .control import answer_requests
 from .host import Host
 from .segments import Segment
+from .sessions import remove_leases
 from .workers import Worker
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ _LINGER_MS = 500
 def serve(config: Config, private: bool = False) -> None:
     """Runs until told to stop. A private daemon also stops with its input, and removes its directory."""
     address = Address(config.address)
-    library = Library.load(Path(config.cards).expanduser()) if config.cards else Library.builtin()
+    library = Library.load(user_path(config.cards, "cards")) if config.cards else Library.builtin()
     os.umask(0o077)
     try:
         with _claim(address):
@@ -69,7 +69,7 @@ def _claim(address: Address) -> Iterator[None]:
         else:
             raise UsageError(f"a daemon is already running at {address.directory}")
         _clear(address)
-        address.leases.mkdir()
+        address.leases.mkdir(exist_ok=True)
         try:
             yield
         finally:
@@ -78,7 +78,7 @@ def _claim(address: Address) -> Iterator[None]:
 
 def _clear(address: Address) -> None:
     address.socket.unlink(missing_ok=True)
-    shutil.rmtree(address.leases, ignore_errors=True)
+    remove_leases(address)
 
 
 async def _run(config: Config, address: Address, library: Library, private: bool) -> None:

@@ -59,7 +59,12 @@ class HostedPool:
             },
         }
         workers = [worker.index for worker in self.workers]
-        arguments = {"config": config, "workers": workers, "ring": str(ring.path), "records": str(records.path)}
+        arguments = {
+            "config": config,
+            "workers": workers,
+            "ring": str(ring.path),
+            "records": str(records.path),
+        }
         await self._tell_all("open", starts, with_lane=True, **arguments, pair_indices=starts.pair_indices)
         return protocol.Opened(self.number, ring.name, self.shape, workers)
 

@@ -73,6 +73,8 @@ def _from_view(view: dict[str, Any], label: str) -> Any:
         return view
     if any(player.get("resolution") or player.get("covered") for player in players):
         raise UsageError(f"{label} is a view taken while cards were resolving, which a position cannot hold")
+    if any(isinstance(player.get("deck"), list) and None in player["deck"] for player in players):
+        raise UsageError(f'{label} is a view with hidden cards; take it from a pool with visibility="full"')
     trimmed = [_only(Player, player) for player in players]
     for player in trimmed:
         if isinstance(player.get("stage"), list):

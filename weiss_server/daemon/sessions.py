@@ -1,6 +1,7 @@
 """An attached trainer."""
 
 import asyncio
+import contextlib
 import secrets
 import time
 
@@ -8,6 +9,15 @@ from weiss_client.address import Address, is_held
 
 #: How long a new client has to lock its lease.
 GRACE = 30.0
+_TOKEN_BYTES = 16
+
+
+def remove_leases(address: Address) -> None:
+    """The address may be any directory of the user's, so nothing else in it is touched."""
+    for lease in address.leases.glob("[0-9a-f]" * 2 * _TOKEN_BYTES):
+        lease.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        address.leases.rmdir()
 
 
 class Session:
@@ -16,7 +26,7 @@ class Session:
     def __init__(self, address: Address, number: int) -> None:
         #: What logs and `status` call it. The token is its secret.
         self.number = number
-        self.token = secrets.token_hex(16)
+        self.token = secrets.token_hex(_TOKEN_BYTES)
         #: A session's requests are handled in order, and its end waits for them.
         self.turn = asyncio.Lock()
         self.ended = False
