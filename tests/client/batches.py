@@ -1,0 +1,53 @@
+"""Reading and comparing batches."""
+
+import dataclasses
+
+import numpy as np
+
+import weiss_client as wc
+from weiss_client.spec import SPEC
+
+FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
+#: The fields with exactly one entry a row.
+ROW_FIELDS = [name for name in FIELDS if name not in ("legal_ids", "legal_offsets", "final_obs")]
+ENUMS = SPEC["enums"]
+OBS_LENGTH, NUM_ACTIONS = SPEC["obs_length"], SPEC["num_actions"]
+CONFIRM, PASS, CONCEDE = 0, 51, 526
+DECKS = ["aggro", "control", "standby", "memory"]
+
+
+def cells(obs, name):
+    field = SPEC["fields"][name]
+    return obs[..., field["offset"] : field["offset"] + field["length"]]
+
+
+def cell(obs, name):
+    return cells(obs, name)[..., 0]
+
+
+def named(enum, codes):
+    return {ENUMS[enum][code] for code in np.ravel(codes)}
+
+
+def ended(batch):
+    return batch.terminated | batch.truncated
+
+
+def differences(first, second, fields=FIELDS):
+    return [name for name in fields if not np.array_equal(getattr(first, name), getattr(second, name))]
+
+
+def arrays(batch):
+    return {name: array for name in FIELDS if (array := getattr(batch, name)) is not None}
+
+
+def copied(batch):
+    return dataclasses.replace(batch, **{name: array.copy() for name, array in arrays(batch).items()})
+
+
+def fingerprints(pool):
+    return [pool._history(env)["fingerprint"] for env in range(pool.num_envs)]
+
+
+def position(you, opponent, phase="main", **more):
+    return {"turn": 3, "turn_player": 0, "phase": phase, "players": [you, opponent]} | more
