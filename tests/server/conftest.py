@@ -1,0 +1,65 @@
+import contextlib
+import os
+import subprocess
+import sys
+
+import pytest
+from server.processes import COMMAND, PATIENCE, Daemon
+
+
+@pytest.fixture(autouse=True)
+def address(tmp_path_factory, monkeypatch):
+    """The default address, made this test's own, so that no test can reach a daemon that it did not start."""
+    for name in ("ADDRESS", "CONFIG", "WORKERS", "CARDS", "LOG_LEVEL"):
+        monkeypatch.delenv(f"WEISS_{name}", raising=False)
+    runtime = tmp_path_factory.mktemp("run")
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))
+    return runtime / "weiss-server"
+
+
+def _end(process):
+    process.terminate()
+    try:
+        process.wait(PATIENCE)
+    finally:
+        process.kill()
+
+
+@pytest.fixture
+def spawn():
+    """Starts a process that ends with the test."""
+    with contextlib.ExitStack() as stack:
+
+        def start(command, **options):
+            process = stack.enter_context(
+                subprocess.Popen(command, text=True, start_new_session=True, **options)
+            )
+            stack.callback(_end, process)
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def trainer(spawn):
+    """Runs code in a process of its own. `hold()` there waits for a line of input."""
+    preamble = "import os, sys, weiss_client as wc\nhold = sys.stdin.readline\n"
+    return lambda code: spawn(
+        [sys.executable, "-uc", preamble + code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
+
+
+@pytest.fixture
+def serve(spawn, address, tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+
+        def start(*arguments, at=address, **variables):
+            log = tmp_path_factory.mktemp("log") / "daemon.log"
+            with log.open("w") as output:
+                command = [*COMMAND, "serve", *map(str, arguments or ["--workers=1"])]
+                process = spawn(command, stdout=output, stderr=output, env=os.environ | variables)
+            daemon = Daemon(process, at, log)
+            stack.enter_context(daemon.server)
+            return daemon
+
+        yield start
