@@ -89,9 +89,16 @@ impl Slot {
 pub struct Card(u8);
 
 impl Card {
-    pub fn new(owner: Seat, index: usize) -> Card {
-        debug_assert!(index < DECK_SIZE);
-        Card(u8::from(owner) << 6 | index as u8)
+    /// No card, for code that avoids a branch. It is in no set, and its entry in a [`PerCard`] is the default.
+    pub(crate) const NONE: Card = Card(63);
+
+    /// The card, or [`Card::NONE`] unless `keep`.
+    pub(crate) fn only_if(self, keep: bool) -> Card {
+        std::hint::select_unpredictable(keep, self, Card::NONE)
+    }
+
+    pub fn at(owner: Seat, index: u8) -> Card {
+        Card(u8::from(owner) << 6 | index)
     }
 
     pub fn owner(self) -> Seat {
@@ -143,12 +150,13 @@ impl CardSet {
         CardSet::of(first.owner(), ((1 << len) - 1) * first.bit())
     }
 
-    fn word(self, owner: Seat) -> u64 {
+    /// The seat's cards, by index.
+    pub(crate) fn bits(self, owner: Seat) -> u64 {
         std::hint::select_unpredictable(owner.0, self.0[1], self.0[0])
     }
 
     pub fn has(&self, card: Card) -> bool {
-        self.0[card.owner()] & card.bit() != 0
+        self.0[card.owner()] >> (card.0 & 63) & 1 != 0
     }
 
     pub fn is_empty(self) -> bool {
@@ -197,7 +205,7 @@ impl CardSet {
 
     /// The cards that `seat` owns, by library id. This is faster than iterating over the intersection.
     pub fn owned_by(self, seat: Seat) -> CardSetIter {
-        CardSetIter { bits: self.word(seat), base: u8::from(seat) << 6, later: 0 }
+        CardSetIter { bits: self.bits(seat), base: u8::from(seat) << 6, later: 0 }
     }
 }
 

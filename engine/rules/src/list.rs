@@ -31,6 +31,16 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.len += 1;
     }
 
+    /// Adds the item if `wanted`, without a branch. There must be room either way.
+    pub fn push_if(&mut self, wanted: bool, item: T) {
+        self.items[usize::from(self.len)] = item;
+        self.len += u16::from(wanted);
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len as u16);
+    }
+
     /// Whether there was room.
     #[must_use]
     pub fn try_push(&mut self, item: T) -> bool {

@@ -3,7 +3,7 @@
 use super::query::Query;
 use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS};
 use crate::catalog::reads::Reads;
-use crate::catalog::{AbilityId, Face};
+use crate::catalog::{AbilityId, Face, MAX_POWER};
 use crate::ids::{Card, CardSet, Seat};
 use crate::play::{Setup, Table};
 use crate::program::{Flag, Quantity, Stat, Zone};
@@ -15,20 +15,22 @@ impl Delta {
     #[inline]
     pub fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
         match stat {
-            Stat::Power => face.power.saturating_add(self.power),
+            Stat::Power => face.power + self.power,
             Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
             Stat::Level => i32::from(face.level) + i32::from(self.level),
             Stat::Cost => i32::from(face.cost) + i32::from(self.cost),
         }
     }
 
+    /// The limits are far past any game's, and leave room to add a printed number.
     fn add(&mut self, stat: Stat, amount: i32) {
-        let small = amount.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let sum = |old: i32, limit: i32| old.saturating_add(amount).clamp(-limit, limit);
+        let small = |old: i16| sum(old.into(), 30_000) as i16;
         match stat {
-            Stat::Power => self.power = self.power.saturating_add(amount),
-            Stat::Soul => self.soul = self.soul.saturating_add(small),
-            Stat::Level => self.level = self.level.saturating_add(small),
-            Stat::Cost => self.cost = self.cost.saturating_add(small),
+            Stat::Power => self.power = sum(self.power, MAX_POWER),
+            Stat::Soul => self.soul = small(self.soul),
+            Stat::Level => self.level = small(self.level),
+            Stat::Cost => self.cost = small(self.cost),
         }
     }
 }
@@ -36,7 +38,7 @@ impl Delta {
 impl Game {
     #[inline]
     pub(crate) fn delta(&self, card: Card) -> Delta {
-        if self.derived.altered.has(card) { self.derived.deltas[card] } else { Delta::default() }
+        self.derived.deltas[card]
     }
 
     #[inline]
@@ -102,7 +104,7 @@ impl Table<'_> {
         for &seat in seats {
             (derived.staleness.reads[seat], derived.staleness.changed[seat]) =
                 (Reads::EFFECTS, Reads::NOTHING);
-            derived.altered -= seat.cards();
+            derived.restore(seat.cards());
             derived.granted_acts -= seat.cards();
             derived.granted_channels[seat] = 0;
             derived.gains[seat].abilities.clear();
@@ -173,10 +175,7 @@ impl Table<'_> {
     #[inline(always)]
     fn alter(&mut self, card: Card, alteration: Alteration, giver: Option<Card>) {
         let derived = &mut self.game.derived;
-        if !derived.altered.has(card) {
-            derived.altered.insert(card);
-            derived.deltas[card] = Delta::default();
-        }
+        derived.altered.insert(card);
         match alteration {
             Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
             Alteration::Flag(flag) => derived.deltas[card].flags |= 1 << flag as u16,

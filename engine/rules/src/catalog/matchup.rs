@@ -100,7 +100,7 @@ impl Matchup {
             let mut next = 0;
             for run in ids.chunk_by(PartialEq::eq) {
                 let code = catalog.card(run[0]).ok_or_else(|| format!("no card has the id {}", run[0]))?;
-                let copies = (next..next + run.len()).map(|index| Card::new(seat, index)).collect();
+                let copies = (next..next + run.len()).map(|index| Card::at(seat, index as u8)).collect();
                 matchup.add(catalog, rules, code, copies);
                 kinds.push((code, copies));
                 next += run.len();

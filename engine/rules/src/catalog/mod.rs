@@ -21,6 +21,9 @@ use strum::EnumCount;
 /// The highest library id, so that ids fit an int16 observation.
 pub const MAX_CARD_ID: u16 = i16::MAX as u16;
 
+/// The most power that a card can print, and that effects can add.
+pub(crate) const MAX_POWER: i32 = 1_000_000_000;
+
 pub(crate) struct CardCode {
     /// The printed facts. Its abilities have been taken out and lowered.
     pub printed: CardProgram,
@@ -72,6 +75,9 @@ impl Catalog {
         let id = usize::from(printed.id);
         if !(1..=MAX_CARD_ID).contains(&printed.id) {
             return Err(format!("{}: its id {id} is not between 1 and {MAX_CARD_ID}", printed.number));
+        }
+        if !(0..=MAX_POWER).contains(&printed.power) {
+            return Err(format!("{}: its power is not between 0 and {MAX_POWER}", printed.number));
         }
         if self.card(printed.id).is_some() {
             return Ok(());

@@ -69,7 +69,6 @@ impl Observer<'_> {
     /// Lists them all but the viewer's hand and the characters in the slots.
     pub(super) fn known_cards<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>) {
         let (board, known) = (&self.game.board, &self.game.knowledge[self.viewer]);
-        let in_slots = into.stage_card.iter().filter(|&&id| id != T::ZERO).count();
         let mut list = Listing { into, ids: &self.setup.matchup.ids, seat, len: 0 };
         let located = self.located & seat.cards();
         let unplaced = known.in_pile - located;
@@ -97,15 +96,13 @@ impl Observer<'_> {
             list.unordered(board.all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand));
         }
         list.unordered(board.all_in(Zone::Memory) - board.face_down, place_of(Zone::Memory));
-        if !all_face_up || board.count(seat, Zone::Markers) > 0 || board.count(seat, Zone::Stage) > in_slots {
+        if !all_face_up || board.count(seat, Zone::Markers) > 0 || board.covered.any() {
             let slot = |card: Card| board.spots[card].slot;
             list.unordered(located_in(Zone::Memory) & board.face_down, MEMORY_FACE_DOWN);
             for &card in board.pile(seat, Zone::Markers).iter().filter(|&&card| located.has(card)) {
                 list.add(card, self.place(card), 1 + slot(board.spots[card].host).index());
             }
-            for &card in
-                board.pile(seat, Zone::Stage).iter().filter(|&&card| board.at(seat, slot(card)) != Some(card))
-            {
+            for &card in board.pile(seat, Zone::Stage).iter().filter(|&&card| board.covered.has(card)) {
                 list.add(card, place_of(Zone::Stage), 1 + slot(card).index());
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Cell, GRANTS_SHOWN, Observer, SideSection, small};
 use crate::catalog::code::Alteration;
-use crate::ids::{Card, Seat};
+use crate::ids::{Card, Seat, Slot};
 use crate::program::{Stat, Zone};
 use strum::VariantArray;
 
@@ -15,10 +15,9 @@ impl Observer<'_> {
         into.waiting_room_climaxes =
             small((board.cards_in(seat, Zone::WaitingRoom) & self.setup.matchup.climaxes).len());
         into.climax = board.top(seat, Zone::Climax).map_or(T::ZERO, |card| self.id(card));
-        for &card in board.pile(seat, Zone::Stage).iter() {
-            let slot = board.spots[card].slot;
-            if board.at(seat, slot) == Some(card) {
-                self.character(card, slot.index(), into);
+        for (slot, card) in Slot::ALL.into_iter().map(|slot| board.at(seat, slot)).enumerate() {
+            if let Some(card) = card {
+                self.character(card, slot, into);
             }
         }
         for &marker in board.pile(seat, Zone::Markers).iter() {
@@ -28,7 +27,7 @@ impl Observer<'_> {
             let number = self.setup.catalog[used.held.ability].number;
             self.in_slot(used.held.card, &mut into.stage_used, |bits| bits | 1 << (number - 1).clamp(0, 14));
         }
-        if (game.derived.altered & board.cards_in(seat, Zone::Stage)).any() {
+        if !(game.modifiers.is_empty() && game.derived.gains[seat].abilities.is_empty()) {
             self.effects(seat, into);
         }
         if !(game.waiting.is_empty() && game.delayed.is_empty()) {
@@ -45,8 +44,8 @@ impl Observer<'_> {
         into.stage_from_hand[slot] = small(game.board.from_hand_this_turn.has(card).into());
         let delta = game.delta(card);
         into.stage_power[slot] = self.large(delta.applied_to(face, Stat::Power));
-        into.stage_soul[slot] = self.large(delta.applied_to(face, Stat::Soul));
-        into.stage_level[slot] = self.large(delta.applied_to(face, Stat::Level));
+        into.stage_soul[slot] = T::from(delta.applied_to(face, Stat::Soul) as i16);
+        into.stage_level[slot] = T::from(delta.applied_to(face, Stat::Level) as i16);
         into.stage_flags[slot] = small(delta.flags.into());
     }
 

@@ -13,6 +13,7 @@ use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, DecisionKind, Prompt};
 use crate::state::effects::Modifier;
 use crate::state::{Attack, AttackStep, Step};
+use strum::VariantArray;
 
 impl Table<'_> {
     fn attack(&mut self) -> &mut Attack {
@@ -36,29 +37,23 @@ impl Table<'_> {
         self.allow(Action::Pass);
         let first_turn_is_spent = self.game.turn == 1 && self.game.attacks_made > 0;
         let (rules, performer) = (self.rules(), self.performer(seat.other()));
-        for slot in Slot::CENTER.into_iter().filter(|_| !first_turn_is_spent) {
-            let game = &*self.game;
-            let Some(card) =
-                game.board.at(seat, slot).filter(|&card| game.board.spots[card].state == State::Stand)
-            else {
-                continue;
-            };
-            let faced = game.board.facing(card).is_some();
-            let frontal = faced && !game.has_flag(card, Flag::CannotFrontalAttack);
-            let side = faced && rules.enable_side_attacks && !game.has_flag(card, Flag::CannotSideAttack);
-            let direct =
-                !faced && rules.enable_direct_attacks && !game.has_flag(card, Flag::CannotDirectAttack);
+        let (own, opposing) = (self.game.board.occupants(seat), self.game.board.occupants(seat.other()));
+        for slot in Slot::CENTER {
+            let (game, card) = (&*self.game, own[slot.index()]);
+            let ready =
+                !first_turn_is_spent & (card != Card::NONE) & (game.board.spots[card].state == State::Stand);
+            let faced = slot.facing().is_some_and(|facing| opposing[facing.index()] != Card::NONE);
+            let can = |ban| ready & !game.has_flag(card, ban);
+            let frontal = faced & can(Flag::CannotFrontalAttack);
+            let side = faced & rules.enable_side_attacks & can(Flag::CannotSideAttack);
+            let direct = !faced & rules.enable_direct_attacks & can(Flag::CannotDirectAttack);
             let allowed = if performer.is_some() {
-                [frontal || side || direct, false, false]
+                [frontal | side | direct, false, false]
             } else {
                 [frontal, side, direct]
             };
-            for (attack_type, allowed) in
-                [AttackType::Frontal, AttackType::Side, AttackType::Direct].into_iter().zip(allowed)
-            {
-                if allowed {
-                    self.allow(Action::Attack { slot, attack_type });
-                }
+            for (&attack_type, allowed) in AttackType::VARIANTS.iter().zip(allowed) {
+                self.allow_if(allowed, Action::Attack { slot, attack_type });
             }
         }
         self.ask();

@@ -16,7 +16,8 @@ impl Table<'_> {
     #[inline]
     pub(super) fn check_timing(&mut self) {
         self.settle();
-        if self.check_losses() || self.clear_field() || self.next_waiting() {
+        if self.check_losses() || self.clear_field() || (!self.game.waiting.is_empty() && self.next_waiting())
+        {
             self.game.check_acted = true;
         } else {
             self.game.check_timing = false;
@@ -50,15 +51,14 @@ impl Table<'_> {
         }
         let (game, matchup) = (&*self.game, self.setup.matchup);
         let (stage, area) = (game.board.all_in(Zone::Stage), game.board.all_in(Zone::Climax));
-        let mut doomed = (stage - matchup.characters) | (area - matchup.climaxes);
+        let mut doomed = (stage - matchup.characters) | (area - matchup.climaxes) | game.board.covered;
         for seat in Seat::BOTH {
-            let covered = |card: Card| game.board.at(seat, game.board.spots[card].slot) != Some(card);
-            let stage = game.board.pile(seat, Zone::Stage).iter().copied();
-            doomed |= stage
-                .filter(|&card| covered(card) || game.stat(self.setup, card, Stat::Power) <= 0)
-                .collect();
-            doomed |=
-                game.board.cards_in(seat, Zone::Climax) - CardSet::from(game.board.top(seat, Zone::Climax));
+            let powerless = |card: Card| card.only_if(game.stat(self.setup, card, Stat::Power) <= 0);
+            doomed |= stage & game.board.occupants(seat).map(powerless).into_iter().collect();
+            if game.board.count(seat, Zone::Climax) > 1 {
+                doomed |= game.board.cards_in(seat, Zone::Climax)
+                    - CardSet::from(game.board.top(seat, Zone::Climax));
+            }
         }
         if doomed.any() {
             self.send_set(doomed, Destination::WAITING_ROOM);
@@ -76,8 +76,7 @@ impl Table<'_> {
         if self.game.waiting.len() > 1 {
             self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
         }
-        !self.game.waiting.is_empty()
-            && self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
+        self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }
 
     /// Whether resolving one comes to the same as resolving the other.

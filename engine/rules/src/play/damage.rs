@@ -40,9 +40,8 @@ impl Table<'_> {
 
     fn end_damage(&mut self, Damage { target, source, amount, revealed, canceled }: Damage) {
         self.game.damage = None;
-        let pile = *self.game.board.pile(target, Zone::Resolution);
         let to = if canceled { Zone::WaitingRoom } else { Zone::Clock };
-        self.send_all(&pile[pile.len() - usize::from(revealed)..], Destination::Top(to));
+        self.send_top_cards(target, Zone::Resolution, revealed.into(), to);
         if !canceled {
             self.game.damage_taken[target] += u32::from(revealed);
         }

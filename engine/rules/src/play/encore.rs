@@ -47,16 +47,18 @@ impl Table<'_> {
     pub(super) fn encore_step(&mut self) {
         for seat in self.game.turn_player.and_other() {
             let board = &self.game.board;
-            let reversed = Slot::ALL
-                .map(|slot| board.at(seat, slot).filter(|&card| board.spots[card].state == State::Reverse));
-            if reversed.iter().any(Option::is_some) {
+            let reversed =
+                board.occupants(seat).map(|card| card.only_if(board.spots[card].state == State::Reverse));
+            if reversed != [Card::NONE; 5] {
                 self.open(seat, DecisionKind::Encore);
                 for (slot, card) in Slot::ALL.into_iter().zip(reversed) {
-                    let Some(card) = card else { continue };
-                    if self.can_afford_any(card) {
-                        self.allow(Action::EncorePay { slot });
-                    }
-                    self.allow(Action::EncoreDecline { slot });
+                    self.allow_if(
+                        card != Card::NONE && self.can_afford_any(card),
+                        Action::EncorePay { slot },
+                    );
+                }
+                for (slot, card) in Slot::ALL.into_iter().zip(reversed) {
+                    self.allow_if(card != Card::NONE, Action::EncoreDecline { slot });
                 }
                 return self.ask();
             }

@@ -6,7 +6,7 @@ use crate::ability::Occurrence;
 use crate::action::{ACTS_PER_SLOT, Action};
 use crate::catalog::AbilityId;
 use crate::catalog::code::AbilityKind;
-use crate::ids::{Card, CardSet, Seat, Slot};
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat, Slot};
 use crate::list::List;
 use crate::program::{Flag, Happening, Keyword, Phase, Stat, State, Zone};
 use crate::state::board::Destination;
@@ -44,15 +44,16 @@ impl Table<'_> {
         mut visit: impl FnMut(&mut Self, u8, Card),
     ) {
         let mut left = cards & self.game.board.cards_in(seat, Zone::Hand);
-        let mut index = 0;
-        while left.any() {
-            let card = self.in_hand(seat, index);
-            if left.has(card) {
-                left -= self.identical(card, left);
-                visit(self, index, card);
-            }
-            index += 1;
+        if left.is_empty() {
+            return;
         }
+        let apart = self.game.singled_out() & left;
+        let mut firsts: List<u8, { DECK_SIZE + 1 }> = List::default();
+        for (index, &card) in self.game.board.pile(seat, Zone::Hand).iter().enumerate() {
+            firsts.push_if(left.has(card), index as u8);
+            left -= self.setup.matchup.copies(card.only_if(left.has(card) & !apart.has(card))) - apart;
+        }
+        firsts.iter().for_each(|&index| visit(self, index, self.in_hand(seat, index)));
     }
 
     /// The hand's cards of `cards` whose level, colour and cost `seat` can meet (8.6.2).
@@ -68,17 +69,17 @@ impl Table<'_> {
             matchup.colors.iter().copied().filter(|&color| (color & sources).any()).collect();
         let (own_level, stock) =
             (game.board.count(seat, Zone::Level) as i32, game.board.count(seat, Zone::Stock) as i32);
-        let is_playable = |&card: &Card| {
+        let in_color = if rules.enforce_color_requirement { in_color } else { cards };
+        // `&` and `|` rather than branches, which would go either way at random.
+        cards.filter(|card| {
             let level = game.stat(self.setup, card, Stat::Level);
-            let needs_color = rules.enforce_color_requirement
-                && (level > 0 || matchup.climaxes.has(card))
-                && !game.has_flag(card, Flag::IgnoresColor);
-            level <= own_level
-                && (!needs_color || in_color.has(card))
-                && self.cost_to_play(card) <= stock
-                && !game.has_flag(card, Flag::CannotBePlayed)
-        };
-        cards.owned_by(seat).filter(is_playable).collect()
+            let needs_color =
+                ((level > 0) | matchup.climaxes.has(card)) & !game.has_flag(card, Flag::IgnoresColor);
+            (level <= own_level)
+                & (!needs_color | in_color.has(card))
+                & (self.cost_to_play(card) <= stock)
+                & !game.has_flag(card, Flag::CannotBePlayed)
+        })
     }
 
     fn cost_to_play(&self, card: Card) -> i32 {
@@ -109,6 +110,7 @@ impl Table<'_> {
         if self.game.moves_made < self.rules().max_moves_per_turn {
             self.offer_moves(seat);
         }
+        let in_order = self.game.decision.legal.len();
         let holders = matchup.acts[0].any | self.game.derived.granted_acts;
         for card in (holders & self.game.board.all_in(Zone::Stage)).owned_by(seat) {
             let slot = self.game.board.spots[card].slot;
@@ -119,17 +121,19 @@ impl Table<'_> {
             }
         }
         self.offer_unnamed_acts(seat, false);
+        self.game.decision.legal[in_order..].sort_unstable();
         self.ask();
     }
 
     fn offer_moves(&mut self, seat: Seat) {
-        let occupants = Slot::ALL.map(|slot| self.game.board.at(seat, slot));
-        let fixed = occupants.map(|card| card.is_some_and(|card| self.game.has_flag(card, Flag::CannotMove)));
-        for from_slot in
-            Slot::ALL.into_iter().filter(|slot| occupants[slot.index()].is_some() && !fixed[slot.index()])
-        {
-            for to_slot in Slot::ALL.into_iter().filter(|&slot| slot != from_slot && !fixed[slot.index()]) {
-                self.allow(Action::MainMove { from_slot, to_slot });
+        let occupants = self.game.board.occupants(seat);
+        let free = occupants.map(|card| !self.game.has_flag(card, Flag::CannotMove));
+        for from_slot in Slot::ALL {
+            let movable = (occupants[from_slot.index()] != Card::NONE) & free[from_slot.index()];
+            for to_slot in Slot::ALL {
+                if to_slot != from_slot {
+                    self.allow_if(movable & free[to_slot.index()], Action::MainMove { from_slot, to_slot });
+                }
             }
         }
     }
@@ -273,6 +277,7 @@ impl Table<'_> {
             },
         );
         self.offer_unnamed_acts(seat, true);
+        self.game.decision.legal.sort_unstable();
         self.ask();
     }
 

@@ -17,8 +17,8 @@ impl Table<'_> {
     pub(super) fn interrupt(&mut self) -> bool {
         let board = &self.game.board;
         let may_be_due =
-            |seat| board.count(seat, Zone::Deck) == 0 || board.count(seat, Zone::Clock) >= LEVEL_UP_AT;
-        Seat::BOTH.into_iter().any(may_be_due)
+            |seat| (board.count(seat, Zone::Deck) == 0) | (board.count(seat, Zone::Clock) >= LEVEL_UP_AT);
+        Seat::BOTH.map(may_be_due) != [false; 2]
             && !self.game.frame.paying
             && self.game.turn_player.and_other().into_iter().any(|seat| self.interrupt_for(seat))
     }
@@ -43,7 +43,12 @@ impl Table<'_> {
 
     pub(super) fn refresh(&mut self, seat: Seat) {
         self.emit(|| Event::Refreshes { seat });
-        while self.send_top(seat, Zone::WaitingRoom, Destination::Top(Zone::Deck)) {}
+        self.send_top_cards(
+            seat,
+            Zone::WaitingRoom,
+            self.game.board.count(seat, Zone::WaitingRoom),
+            Zone::Deck,
+        );
         self.shuffle(seat);
         if self.rules().enable_refresh_penalty {
             self.send_top(seat, Zone::Deck, Destination::Top(Zone::Clock));

@@ -169,9 +169,15 @@ impl<'a> Table<'a> {
         self.game.decision.context = context;
     }
 
+    /// Actions are to be allowed in order of id, or sorted afterwards.
     #[inline(always)] // The match on the action's family then folds away.
     pub(crate) fn allow(&mut self, action: Action) {
         self.game.decision.legal.push(action.id());
+    }
+
+    #[inline(always)]
+    pub(crate) fn allow_if(&mut self, legal: bool, action: Action) {
+        self.game.decision.legal.push_if(legal, action.id());
     }
 
     /// Adds an option, with its `choice_select` action.
@@ -192,8 +198,8 @@ impl<'a> Table<'a> {
         self.game.decision.forced = self.game.decision.legal.len() == 1;
         if self.rules().allow_concede {
             self.allow(Action::Concede);
+            self.game.decision.legal.sort_unstable();
         }
-        self.game.decision.close();
         self.asked = true;
     }
 }

@@ -15,9 +15,27 @@ impl Table<'_> {
         self.send_all(&[card], to);
     }
 
-    /// Whether the pile had a card.
-    pub(crate) fn send_top(&mut self, seat: Seat, zone: Zone, to: Destination) -> bool {
-        self.game.board.top(seat, zone).map(|card| self.send(card, to)).is_some()
+    /// Does nothing if the pile is empty.
+    pub(crate) fn send_top(&mut self, seat: Seat, zone: Zone, to: Destination) {
+        if let Some(card) = self.game.board.top(seat, zone) {
+            self.send(card, to);
+        }
+    }
+
+    /// Moves the top cards of a face-up pile together, in order, to a zone other than the hand or the field.
+    pub(crate) fn send_top_cards(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) {
+        if let Some(sink) = &mut self.sink {
+            let (pile, ids) = (self.game.board.pile(seat, from), &self.setup.matchup.ids);
+            sink.extend(pile[pile.len() - count..].iter().map(|&card| Event::Moves {
+                seat,
+                card: ids[card],
+                from,
+                to,
+            }));
+        }
+        // Both seats can follow them, so what they know stays as it is.
+        let cards = self.game.board.shift(seat, from, count, to);
+        self.renew(seat, cards, from, to);
     }
 
     /// Moves cards together, to a zone whose order doesn't matter.
@@ -99,21 +117,7 @@ impl Table<'_> {
             game.knowledge[seat.other()].mix(card.into());
         }
 
-        game.derived.staleness.note(seat, Reads::zone(from) | Reads::zone(to));
-        if (game.derived.altered | matchup.conts_in[from as usize] | matchup.conts_in[to as usize]).has(card)
-        {
-            game.derived.staleness.note(seat, Reads::EFFECTS);
-            game.derived.altered.remove(card);
-            game.modifiers.retain(|modifier| modifier.card != card);
-        }
-        if game.frame.running {
-            game.frame.note_move(card);
-        }
-        if !(game.waiting.is_empty() && game.delayed.is_empty() && game.uses.is_empty()) {
-            game.waiting.iter_mut().for_each(|waiting| waiting.note_move(card));
-            game.delayed.iter_mut().for_each(|delayed| delayed.waiting.note_move(card));
-            game.uses.retain(|used| used.held.card != card && used.held.giver != Some(card));
-        }
+        self.renew(seat, card.into(), from, to);
         self.emit(|| Event::Moves { seat, card: matchup.ids[card], from, to });
         if from == Zone::Stage {
             self.leave_battle(card);
@@ -122,6 +126,28 @@ impl Table<'_> {
             }
         }
         from
+    }
+
+    /// The cards have changed zone, so they shed their effects and abilities lose their hold on them (3.1.4).
+    #[inline(always)]
+    fn renew(&mut self, seat: Seat, cards: CardSet, from: Zone, to: Zone) {
+        let (game, conts_in) = (&mut *self.game, &self.setup.matchup.conts_in);
+        game.derived.staleness.note(seat, Reads::zone(from) | Reads::zone(to));
+        if ((game.derived.altered | conts_in[from as usize] | conts_in[to as usize]) & cards).any() {
+            game.derived.staleness.note(seat, Reads::EFFECTS);
+            game.derived.restore(cards);
+            game.modifiers.retain(|modifier| !cards.has(modifier.card));
+        }
+        if game.frame.running {
+            game.frame.note_move(cards);
+        }
+        if !(game.waiting.is_empty() & game.delayed.is_empty() & game.uses.is_empty()) {
+            game.waiting.iter_mut().for_each(|waiting| waiting.note_move(cards));
+            game.delayed.iter_mut().for_each(|delayed| delayed.waiting.note_move(cards));
+            game.uses.retain(|used| {
+                !cards.has(used.held.card) && !used.held.giver.is_some_and(|giver| cards.has(giver))
+            });
+        }
     }
 
     fn leave_battle(&mut self, card: Card) {

@@ -50,8 +50,9 @@ pub(crate) struct Board {
     piles: [[Pile; Zone::COUNT]; 2],
     /// The same cards as the piles, for both seats at once.
     sets: [CardSet; Zone::COUNT],
-    /// The newest card in each slot. An older one stays on the stage until the next check timing (9.6.2).
+    /// The newest card in each slot. An older one is `covered`, and stays until the next check timing (9.6.2).
     slots: [[Option<Card>; 5]; 2],
+    pub covered: CardSet,
     pub spots: PerCard<Spot>,
     /// In the level zone, memory and markers.
     pub face_down: CardSet,
@@ -96,6 +97,11 @@ impl Board {
         self.slots[seat][slot.index()]
     }
 
+    /// Each slot's card, or [`Card::NONE`].
+    pub fn occupants(&self, seat: Seat) -> [Card; 5] {
+        self.slots[seat].map(|card| card.unwrap_or(Card::NONE))
+    }
+
     pub fn facing(&self, card: Card) -> Option<Card> {
         self.at(card.owner().other(), self.spots[card].slot.facing()?)
     }
@@ -124,8 +130,27 @@ impl Board {
         self.face_down.remove(card);
         if zone == Zone::Stage {
             self.from_hand_this_turn.remove(card);
-            self.index_slots(card.owner());
+            self.slots[card.owner()][self.spots[card].slot.index()] = None;
+            if self.covered.any() {
+                self.index_slots(card.owner());
+            }
         }
+    }
+
+    /// Moves the top `count` cards of a pile to the top of another, face up. Neither is the stage or the markers.
+    pub fn shift(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) -> CardSet {
+        let [source, target] =
+            self.piles[seat].get_disjoint_mut([from as usize, to as usize]).expect("two piles");
+        let (staying, mut cards) = (source.len() - count, CardSet::EMPTY);
+        for &card in &source[staying..] {
+            target.push(card);
+            self.spots[card].zone = to;
+            cards |= card.into();
+        }
+        source.truncate(staying);
+        self.sets[from as usize] -= cards;
+        self.sets[to as usize] |= cards;
+        cards
     }
 
     #[inline]
@@ -142,7 +167,7 @@ impl Board {
         match to {
             Destination::Stage(slot, state) => {
                 (spot.slot, spot.state) = (slot, state);
-                self.slots[card.owner()][slot.index()] = Some(card);
+                self.covered |= self.slots[card.owner()][slot.index()].replace(card).into();
             }
             Destination::Marker { host, face_up } => {
                 spot.host = host;
@@ -173,8 +198,9 @@ impl Board {
 
     fn index_slots(&mut self, seat: Seat) {
         self.slots[seat] = [None; 5];
+        self.covered -= seat.cards();
         for &card in self.piles[seat][Zone::Stage as usize].iter() {
-            self.slots[seat][self.spots[card].slot.index()] = Some(card);
+            self.covered |= self.slots[seat][self.spots[card].slot.index()].replace(card).into();
         }
     }
 

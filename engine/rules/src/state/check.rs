@@ -38,6 +38,11 @@ impl Game {
                     board.pile(seat, Zone::Stage).iter().rfind(|&&card| board.spots[card].slot == slot);
                 ensure(board.at(seat, slot) == newest.copied(), "a slot shows its newest card")?;
             }
+            let in_slots: CardSet = Slot::ALL.into_iter().map(|slot| board.at(seat, slot)).collect();
+            ensure(
+                board.covered & seat.cards() == board.cards_in(seat, Zone::Stage) - in_slots,
+                "the rest are covered",
+            )?;
             let known = &self.knowledge[seat];
             let visible = setup.matchup.cards.filter(|card| board.is_visible(card, seat));
             let unordered = board.all_in(Zone::Deck) | board.cards_in(seat.other(), Zone::Hand);

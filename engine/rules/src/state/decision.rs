@@ -98,11 +98,4 @@ impl Decision {
         self.legal.clear();
         self.options.clear();
     }
-
-    /// Sorts the legal actions, unless they came in order.
-    pub(crate) fn close(&mut self) {
-        if !self.legal.is_sorted() {
-            self.legal.sort_unstable();
-        }
-    }
 }

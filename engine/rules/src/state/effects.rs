@@ -62,8 +62,8 @@ pub(crate) enum Hold {
 }
 
 impl Remembered {
-    pub fn note_move(&mut self, card: Card) {
-        if self.card == card && self.hold != Hold::Absent {
+    pub fn note_move(&mut self, cards: CardSet) {
+        if cards.has(self.card) && self.hold != Hold::Absent {
             self.hold = if self.hold == Hold::Leaving { Hold::Live } else { Hold::Lost };
         }
     }
@@ -84,9 +84,9 @@ impl Waiting {
         self.cards[0].card
     }
 
-    pub fn note_move(&mut self, card: Card) {
-        self.cards.iter_mut().for_each(|remembered| remembered.note_move(card));
-        self.captured.retain(|captured| *captured != card);
+    pub fn note_move(&mut self, cards: CardSet) {
+        self.cards.iter_mut().for_each(|remembered| remembered.note_move(cards));
+        self.captured.retain(|captured| !cards.has(*captured));
     }
 }
 
@@ -119,7 +119,7 @@ pub(crate) struct Gains {
 #[repr(C)] // What every step reads comes first.
 pub(crate) struct Derived {
     pub staleness: Staleness,
-    /// The cards that any effect applies to. Only their deltas count.
+    /// The cards that any effect applies to. The others' deltas are 0.
     pub altered: CardSet,
     /// The cards that have been granted an ACT.
     pub granted_acts: CardSet,
@@ -131,4 +131,12 @@ pub(crate) struct Derived {
     pub departed: List<(Card, Delta), 32>,
     pub gains: [Gains; 2],
     pub deltas: PerCard<Delta>,
+}
+
+impl Derived {
+    /// Gives the cards their printed numbers back.
+    pub fn restore(&mut self, cards: CardSet) {
+        (self.altered & cards).into_iter().for_each(|card| self.deltas[card] = Delta::default());
+        self.altered -= cards;
+    }
 }

@@ -111,13 +111,14 @@ impl Frame {
         self.go_to(self.address + 1);
     }
 
-    pub fn note_move(&mut self, card: Card) {
-        if self.following.has(card) {
-            return self.following.remove(card);
-        }
-        for binding in &mut self.variables {
-            self.any_lost |= binding.live.has(card);
-            binding.live.remove(card);
+    pub fn note_move(&mut self, cards: CardSet) {
+        let lost = cards - self.following;
+        self.following -= cards;
+        if lost.any() {
+            for binding in &mut self.variables {
+                self.any_lost |= (binding.live & lost).any();
+                binding.live -= lost;
+            }
         }
     }
 }

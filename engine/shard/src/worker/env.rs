@@ -93,14 +93,13 @@ impl Env {
         self.play(context, |table, _| table.start(start));
     }
 
-    /// Takes the caller's action in a game that is not over.
+    /// Takes the caller's action in a game that is not over. Returns false if it was ignored.
     #[inline]
-    pub fn step(&mut self, context: &mut Context, action: i32) {
+    pub fn step(&mut self, context: &mut Context, action: i32) -> bool {
         let legal =
             ActionId::try_from(action).ok().filter(|action| self.game.legal_actions().contains(action));
-        if let Some(action) = legal.or((context.config.on_illegal == OnIllegal::Lose).then_some(FORFEIT)) {
-            self.answer(context, action);
-        }
+        let taken = legal.or((context.config.on_illegal == OnIllegal::Lose).then_some(FORFEIT));
+        taken.map(|action| self.answer(context, action)).is_some()
     }
 
     /// Takes a legal action or a forfeit.

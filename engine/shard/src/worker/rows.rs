@@ -136,10 +136,10 @@ impl Writer<'_> {
                 env.restart(context, None, Staged::default())
             }
             _ if env.game.outcome().is_some() => {}
-            (Verb::Step, _) => {
-                env.step(context, input.value);
+            (Verb::Step, _) if env.step(context, input.value) => {
                 return (input.value, f32::from_bits(input.extra as u32));
             }
+            (Verb::Step, _) => {}
             (Verb::StepWith, _) => {
                 let setup = env.setup(context);
                 let (action, logp) =
