@@ -35,7 +35,7 @@ format: build
 	$(BIN)/ruff format
 	cargo fmt $(CARGO) --all
 
-# The audit of random play, at 100,000 games for each of its three kinds of deck.
+# The audit of random play, at 100,000 games.
 soak: build
 	WEISS_SOAK_GAMES=100000 $(BIN)/pytest tests/engine/test_random_play.py --capture=no
 

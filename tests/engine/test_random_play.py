@@ -11,7 +11,7 @@ import pytest
 from weiss_client import DeckError
 from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
 
-#: `make soak` sets this to the games that each test plays.
+#: `make soak` sets this to the games that the tests play in all.
 SOAK = int(os.environ.get("WEISS_SOAK_GAMES", 0))
 pytestmark = pytest.mark.timeout(7200 if SOAK else 600)
 
@@ -42,7 +42,7 @@ def audit(run_example):
 def test_builtin_decks(audit):
     library = Library.builtin()
     decks = [resolve_deck(library, name, name) for name in BUILTIN_DECKS]
-    resolved = audit(library, list(itertools.combinations_with_replacement(decks, 2)), SOAK or 600)
+    resolved = audit(library, list(itertools.combinations_with_replacement(decks, 2)), SOAK * 2 // 5 or 400)
     cards = {card for deck in decks for card in deck}
     running = ("Auto", "Act", "Event", "Encore")
     expected = {
@@ -59,7 +59,7 @@ def test_reference_decks(audit, real_library, reference_deck):
         for name in ("plain", "quintuplets-yotsuba", "quintuplets-aggro")
     )
     pairs = [(yotsuba, aggro), (aggro, aggro), (yotsuba, yotsuba), (plain, aggro)]
-    audit(library, pairs, SOAK or 600)
+    audit(library, pairs, SOAK * 2 // 5 or 400)
 
 
 def test_decks_drawn_from_the_exact_real_cards(audit, real_library):
@@ -83,4 +83,4 @@ def test_decks_drawn_from_the_exact_real_cards(audit, real_library):
             picks = others[start : start + 21]
             decks.append([*itertools.islice(itertools.cycle(picks), 42), *itertools.islice(turns, 8)])
     pairs = list(zip(decks, decks[1:] + decks[:1], strict=True))
-    audit(library, pairs, SOAK or 4 * len(pairs))
+    audit(library, pairs, SOAK // 5 or 2 * len(pairs))

@@ -2,7 +2,7 @@
 //!
 //! A client that polls looks as busy to the scheduler as a worker that plays. With as many workers as cores,
 //! Linux is content to leave two workers on one core and the client alone on another, which halves the speed.
-//! So a worker that finds another on its core moves to a free one. It is not pinned there.
+//! So a worker that finds itself where another last ran moves to a free one. It is not pinned there.
 
 use crate::ring::Bells;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
@@ -18,8 +18,7 @@ pub struct Spreader {
 
 impl Spreader {
     pub fn make_room(&mut self, bells: &Bells, worker: usize) {
-        let taken =
-            |core| (0..bells.count()).any(|other| other != worker && bells.of(other).is_awake_on(core));
+        let taken = |core| (0..bells.count()).any(|other| other != worker && bells.of(other).core() == core);
         let mut core = sched_getcpu();
         if taken(core) && self.last_attempt.is_none_or(|last| last.elapsed() > PAUSE) {
             self.last_attempt = Some(Instant::now());

@@ -1,0 +1,68 @@
+"""The docs say what the code does. Run this file to rewrite their generated part."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import weiss_client as wc
+from weiss_client.spec import spec
+
+ROOT = Path(__file__).parents[1]
+OBSERVATION = ROOT / "docs" / "observation.md"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def observation_page():
+    written = OBSERVATION.read_text().partition("-->\n")
+    fields = spec()["fields"]
+    shift = fields["opponent.cards"]["offset"] - fields["own.cards"]["offset"]
+    lines = ["", f"Each `own` field has an `opponent` twin, {shift} cells later.", ""]
+    lines += ["| Field | Offset | Length | Meaning |", "|---|---|---|---|"]
+    for name, field in fields.items():
+        if not name.startswith("opponent."):
+            lines.append(f"| `{name}` | {field['offset']} | {field['length']} | {field['doc']} |")
+    return written[0] + written[1] + "\n".join(lines) + "\n"
+
+
+def test_the_table_of_fields_is_current():
+    assert OBSERVATION.read_text() == observation_page()
+
+
+def test_the_released_layout_has_not_moved():
+    assert (spec()["obs_length"], spec()["num_actions"], spec()["hash"]) == (1088, 645, "fd7274bc4768550c")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall("^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_examples_run():
+    """A page's examples go on from the README's, with a server open."""
+    blocks = [
+        block for page in PAGES for block in re.findall("```python\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
+    first, *rest = (block for block in blocks if "@rule" not in block)
+    names = {}
+    exec(first, names)
+    assert names["batch"].obs.shape == (1024, 1088)
+    with wc.launch(workers=1) as server:
+        for block in rest:
+            exec(block, names | {"server": server})
+
+
+def test_every_rule_switch_is_documented():
+    text = (ROOT / "docs" / "client.md").read_text()
+    assert [
+        key for key in (*wc.Rules.__struct_fields__, *wc.Reward.__struct_fields__) if f"`{key}`" not in text
+    ] == []
+
+
+if __name__ == "__main__":
+    OBSERVATION.write_text(observation_page())
