@@ -10,10 +10,12 @@ ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 build: .venv/.built
 
 # maturin installs the project, in editable form, with its dependencies at the pinned versions.
+# It refuses to choose between two environments, so an active conda one is hidden from it.
 .venv/.built: pyproject.toml constraints.txt $(ENGINE)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(PIP_INSTALL) maturin cffi
-	VIRTUAL_ENV="$(CURDIR)/.venv" PIP_CONSTRAINT=constraints.txt $(BIN)/maturin develop --release --locked --extras dev
+	env -u CONDA_PREFIX VIRTUAL_ENV="$(CURDIR)/.venv" PIP_CONSTRAINT=constraints.txt \
+		$(BIN)/maturin develop --release --locked --extras dev
 	touch $@
 
 demo: build

@@ -193,6 +193,7 @@ def test_an_illegal_action_can_lose_or_be_ignored(open_pool, action):
     first, before = ignoring.reset(), fingerprints(ignoring)
     batch = ignoring.step([action, CONFIRM])
     assert np.array_equal(batch.obs[0], first.obs[0]) and batch.decision_id[0] == 0 and not ended(batch).any()
+    assert batch.actions.tolist() == [-1, CONFIRM]
     assert [now == then for now, then in zip(fingerprints(ignoring), before, strict=True)] == [True, False]
 
 
