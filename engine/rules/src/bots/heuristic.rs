@@ -135,13 +135,19 @@ impl Reading<'_> {
 
     fn shift(&self, from: Slot, to: Slot) -> i32 {
         let own = &self.obs.own;
-        let (power, other_power) = (own.stage_power[from.index()], own.stage_power[to.index()]);
+        let gain = |[power, other]: [i32; 2]| {
+            self.lane(power, to) + self.lane(other, from) - self.lane(power, from) - self.lane(other, to)
+        };
         match (from.facing(), to.facing()) {
             (Some(_), Some(_)) => {
-                let gain = self.lane(power, to) + self.lane(other_power, from)
-                    - self.lane(power, from)
-                    - self.lane(other_power, to);
-                if gain > 0 { 1 + gain / 2000 } else { NEVER }
+                // A bonus may belong to the slot, and then chasing it would swap the two back and forth.
+                let ids = [from, to].map(|slot| own.stage_card[slot.index()]);
+                let is_sound =
+                    ids[0] != ids[1] && gain(ids.map(|id| self.card(id).map_or(0, |card| card.power))) >= 0;
+                match gain([from, to].map(|slot| own.stage_power[slot.index()])) {
+                    gain @ 1.. if is_sound => 1 + gain / 2000,
+                    _ => NEVER,
+                }
             }
             (None, Some(_))
                 if own.stage_card[to.index()] == 0 && self.stands(from) && self.wants_attacker() =>

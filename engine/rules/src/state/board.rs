@@ -187,7 +187,9 @@ impl Board {
         {
             self.piles[card.owner()][zone as usize][height] = card;
         }
-        (self.spots[a], self.spots[b]) = (self.spots[b], self.spots[a]);
+        // The slot that a card was last in is public, and stays with it.
+        let (one, other) = (self.spots[a], self.spots[b]);
+        (self.spots[a], self.spots[b]) = (Spot { slot: one.slot, ..other }, Spot { slot: other.slot, ..one });
         self.sets.iter_mut().chain([&mut self.face_down]).for_each(|set| set.trade(a, b));
     }
 

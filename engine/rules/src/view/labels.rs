@@ -42,6 +42,9 @@ impl Viewer<'_> {
             (DecisionKind::Attack, _) => "Attack?".into(),
             (DecisionKind::Counter, _) => "Use a counter?".into(),
             (DecisionKind::LevelUp, _) => "Pick the card to level up with".into(),
+            (DecisionKind::Encore, _) if subject.is_empty() => {
+                "Which reversed character leaves next, and does it Encore?".into()
+            }
             (DecisionKind::Encore, _) => "Use Encore?".into(),
             (DecisionKind::TriggerOrder, _) => "Which ability resolves next?".into(),
             (_, Prompt::None | Prompt::Pick) => "Pick a card".into(),
