@@ -2,7 +2,7 @@
 
 use crate::catalog::Catalog;
 use crate::catalog::code::{AbilityCode, AbilityKind, ChangeCode, Op};
-use crate::observation::{Observation, SideSection};
+use crate::observation::{Observation, SideSection, place_of};
 use crate::program::{CardProgram, Cards, Color, Keyword, Kind, Quantity, Stat, Zone};
 
 pub(super) struct Reading<'a> {
@@ -15,7 +15,7 @@ pub(super) fn size(side: &SideSection<i32>, zone: Zone) -> i32 {
 }
 
 pub(super) fn place(zone: Zone) -> i32 {
-    1 + zone as i32
+    place_of(zone).into()
 }
 
 impl<'a> Reading<'a> {

@@ -1,6 +1,6 @@
 //! What is being asked of the viewer, and what each option is.
 
-use super::{Cell, ChoiceSection, OPPOSING, Observer, small};
+use super::{Cell, ChoiceSection, OPPOSING, Observer, place_of, small};
 use crate::catalog::AbilityId;
 use crate::ids::{Card, Seat};
 use crate::program::Zone;
@@ -81,7 +81,7 @@ impl Observer<'_> {
             ],
             Choice::Slot(seat, slot) => {
                 let occupant = self.game.board.at(seat, slot).map_or(T::ZERO, |card| self.id(card));
-                [occupant, self.sided(1 + Zone::Stage as i16, seat), small(1 + slot.index()), T::ZERO]
+                [occupant, self.sided(place_of(Zone::Stage), seat), small(1 + slot.index()), T::ZERO]
             }
             Choice::Ability(holder, ability) => of_ability(holder, ability, self.index(holder)),
             Choice::Waiting(index) => {

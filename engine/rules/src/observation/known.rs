@@ -1,14 +1,10 @@
 //! The list of one side's cards that the viewer knows of. Most of an observation's time goes here.
 
 use super::{
-    Cell, LEVEL_FACE_DOWN, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, SideSection, UNSEEN, small,
+    Cell, LEVEL_FACE_DOWN, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, SideSection, UNSEEN, place_of, small,
 };
 use crate::ids::{Card, CardSet, PerCard, Seat};
 use crate::program::Zone;
-
-fn place_of(zone: Zone) -> i16 {
-    1 + zone as i16
-}
 
 struct Listing<'a, T> {
     into: &'a mut SideSection<T>,

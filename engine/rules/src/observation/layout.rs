@@ -73,7 +73,12 @@ pub const PICKS_SHOWN: usize = 8;
 pub const PENDING_SHOWN: usize = 8;
 pub const GRANTS_SHOWN: usize = 2;
 
-// What a card's place can be beside 1 + a `Zone`.
+/// The place of a card that lies in the zone in the usual way.
+pub fn place_of(zone: Zone) -> i16 {
+    1 + zone as i16
+}
+
+// The other places.
 /// Hidden, and the viewer doesn't know in which pile.
 pub const UNSEEN: i16 = 12;
 pub const LEVEL_FACE_DOWN: i16 = 13;

@@ -231,9 +231,11 @@ impl Table<'_> {
     }
 
     pub(super) fn activate(&mut self, card: Card, ability: AbilityId) {
-        let held =
-            self.game.abilities(self.setup, card).find(|&held| held.ability == ability && self.can_use(held));
         if let AbilityKind::Act { limit: Some(_), .. } = self.setup.catalog[ability].kind {
+            let held = self
+                .game
+                .abilities(self.setup, card)
+                .find(|&held| held.ability == ability && self.can_use(held));
             self.game.count_use(held.expect("a legal ACT can be used"));
         }
         self.resolve(card, ability);
