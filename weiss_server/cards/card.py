@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from weiss_client.inputs import printable
+
 from .program import Color, Icon, Kind
 
 FIRST_IMPORTED_ID = 256
@@ -37,3 +39,8 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     def title(self) -> str:
         """The part of the number before the slash."""
         return self.number.partition("/")[0]
+
+    @property
+    def label(self) -> str:
+        """The number and name, for a message."""
+        return printable(f"{self.number} ({self.name})")

@@ -1,6 +1,7 @@
 """From a card to its program."""
 
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from . import program as p
 from .card import Card
@@ -10,49 +11,77 @@ from .grammar.tokens import ABILITY_TAGS, Token, normalise, tokenise
 
 MAX_ABILITY_LENGTH = 4_000
 MAX_TEXT_LENGTH = 4 * MAX_ABILITY_LENGTH
+_OPENING_TAGS = tuple(f"【{tag[1:].upper()}】" for tag in ABILITY_TAGS)
+
+
+class Unread(NamedTuple):
+    """Why an ability, or a whole card, has no program."""
+
+    problem: str
+    #: The words at fault, where the problem points at some.
+    words: str = ""
+    #: The text of the ability. Empty where the problem is the whole card's.
+    ability: str = ""
+
+    @classmethod
+    def of(cls, error: Unreadable, ability: str) -> "Unread":
+        """The grammar's messages give the problem, and then any words after a colon."""
+        problem, _, words = str(error).partition(": ")
+        return cls(problem, words, ability)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.problem, self.words]))
 
 
 class Unsupported(Exception):
     """The card cannot be played exactly. There is one reason for each ability that failed."""
 
-    def __init__(self, *reasons: str) -> None:
-        super().__init__("; ".join(reasons))
-        self.reasons = reasons
+    def __init__(self, *unread: Unread) -> None:
+        self.reasons = tuple(map(str, unread))
+        super().__init__("; ".join(self.reasons))
+
+
+class Reading(NamedTuple):
+    """What could be made of a card. It is exact just when nothing is unread."""
+
+    #: The card without its unread abilities, or None where even that cannot be trusted.
+    program: p.CardProgram | None
+    unread: tuple[Unread, ...] = ()
 
 
 def compile_card(card: Card) -> p.CardProgram:
     """The card's exact program, or `Unsupported`."""
+    program, unread = read_text(card)
+    if unread or program is None:
+        raise Unsupported(*unread)
+    return program
+
+
+def read_text(card: Card) -> Reading:
+    """Compiles each ability that can be read, and gives the reason for each other."""
     if card.fault:
-        raise Unsupported(f"its data is faulty: {card.fault}")
+        return Reading(None, (Unread("its data is faulty", card.fault),))
     if len(card.text) > MAX_TEXT_LENGTH:
-        raise Unsupported(f"its text is over {MAX_TEXT_LENGTH:,} characters")
+        return Reading(None, (Unread(f"its text is over {MAX_TEXT_LENGTH:,} characters"),))
     lines = [normalise(line) for line in card.text.split("\n")]
     source = " ".join(lines)
-    try:
-        tokens = tokenise(source)
-    except Unreadable as error:
-        raise Unsupported(str(error)) from None
+    line_starts = list(accumulate(len(line) + 1 for line in lines))
+    tokens, unread = _tokens(source, line_starts)
 
     abilities: list[p.Ability] = []
-    reasons = []
     counter = False
-    for run in _split(tokens, set(accumulate(len(line) + 1 for line in lines)), card.kind):
+    for run in _split(tokens, set(line_starts), card.kind):
         is_event_text = card.kind == "event" and run[0].word not in ABILITY_TAGS
         if is_event_text and run[0].word == "@counter":
             counter, run = True, run[1:]
         try:
             abilities += _read(source, run, is_event_text, card.color)
         except Unreadable as error:
-            reasons.append(str(error))
-    if not reasons and sum(isinstance(ability.body, p.Event) for ability in abilities) > 1:
-        reasons.append("the event has two texts")
+            unread.append(Unread.of(error, source[run[0].start : max(token.end for token in run)]))
     if card.kind == "event":
-        idle = (
-            a for a in abilities if not a.zones and isinstance(a.body, p.Cont | p.Act | p.Encore | p.Auto)
-        )
-        reasons += [f"an event's ability does not say where it works: {ability.text}" for ability in idle]
-    if reasons:
-        raise Unsupported(*reasons)
+        problems = [(ability, _event_problem(ability, abilities)) for ability in abilities]
+        unread += [Unread(problem, ability.text, ability.text) for ability, problem in problems if problem]
+        abilities = [ability for ability, problem in problems if not problem]
     facts = (
         card.id,
         card.number,
@@ -64,7 +93,32 @@ def compile_card(card: Card) -> p.CardProgram:
         card.power,
         card.soul,
     )
-    return p.CardProgram(*facts, card.triggers, card.traits, counter, tuple(abilities))
+    program = p.CardProgram(*facts, card.triggers, card.traits, counter, tuple(abilities))
+    return Reading(program, tuple(unread))
+
+
+def _event_problem(ability: p.Ability, abilities: list[p.Ability]) -> str | None:
+    if isinstance(ability.body, p.Event):
+        texts = sum(isinstance(other.body, p.Event) for other in abilities)
+        return "the event has two texts" if texts > 1 else None
+    return None if ability.zones else "an event's ability does not say where it works"
+
+
+def _tokens(source: str, line_starts: list[int]) -> tuple[list[Token], list[Unread]]:
+    """A broken quotation spoils the text only as far as the next line that opens with an ability's tag."""
+    try:
+        return tokenise(source), []
+    except Unreadable as error:
+        whole = Unread.of(error, source)
+    starts = [at for at in line_starts if source.startswith(_OPENING_TAGS, at)]
+    tokens: list[Token] = []
+    unread = []
+    for start, end in pairwise([0, *starts, len(source)]):
+        try:
+            tokens += tokenise(source, start, end)
+        except Unreadable as error:
+            unread.append(Unread.of(error, source[start:end].strip()))
+    return (tokens, unread) if unread else ([], [whole])
 
 
 def _split(tokens: list[Token], line_starts: set[int], kind: p.Kind) -> list[list[Token]]:

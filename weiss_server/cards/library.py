@@ -1,5 +1,6 @@
 """A library: the built-in cards and imported ones, with their ids, and its file format."""
 
+import copy
 import difflib
 import hashlib
 import re
@@ -16,11 +17,12 @@ from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited
 
 from .builtin import builtin_cards
 from .card import FIRST_IMPORTED_ID, LAST_ID, Card
-from .compiler import Unsupported, compile_card
+from .compiler import Reading, Unread, read_text
 from .program import CardProgram
 from .spelling import respell
 
 VERSION = 1
+_MAX_QUOTED = 400
 _HEADER = re.compile(rb"weiss-library ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
 
 
@@ -30,7 +32,8 @@ class Library:
         #: Every card, in id order.
         self.cards = builtin_cards() + self.imported
         self._by_number = {card.number: card for card in self.cards}
-        self._programs: dict[int, CardProgram] = {}
+        self._readings: dict[int, Reading] = {}
+        self._blanks = False
 
     @classmethod
     def builtin(cls) -> "Library":
@@ -100,15 +103,36 @@ class Library:
         raise DeckError(message)
 
     def program(self, card: Card) -> CardProgram:
-        if card.id not in self._programs:
-            try:
-                self._programs[card.id] = respell(compile_card(card), self._by_title[card.title])
-            except Unsupported as error:
-                reasons = "; ".join(printable(reason, 400) for reason in error.reasons)
-                raise DeckError(
-                    f"{printable(card.number)} ({printable(card.name)}) is unsupported: {reasons}"
-                ) from None
-        return self._programs[card.id]
+        """An unsupported card is a `DeckError` that gives its number, its name and the words at fault."""
+        program, unread = self._reading(card)
+        if program is None or (unread and not self._blanks):
+            reasons = "; ".join(printable(str(reason), _MAX_QUOTED) for reason in unread)
+            raise DeckError(f"{card.label} is unsupported: {reasons}")
+        return program
+
+    def unread(self, card: Card) -> tuple[Unread, ...]:
+        """Why the card is unsupported. Empty for an exact card."""
+        return self._reading(card).unread
+
+    def blanking(self) -> "Library":
+        """The same cards and ids, but `program` leaves out the abilities that it cannot read.
+
+        A card whose data is faulty is still refused.
+        """
+        library = copy.copy(self)
+        library._blanks = True
+        return library
+
+    def blanked(self, card: Card) -> tuple[str, ...]:
+        """A line for each ability that a blanking library leaves out of the card's program."""
+        program, unread = self._reading(card)
+        abilities = (printable(reason.ability, _MAX_QUOTED) for reason in unread if program)
+        return tuple(f"{card.label}: {ability}" for ability in abilities)
+
+    def _reading(self, card: Card) -> Reading:
+        if card.id not in self._readings:
+            self._readings[card.id] = respell(read_text(card), self._by_title[card.title])
+        return self._readings[card.id]
 
     @cached_property
     def _by_folded_number(self) -> dict[str, list[Card]]:

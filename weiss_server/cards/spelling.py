@@ -7,18 +7,22 @@ the second card would compile and never work.
 import difflib
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from . import program as p
 from .card import Card
-from .compiler import Unsupported
+from .compiler import Reading, Unread
+from .grammar.scope import Unreadable
 from .program.tree import rewrite, walk
 
 _NEAR = 0.85
 
 
-def respell(program: p.CardProgram, relatives: Sequence[Card]) -> p.CardProgram:
+def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
     """`relatives` are the cards of the same title. A name that none of them comes near is left as it is."""
-    if not any(isinstance(part, p.Named | p.HasTrait) for part in walk(program.abilities)):
-        return program
+    program = reading.program
+    if not program or not any(isinstance(part, p.Named | p.HasTrait) for part in walk(program.abilities)):
+        return reading
     names = {card.name for card in relatives}
     traits = {trait for card in relatives for trait in card.traits}
 
@@ -29,7 +33,13 @@ def respell(program: p.CardProgram, relatives: Sequence[Card]) -> p.CardProgram:
             return _spelt(p.HasTrait, part.name, traits)
         return part
 
-    return rewrite(program, change)
+    abilities, unread = [], list(reading.unread)
+    for ability in program.abilities:
+        try:
+            abilities.append(rewrite(ability, change))
+        except Unreadable as error:
+            unread.append(Unread.of(error, ability.text))
+    return Reading(replace(program, abilities=tuple(abilities)), tuple(unread))
 
 
 def _letters(text: str) -> str:
@@ -44,5 +54,5 @@ def _spelt(test: type[p.Named | p.HasTrait], wanted: str, known: set[str]) -> p.
     if len(alike) == 1:
         return test(alike[0])
     if near := sorted(alike) or difflib.get_close_matches(wanted, known, 1, _NEAR):
-        raise Unsupported(f'its text names "{wanted}", which no card has; it may mean "{near[0]}"')
+        raise Unreadable(f'its text names what no card has: "{wanted}", which may mean "{near[0]}"')
     return test(wanted)
