@@ -61,6 +61,8 @@ def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
             f"{label} must be a built-in name, a path, a list or a dict, not {type(deck).__name__}"
         )
     name = printable(str(deck), 300)
+    if name.startswith(("http://", "https://")):
+        raise DeckError(f"{label} is a link, and nothing is downloaded; save the site's list as a file")
     try:
         return protocol.Deck(name, file=read_limited(user_path(deck, "the path"), MAX_DECK_BYTES))
     except UsageError as error:

@@ -1,29 +1,128 @@
 import json
+import re
 
+import msgspec
+import pytest
 from click.testing import CliRunner
 
-from weiss_server.cards.commands import cards, deck
+from weiss_server.cards import Library
+from weiss_server.cards import program as p
+from weiss_server.cards.program.tree import walk
+from weiss_server.cards.readable import describe_card, outline
+from weiss_server.cli import main
+
+DRAW = "【AUTO】 When this card attacks, you may draw 2 cards."
 
 
-def run(group, *arguments):
-    return CliRunner().invoke(group, list(map(str, arguments)), catch_exceptions=False, color=True).output
+def run(*arguments, code=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, color=True)
+    assert result.exit_code == code, result.output
+    return result
 
 
-def test_import_then_coverage_and_show(tmp_path, entry, library_path):
+@pytest.fixture
+def cards(add_cards, entry, library_path):
+    """Runs a `cards` command on a small library, and gives what it prints."""
+    add_cards(
+        entry("A/S1-1", DRAW, name="Éclair", level=2, attributes=["Night Owl"], trigger=["SOUL"]),
+        entry("A/S1-2", "【CONT】 Hum 2 tunes.", DRAW, name="[red]Odd\x1b[2J\x9b", color="BLUE"),
+        entry("B/S2-1", "【CONT】 Hum 3 tunes.", "【CONT】 Sing."),
+        entry("B/S2-2", type="Climax"),
+    )
+    return lambda *arguments: run("cards", *arguments, "--cards", library_path).stdout
+
+
+def test_import_reports_its_progress_and_each_entry(tmp_path, entry, library_path):
     source = tmp_path / "set.json"
-    odd = entry("A/1-2", "【CONT】 Hum.", name="[red]Odd\x1b[2J")
-    source.write_text(json.dumps([entry("A/1-1", "【CONT】 Great Performance", trigger=["BLUE"]), odd, {}]))
+    source.write_text(json.dumps([entry("A/1-1", trigger=["BLUE"]), entry("A/1-2", color="mauve")]))
+    result = run("cards", "import", source, "--out", library_path)
+    assert "mended: A/1-1" in result.stdout and "left out: set.json, entry 2: A/1-2" in result.stdout
+    assert "Reading set files: 1 of 1" in result.stderr
+    assert run("cards", "ids", "--cards", library_path).stdout == "weiss-ids 1\n256 A/1-1\n"
 
-    imported = run(cards, "import", source, "--out", library_path)
-    assert "mended: A/1-1" in imported and "left out: set.json, entry 3" in imported
-    assert json.loads(run(cards, "coverage", "--cards", library_path, "--json")) == {"total": 2, "exact": 1}
-    assert "great_performance" in run(cards, "show", "a/1-1", "--cards", library_path)
-    shown = run(cards, "show", "A/1-2", "--cards", library_path)
-    assert "[red]Odd" in shown and "\x1b" not in shown and "not understood" in shown
+
+def test_coverage(cards):
+    assert json.loads(cards("coverage", "--json", "--top", 1)) == {
+        "total": 4,
+        "exact": 2,
+        "sets": {"A/S1": {"total": 2, "exact": 1}, "B/S2": {"total": 2, "exact": 1}},
+        "unread": [{"clause": "【CONT】 Hum N tunes", "example": "A/S1-2", "cards": 2, "alone": 1}],
+    }
+    assert cards("coverage").endswith("2 of 4 imported cards are exact (50.0%)\n")
+
+
+def test_show_puts_each_program_under_its_line(cards):
+    exact, odd = cards("show", "a/s1-1", "A/S1-2").split("\n\n")
+    assert exact.startswith("A/S1-1 Éclair (id 256): exact") and "[red]Odd" in odd and "\x1b" not in odd
+    hum, draw = odd.split("\n> ")[1:]
+    assert "! not understood" in hum and "Auto" not in hum
+    assert draw.startswith(DRAW) and "May" in draw and "Number(2)" in draw and exact.count(draw.strip()) == 1
+
+
+def test_show_names_every_part_of_a_program():
+    library = Library.builtin()
+    for card in library.cards:
+        shown = "\n".join(line for line in describe_card(library, card)[3:] if not line.startswith(">"))
+        bodies = tuple(ability.body for ability in library.program(card).abilities)
+        names = [type(part).__name__ for part in walk(bodies)]
+        assert re.findall(r"\b[A-Z]\w+", re.sub(r'"(\\.|[^"\\])*"', "", shown)) == names
+        assert ("counter: true" in shown.split("\n")) == library.program(card).counter
+
+
+def test_an_outline_shows_just_the_fields_that_are_set():
+    class Novel(msgspec.Struct):
+        cards: object
+        into: int | None = None
+        up_to: bool = False
+
+    assert outline(Novel(p.Named("Barn Owl"), into=0)) == ['Novel(cards: Named("Barn Owl"), into: 0)']
+
+
+def test_a_draw_is_seeded_and_exact(cards, library_path):
+    draws = [
+        re.findall(r"(\S+) .*: exact\n", cards("show", "--draw", 2, "--seed", n)) for n in [*range(8), 0]
+    ]
+    assert draws[0] == draws[-1]
+    assert set(map(tuple, draws)) == {("A/S1-1", "B/S2-2"), ("B/S2-2", "A/S1-1")}
+    assert "only 2 are exact" in run("cards", "show", "--draw", 3, "--cards", library_path, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        (["eclair"], ["A/S1-1"]),
+        (["TUNES", "draw 2"], ["A/S1-2"]),
+        (["--set", "a/s1", "--colour", "Blue"], ["A/S1-2"]),
+        (["--set", "S2", "--kind", "climax"], ["B/S2-2"]),
+        (["--set", "A", "--level", 2, "--level", 3], ["A/S1-1"]),
+        (["--trait", "night owl", "--trigger", "soul", "--cost", 0], ["A/S1-1"]),
+        (["--set", "A", "--set", "B", "--exact"], ["A/S1-1", "B/S2-2"]),
+        (["--unsupported"], ["A/S1-2", "B/S2-1"]),
+        (["--limit", 1], ["A/S1-1"]),
+        (["no such words"], []),
+    ],
+)
+def test_search(cards, query, found):
+    text, as_json = cards("search", *query), cards("search", *query, "--json")
+    assert [line.split()[0] for line in text.splitlines()] == found
+    assert [card["number"] for card in json.loads(as_json)] == found
+    assert (text + as_json).replace("\n", "").isprintable()
 
 
 def test_deck_check_prints_a_deck_file(tmp_path):
-    listing = run(deck, "check", "memory")
+    listing = run("deck", "check", "memory").stdout
     assert listing.endswith("legal: 50 cards, all exact\n")
     (tmp_path / "copy.txt").write_text(listing)
-    assert run(deck, "check", tmp_path / "copy.txt") == listing
+    assert run("deck", "check", tmp_path / "copy.txt").stdout == listing
+
+
+def test_deck_check_blanks_only_when_asked(cards, tmp_path, library_path):
+    first, rest = run("deck", "check", "memory").stdout.split("\n", 1)
+    (tmp_path / "deck.txt").write_text(f"{first.split()[0]} B/S2-1\n{rest}")
+    check = ["deck", "check", tmp_path / "deck.txt", "--cards", library_path]
+    assert "line 1: B/S2-1 (Card B/S2-1) is unsupported" in run(*check, code=1).stderr
+    assert run(*check, "--allow-unsupported").stdout.splitlines()[-3:] == [
+        "# blanked: B/S2-1 (Card B/S2-1): 【CONT】 Hum 3 tunes.",
+        "# blanked: B/S2-1 (Card B/S2-1): 【CONT】 Sing.",
+        "# legal: 50 cards, abilities blanked: 2",
+    ]

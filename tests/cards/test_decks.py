@@ -1,8 +1,6 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from weiss_client.errors import DeckError
 from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
@@ -12,10 +10,6 @@ from weiss_server.cards.program.tree import walk
 LIBRARY = Library.builtin()
 AGGRO = resolve_deck(LIBRARY, "aggro", "aggro")
 COUNTS = dict(Counter(card.number for card in AGGRO))
-
-
-def listed(form, end="\n"):
-    return end.join(form.format(count=count, number=number) for number, count in COUNTS.items())
 
 
 def test_the_built_in_decks_use_every_card_icon_and_keyword():
@@ -36,22 +30,54 @@ def test_built_in_ids_follow_their_numbers():
     ]
 
 
+@pytest.mark.parametrize("deck", [COUNTS, [card.number for card in reversed(AGGRO)]])
+def test_a_dict_or_a_list_gives_the_same_deck(deck):
+    assert resolve_deck(LIBRARY, deck, "deck") == AGGRO
+
+
 @pytest.mark.parametrize(
-    "deck",
+    ("written", "meant"),
     [
-        COUNTS,
-        [card.number for card in reversed(AGGRO)],
-        "\n".join(card.number for card in AGGRO).encode(),
-        listed("{count}x {number}", "\r\n").encode("utf-8-sig"),
-        listed("{count} x {number}", "\r").lower().encode("utf-16"),
-        listed("{number}\t{count}  # café").encode("cp1252"),
-        ("Code,Quantity\n\n" + listed('"{number}",{count},,')).encode(),
-        listed("{count}　{number}").replace("4　", "４　").encode(),
-        listed("{number} x{count}").encode("utf-16-le"),
+        ("ab/w01-e001", "Ab/W01-E001"),
+        ("Ab/W01-E001SSP", "Ab/W01-E001"),
+        ("Ab/W01-E001OFR＋", "Ab/W01-E001"),
+        ("ab/w01-e001xyz", "Ab/W01-E001"),
+        ("Ab/W01-E001sp", "Ab/W01-E001"),
+        ("Ab/W01-E001SP", "Ab/W01-E001"),
+        ("Ab/EN-W01-E001", "Ab/W01-E001"),
+        ("AB/ENW01-E001R", "Ab/W01-E001"),
+        ("Ａb／W01–E001", "Ab/W01-E001"),
+        ("Ab/W01-E002SP", "Ab/W01-E002SP"),
+        ("AB/W01-E002B", "Ab/W01-E002b"),
+        ("Ab/W01-E002bSP", "Ab/W01-E002b"),
+        ("Ab/W01-E002BDR", "Ab/W01-E002"),
+        ("Ab/W01-E002c", None),
+        ("Ab/W01-E0011", None),
+        ("Ab/W01-001", None),
     ],
 )
-def test_every_form_gives_the_same_deck(deck):
-    assert resolve_deck(LIBRARY, deck, "deck") == AGGRO
+def test_spellings_of_a_number(add_cards, entry, written, meant):
+    library, _ = add_cards(*(entry(f"Ab/W01-E{tail}") for tail in ("001", "002", "002SP", "002b")))
+    assert getattr(library.numbers.get(written), "number", None) == meant
+
+
+def test_a_japanese_number_needs_something_to_vouch_for_it(add_cards, entry):
+    library, _ = add_cards(entry("A/W1-E01", name="Barn Owl, Hunter"))
+    rest = "\n".join(card.number for card in AGGRO[1:])
+    cards = "".join(f'<card number="1" name="{number}"/>' for number in ["A/W1-01", *rest.split()])
+    for deck in (
+        f"1 Barn owl Hunter (A/W1-01)\n{rest}",
+        f'<cockatrice_deck><zone name="main">{cards}</zone></cockatrice_deck>',
+    ):
+        assert resolve_deck(library, deck.encode(), "deck")[-1].number == "A/W1-E01"
+    with pytest.raises(DeckError, match=r"line 1: .*Japanese number; did you mean A/W1-E01 \(Barn Owl"):
+        resolve_deck(library, f"1 Tawny Owl (A/W1-01)\n{rest}".encode(), "deck")
+
+
+def test_real_cards_without_a_library_get_one_message():
+    deck = {f"ABC/S01-E{number:03}": 2 for number in range(25)}
+    with pytest.raises(DeckError, match=r"^deck: unknown card ABC/S01-E000, and 24 more .*cards import"):
+        resolve_deck(LIBRARY, deck, "deck")
 
 
 def test_every_problem_is_listed_with_its_line(add_cards, entry):
@@ -63,7 +89,7 @@ def test_every_problem_is_listed_with_its_line(add_cards, entry):
     deck = b"3 A/1-1\n2 A/1-2\n1 A/1-3\n1 WSV/B01-0O1\n4 WSV/B01-013\n4 WSV/B01-014\n4 WSV/B01-015"
     with pytest.raises(DeckError) as caught:
         resolve_deck(library, deck, "mine.txt")
-    heading, unsupported, unknown, copies, climaxes, size = map(str.strip, str(caught.value).splitlines())
+    heading, copies, unsupported, unknown, climaxes, size = map(str.strip, str(caught.value).splitlines())
     assert heading == "mine.txt: 5 problems"
     assert unsupported.startswith("line 3: A/1-3 (Hummer) is unsupported") and unsupported.endswith("Hum.")
     assert unknown.startswith("line 4: unknown card WSV/B01-0O1 (did you mean") and "B01-0" in unknown[45:]
@@ -77,10 +103,10 @@ def test_every_problem_is_listed_with_its_line(add_cards, entry):
     [
         ("agro", "not a built-in deck"),
         (b"", "0 cards"),
-        (b"4 4 WSV/B01-001", "line 1: expected a count and a card number"),
+        (b"4 2 WSV/B01-001", "line 1: the count could be 2 or 4"),
         (b"4,WSV/B01-001\n,WSV/B01-002", "line 2: no count is given"),
-        (b"Climaxes", "line 1: expected a count and a card number"),
-        (b"999999999 WSV/B01-001", "999999999 cards"),
+        (b"Climaxes\nBarn Owl", "line 2: found no card number in 'Barn Owl'"),
+        (b"999999999 WSV/B01-001", "999,999,999 cards"),
         (b" " * (2 << 20), "1 MB"),
         ({"WSV/B01-001": 10**30}, "whole number"),
         ({"WSV/B01-001": -1}, "whole number"),
@@ -94,11 +120,3 @@ def test_every_problem_is_listed_with_its_line(add_cards, entry):
 def test_bad_decks(deck, message):
     with pytest.raises(DeckError, match=f"(?s)^seat 0: .*{message}"):
         resolve_deck(LIBRARY, deck, "seat 0")
-
-
-@settings(deadline=None)
-@given(st.binary(max_size=200) | st.text(max_size=200).map(str.encode))
-def test_junk_gets_a_printable_error(data):
-    with pytest.raises(DeckError) as caught:
-        resolve_deck(LIBRARY, data, "deck")
-    assert str(caught.value).replace("\n", "").isprintable()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from .card import Card
 from .corrections import Corrections
-from .database import read_card, read_entries
+from .database import parse_entries, read_card
 
 BUILTIN_DECKS = ("aggro", "control", "standby", "memory")
 BUILTIN_TITLE = "WSV"
@@ -17,7 +17,8 @@ _DATA = Path(__file__).with_name("data")
 @cache
 def builtin_cards() -> tuple[Card, ...]:
     """A card's id is the last part of its number, so adding cards moves none."""
-    cards = (read_card(entry, Corrections())[0] for entry in read_entries(_DATA / "builtin.json"))
+    entries = parse_entries((_DATA / "builtin.json").read_bytes(), "the built-in set")
+    cards = (read_card(entry, Corrections())[0] for entry in entries)
     return tuple(replace(card, id=int(card.number.rpartition("-")[2])) for card in cards)
 
 

@@ -41,6 +41,12 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
         return self.number.partition("/")[0]
 
     @property
+    def set(self) -> str:
+        """The part of the number before the dash, such as SAO/S47."""
+        title, slash, rest = self.number.rpartition("/")
+        return title + slash + "-".join(rest.split("-")[: 1 + rest.startswith("EN-")])
+
+    @property
     def label(self) -> str:
         """The number and name, for a message."""
         return printable(f"{self.number} ({self.name})")

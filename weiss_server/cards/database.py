@@ -1,24 +1,25 @@
 """Reading cards in the community database's form, and mending what can be mended."""
 
-import json
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from weiss_client.errors import UsageError
-from weiss_client.inputs import printable, read_limited
+from weiss_client.inputs import printable
 
 from .card import Card
+from .compiler import MAX_TEXT_LENGTH
 from .corrections import Correction, Corrections
-from .files import decode
+from .files import decode, parse_json
 from .grammar.reminders import reminded_icons
 from .grammar.tokens import normalise, plain
 from .program import COLORS, ICONS, KINDS
 
 MAX_SET_BYTES = 64 << 20
+#: Far more than a full library has. It bounds the memory that parsing a file can take.
+MAX_SET_VALUES = 3_000_000
 MAX_NAME_LENGTH = 200
 _NOTHING = ("", "-", "―", "—", "-・-")
 _NO_TEXT = (*_NOTHING, "0", "(バニラ)")
@@ -30,19 +31,19 @@ class BadEntry(Exception):
     """An entry that cannot become a card."""
 
 
-def read_entries(path: Path) -> list[Any]:
+def parse_entries(data: bytes, label: str) -> list[Any]:
+    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_SET_VALUES:
+        raise UsageError(f"{label} is over the limit of {MAX_SET_VALUES:,} JSON values")
     try:
-        entries = json.loads(decode(read_limited(path, MAX_SET_BYTES)))
-    except UsageError:
-        raise
+        entries = parse_json(decode(data))
     except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 or UTF-16 text; save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not JSON: {error}") from None
-    if isinstance(entries, dict) and "code" in entries:
+        raise UsageError(f"{label} is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    except ValueError as error:
+        raise UsageError(f"{label} is not JSON: {error}") from None
+    if isinstance(entries, dict) and "code" in map(str.lower, entries):
         return [entries]
     if not isinstance(entries, list):
-        raise UsageError(f"{path} is not a JSON array of cards")
+        raise UsageError(f"{label} is not a JSON array of cards")
     return entries
 
 
@@ -111,7 +112,7 @@ def read_card(entry: object, corrections: Corrections) -> tuple[Card, list[str]]
 def _string(entry: Mapping[str, Any], key: str) -> str:
     if not isinstance(value := entry.get(key), str):
         raise BadEntry(f'its "{key}" is missing or not a string')
-    return plain(value)
+    return plain(value[:MAX_TEXT_LENGTH])
 
 
 def _strings(entry: Mapping[str, Any], key: str) -> list[str]:
@@ -119,6 +120,8 @@ def _strings(entry: Mapping[str, Any], key: str) -> list[str]:
     values = [] if value is None else [value] if isinstance(value, str) else value
     if not isinstance(values, list) or not all(isinstance(item, str) for item in values):
         raise BadEntry(f'its "{key}" is not a list of strings')
+    if len(values) + sum(map(len, values)) > MAX_TEXT_LENGTH:
+        raise BadEntry(f'its "{key}" is over the limit of {MAX_TEXT_LENGTH:,} characters')
     return values
 
 
@@ -130,7 +133,7 @@ def _one_of(entry: Mapping[str, Any], key: str, allowed: tuple[str, ...]) -> str
 
 def _integer(entry: Mapping[str, Any], key: str, strict: bool) -> int | None:
     value = entry.get(key)
-    text = "" if value is None else plain(str(value))
+    text = "" if value is None else plain(str(value)[:MAX_TEXT_LENGTH])
     if match := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", text):
         return int(match[1])
     if strict and text not in _NOTHING:

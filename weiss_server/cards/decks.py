@@ -1,5 +1,6 @@
 """Turning a deck, in any form that users give, into 50 legal and exact cards (DCK-1)."""
 
+import re
 from collections import defaultdict
 
 from weiss_client.errors import DeckError
@@ -7,14 +8,16 @@ from weiss_client.inputs import printable
 
 from .builtin import BUILTIN_DECKS, builtin_deck
 from .card import Card
-from .deck_files import Entry, read_deck_file
-from .library import Library
+from .deck_files import Entry, Listing, read_deck_file
+from .library import ONLY_BUILTIN, Library
+from .spelling import letters_of
 
 DECK_SIZE = 50
 MAX_COPIES = 4
 MAX_CLIMAXES = 8
 #: More entries than this are not looked up one by one, and more problems are only counted.
 MAX_ENTRIES = 100
+_MAX_SKIPPED = 20
 
 Deck = str | bytes | list[str] | dict[str, int]
 
@@ -24,60 +27,97 @@ def resolve_deck(library: Library, deck: Deck, label: str) -> list[Card]:
 
     They come in id order, so that how a list is written does not change a seeded game.
     """
-    entries, problems = _entries(deck)
-    if len(entries) > MAX_ENTRIES:
-        problems.append(f"it has {sum(entry.copies for entry in entries):,} cards, not {DECK_SIZE}")
-    elif entries or not problems:
-        counted, more = _validate(library, entries, complete=not problems)
-        if not (problems := problems + more):
-            return sorted((card for card, copies in counted for _ in range(copies)), key=lambda card: card.id)
+    listing = _listing(library, deck)
+    problems = list(listing.problems)
+    entries = [entry for entry in listing.entries if entry.copies]
+    counted: list[tuple[Card, Entry]] = []
+    if len(entries) <= MAX_ENTRIES:
+        counted = _look_up(library, entries, problems)
+        problems += _broken_limits(counted)
+    # The total means nothing while a line is unreadable.
+    if not listing.problems or len(entries) > MAX_ENTRIES:
+        problems += _wrong_size(listing)
+    if not problems:
+        return sorted(
+            (card for card, entry in counted for _ in range(entry.copies)), key=lambda card: card.id
+        )
+    problems.sort(key=_position)
     if len(problems) == 1:
         raise DeckError(f"{label}: {problems[0]}")
     shown = problems[:MAX_ENTRIES] + ["and more"] * (len(problems) > MAX_ENTRIES)
     raise DeckError("\n  ".join([f"{label}: {len(problems)} problems", *shown]))
 
 
-def _entries(deck: object) -> tuple[list[Entry], list[str]]:
+def _position(problem: str) -> tuple[bool, int]:
+    """Problems come in the order of their lines, and those of the whole deck last."""
+    place = re.match(r"(?:line|entry) ([0-9]+)", problem)
+    return (False, int(place[1])) if place else (True, 0)
+
+
+def _listing(library: Library, deck: object) -> Listing:
     if isinstance(deck, str):
         if deck not in BUILTIN_DECKS:
-            return [], [f"{printable(deck, 70)!r} is not a built-in deck ({', '.join(BUILTIN_DECKS)})"]
+            return Listing.refused(
+                f"{printable(deck, 70)!r} is not a built-in deck ({', '.join(BUILTIN_DECKS)})"
+            )
         deck = builtin_deck(deck)
     if isinstance(deck, bytes):
-        return read_deck_file(deck)
+        return read_deck_file(deck, library.numbers.__contains__)
     if not isinstance(deck, list | dict):
-        return [], [f"expected a deck's name, a file, a list or a dict, found {type(deck).__name__}"]
-    entries, problems = [], []
+        return Listing.refused(
+            f"expected a deck's name, a file, a list or a dict, found {type(deck).__name__}"
+        )
+    listing = Listing()
     for number, copies in deck.items() if isinstance(deck, dict) else ((number, 1) for number in deck):
         if not isinstance(number, str):
-            problems.append(f"a card number must be a string, found {type(number).__name__}")
+            listing.problems.append(f"a card number must be a string, found {type(number).__name__}")
         elif type(copies) is not int or not 0 <= copies <= DECK_SIZE:
-            problems.append(f"the count of {printable(number, 70)} must be a whole number up to {DECK_SIZE}")
+            listing.problems.append(
+                f"the count of {printable(number, 70)} must be a whole number up to {DECK_SIZE}"
+            )
         else:
-            entries.append(Entry(number, copies))
-    return entries, problems
+            listing.entries.append(Entry(number, copies))
+    return listing
 
 
-def _validate(
-    library: Library, entries: list[Entry], complete: bool
-) -> tuple[list[tuple[Card, int]], list[str]]:
-    """With `complete`, no entry was unreadable, so the total means something."""
-    problems = []
+def _look_up(library: Library, entries: list[Entry], problems: list[str]) -> list[tuple[Card, Entry]]:
+    """The entries that are cards. Each unknown or unsupported one adds a problem, at its first line."""
+    if not library.imported:
+        strangers = [entry for entry in entries if not library.numbers.near(entry.number)]
+        if len({entry.number for entry in strangers}) > 2:
+            first = strangers[0]
+            problems.append(
+                f"{first.place}unknown card {printable(first.number, 70)}, and {len(strangers) - 1} more "
+                f"({ONLY_BUILTIN})"
+            )
+            entries = [entry for entry in entries if entry not in strangers]
     counted = []
-    by_name: dict[str, list[Entry]] = defaultdict(list)
-    reported = set()
+    faults: dict[str, str] = {}
     for entry in entries:
-        if entry.copies == 0:
-            continue
-        if card := library.get(entry.number):
-            counted.append((card, entry.copies))
-            by_name[card.name].append(entry._replace(number=card.number))
-        if entry.number not in reported:
-            reported.add(entry.number)
-            try:
-                library.program(library.find(entry.number))
-            except DeckError as error:
-                problems.append(f"{entry.place}{error}")
+        try:
+            card = library.numbers.get(entry.number) or _english(library, entry)
+            if card:
+                counted.append((card, entry))
+            if entry.number not in faults:
+                library.program(card or library.find(entry.number))
+        except DeckError as error:
+            faults[entry.number] = f"{entry.place}{error}"
+    problems += faults.values()
+    return counted
 
+
+def _english(library: Library, entry: Entry) -> Card | None:
+    """A set's editions need not be numbered alike, so the format or the card's name must vouch for it."""
+    card = library.numbers.english(entry.number)
+    named = card and (name := letters_of(card.name)) and name in letters_of(entry.caption)
+    return card if entry.japanese or named else None
+
+
+def _broken_limits(counted: list[tuple[Card, Entry]]) -> list[str]:
+    problems = []
+    by_name: dict[str, list[Entry]] = defaultdict(list)
+    for card, entry in counted:
+        by_name[card.name].append(entry._replace(number=card.number))
     for name, group in by_name.items():
         if (copies := sum(entry.copies for entry in group)) > MAX_COPIES:
             numbers = ", ".join(dict.fromkeys(entry.number for entry in group))
@@ -85,12 +125,19 @@ def _validate(
                 f'{group[-1].place}{copies} copies of "{printable(name)}" ({numbers}); at most {MAX_COPIES} '
                 "cards may share a name"
             )
-    if (climaxes := sum(copies for card, copies in counted if card.kind == "climax")) > MAX_CLIMAXES:
+    if (climaxes := sum(entry.copies for card, entry in counted if card.kind == "climax")) > MAX_CLIMAXES:
         problems.append(f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed")
-    if complete and (total := sum(entry.copies for entry in entries)) != DECK_SIZE:
-        problems.append(f"it has {total} cards, not {DECK_SIZE}")
-        if not all(entry.bare for entry in entries):
-            problems += [
-                f"{entry.place}no count is given, so it is 1 copy" for entry in entries if entry.bare
-            ]
-    return counted, problems
+    return problems
+
+
+def _wrong_size(listing: Listing) -> list[str]:
+    """With the lines that may explain a short deck."""
+    if (total := sum(entry.copies for entry in listing.entries)) == DECK_SIZE:
+        return []
+    problems = [f"it has {total:,} card{'s' * (total != 1)}, not {DECK_SIZE}"]
+    if total < DECK_SIZE:
+        problems += listing.skipped[:_MAX_SKIPPED]
+        bare = [entry for entry in listing.entries if entry.bare]
+        if len(bare) < len(listing.entries):
+            problems += [f"{entry.place}no count is given, so it is 1 copy" for entry in bare]
+    return problems

@@ -1,7 +1,6 @@
 """A library: the built-in cards and imported ones, with their ids, and its file format."""
 
 import copy
-import difflib
 import hashlib
 import re
 import zlib
@@ -17,11 +16,13 @@ from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited
 
 from .builtin import builtin_cards
 from .card import FIRST_IMPORTED_ID, LAST_ID, Card
+from .card_numbers import NumberIndex
 from .compiler import Reading, Unread, read_text
 from .program import CardProgram
 from .spelling import respell
 
 VERSION = 1
+ONLY_BUILTIN = "only the built-in set is loaded; `weiss-server cards import` makes a library for --cards"
 _MAX_QUOTED = 400
 _HEADER = re.compile(rb"weiss-library ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
 
@@ -31,7 +32,7 @@ class Library:
         self.imported = tuple(imported)
         #: Every card, in id order.
         self.cards = builtin_cards() + self.imported
-        self._by_number = {card.number: card for card in self.cards}
+        self.numbers = NumberIndex(self.cards)
         self._readings: dict[int, Reading] = {}
         self._blanks = False
 
@@ -65,7 +66,7 @@ class Library:
         if [card.id for card in cards] != list(ids):
             raise UsageError(f"{damaged}: its ids do not run from {FIRST_IMPORTED_ID} to at most {LAST_ID}")
         library = cls(cards)
-        if len(library._by_number) != len(library.cards):
+        if len(library.numbers) != len(library.cards):
             raise UsageError(f"{damaged}: a card number occurs twice")
         return library
 
@@ -80,26 +81,19 @@ class Library:
             "".join(f"{card.id} {card.number}\n" for card in self.cards).encode()
         ).hexdigest()
 
-    def get(self, number: str) -> Card | None:
-        """The card of this number. Letter case matters only where two numbers differ in nothing else."""
-        if card := self._by_number.get(number):
-            return card
-        alike = self._by_folded_number.get(number.strip().upper(), [])
-        return alike[0] if len(alike) == 1 else None
-
     def find(self, number: str) -> Card:
-        """As `get`, but an unknown number is a `DeckError` that suggests near ones."""
-        if card := self.get(number):
+        """The card, by any usual spelling of its number. An unknown one is a `DeckError` with near ones."""
+        if card := self.numbers.get(number):
             return card
         message = f"unknown card {printable(number, 70)}"
-        wanted = number.strip().upper()[:70]
-        title = wanted.partition("/")[0] + "/"
-        candidates = [known for known in self._by_folded_number if known.startswith(title)]
-        if near := difflib.get_close_matches(wanted, candidates or self._by_folded_number, 3, 0.75):
-            numbers = (card.number for known in near for card in self._by_folded_number[known])
-            message += f" (did you mean {', '.join(numbers)}?)"
+        if english := self.numbers.english(number):
+            message += f" (it looks like a Japanese number; did you mean {english.label}?)"
+        elif near := self.numbers.near(number):
+            message += f" (did you mean {printable(', '.join(card.number for card in near))}?)"
+        elif not any(map(str.isdigit, number)):
+            message += " (cards go by number; `weiss-server cards search` finds one by its name)"
         elif not self.imported:
-            message += " (only the built-in set is loaded; `weiss-server cards import` makes a library)"
+            message += f" ({ONLY_BUILTIN})"
         raise DeckError(message)
 
     def program(self, card: Card) -> CardProgram:
@@ -133,13 +127,6 @@ class Library:
         if card.id not in self._readings:
             self._readings[card.id] = respell(read_text(card), self._by_title[card.title])
         return self._readings[card.id]
-
-    @cached_property
-    def _by_folded_number(self) -> dict[str, list[Card]]:
-        groups = defaultdict(list)
-        for card in self.cards:
-            groups[card.number.upper()].append(card)
-        return groups
 
     @cached_property
     def _by_title(self) -> dict[str, list[Card]]:

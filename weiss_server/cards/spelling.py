@@ -42,15 +42,15 @@ def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
     return Reading(replace(program, abilities=tuple(abilities)), tuple(unread))
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _spelt(test: type[p.Named | p.HasTrait], wanted: str, known: set[str]) -> p.Filter:
     if wanted in known:
         return test(wanted)
-    letters = _letters(wanted)
-    alike = [spelling for spelling in known if letters and _letters(spelling) == letters]
+    letters = letters_of(wanted)
+    alike = [spelling for spelling in known if letters and letters_of(spelling) == letters]
     if len(alike) == 1:
         return test(alike[0])
     if near := sorted(alike) or difflib.get_close_matches(wanted, known, 1, _NEAR):
