@@ -44,7 +44,7 @@ def load_config(path: Path | None, overrides: dict[str, Any]) -> Config:
 def _read(path: Path) -> Config:
     data = read_limited(path, _MAX_CONFIG_BYTES)
     try:
-        table = tomllib.loads(decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+        table = tomllib.loads(decode(data))
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}") from None
     config = convert(table, Config, str(path))

@@ -66,6 +66,8 @@ FORMATS = {
     + "\nTotal;;50;",
     "quoted": "Code,Quantity\n\n" + listed('"{number}",{count},,'),
     "comments": "# 4 WSV/B01-060\n" + listed("{number}\t{count}  # not 2 WSV/B01-060"),
+    "long comments": "# Remarks\n" * 20_000 + listed("{count} {number}"),
+    "row numbers": "#,Code,Qty\n" + listed("7,{number},{count}"),
     "count after": listed("- {number} x{count}"),
     "count joined": listed("{count}x{number}"),
     "full width": listed("{count}　{number}").replace("4　", "４　"),
@@ -79,6 +81,7 @@ SAVINGS = {
     "utf-16 with no mark": lambda text: text.encode("utf-16-le"),
     "lower case": lambda text: text.lower().encode(),
     "blank rows": lambda text: text.replace("\n", "\n \n").encode(),
+    "code fence": lambda text: f"```text\n{text}\n```\n".replace("\0", "").encode(),
     "en infix": lambda text: text.replace("WSV/", "WSV/EN-").encode(),
     "code page": lambda text: text.replace("４　", "4 ").replace("　", " ").encode("cp1252"),
 }
@@ -93,6 +96,7 @@ def test_every_format_gives_the_same_deck(name):
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 REFUSED = {
     FORMATS["bare list"] + "\n4 Barn Owl": "line 51: found no card number in '4 Barn Owl'",
+    "four WSV/B01-001": "1 card, not 50; no counts were found",
     "4 WSV-B01-001": r"line 1: unknown card WSV-B01-001 \(did you mean WSV/B01-001",
     "4 WVS/B01-001": r"did you mean WSV/B01-001",
     "-1 WSV/B01-001\n2.5 WSV/B01-002": "line 1: the count is not a whole number.*line 2: the count is not",
@@ -112,8 +116,7 @@ REFUSED = {
     "<!DOCTYPE html><html></html>": "not a Cockatrice deck",
     "https://example.org/view/1ABCD": "a link or a Deck Log code",
     "PK\x03\x04": "save it as CSV",
-    "a\n" * 500_000: "over 2,000 lines",
-    "a " * 500_000: "line 1: it is over 4,000 characters",
+    "a\n" * 500_000: "over 50,000 characters",
 }
 
 
@@ -150,7 +153,10 @@ def check_outcome(data):
 
 
 @settings(deadline=None, max_examples=300, derandomize=True)
-@given(st.sampled_from(list(FORMATS)), st.lists(SPLICES, min_size=1, max_size=4))
+@given(
+    st.sampled_from([name for name in FORMATS if name != "long comments"]),
+    st.lists(SPLICES, min_size=1, max_size=4),
+)
 def test_a_damaged_file_gives_a_deck_or_a_printable_error(name, splices):
     data = FORMATS[name].encode()
     for at, removed, inserted in splices:

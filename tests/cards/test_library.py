@@ -85,6 +85,12 @@ def test_encodings(add_cards, entry, encoding):
     assert add_cards(entry(name="Éclair"), encoding=encoding)[0].imported[0].name == "Éclair"
 
 
+def test_a_name_has_one_form(add_cards, entry):
+    library, _ = add_cards(entry(name="E\u0301clair\0", color="ｒｅｄ", attributes=["E\u0301lan"]))
+    card = library.imported[0]
+    assert (card.name, card.color, card.traits) == ("\xc9clair", "red", ("\xc9lan",))
+
+
 def test_known_faults_are_mended(add_cards, entry):
     library, report = add_cards(
         entry("A/1-1", "－", color="Yellow", trigger=["BLUE"], attributes=["Owl・Night", "-・-", ""]),

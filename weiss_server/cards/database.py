@@ -1,6 +1,7 @@
 """Reading cards in the community database's form, and mending what can be mended."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -112,7 +113,7 @@ def read_card(entry: object, corrections: Corrections) -> tuple[Card, list[str]]
 def _string(entry: Mapping[str, Any], key: str) -> str:
     if not isinstance(value := entry.get(key), str):
         raise BadEntry(f'its "{key}" is missing or not a string')
-    return plain(value[:MAX_TEXT_LENGTH])
+    return plain(_composed(value[:MAX_TEXT_LENGTH]))
 
 
 def _strings(entry: Mapping[str, Any], key: str) -> list[str]:
@@ -122,11 +123,16 @@ def _strings(entry: Mapping[str, Any], key: str) -> list[str]:
         raise BadEntry(f'its "{key}" is not a list of strings')
     if len(values) + sum(map(len, values)) > MAX_TEXT_LENGTH:
         raise BadEntry(f'its "{key}" is over the limit of {MAX_TEXT_LENGTH:,} characters')
-    return values
+    return list(map(_composed, values))
+
+
+def _composed(text: str) -> str:
+    """Names are compared, so an accent must have one form, and padding none."""
+    return unicodedata.normalize("NFC", text).replace("\0", "")
 
 
 def _one_of(entry: Mapping[str, Any], key: str, allowed: tuple[str, ...]) -> str:
-    if (value := _string(entry, key).lower()) not in allowed:
+    if (value := unicodedata.normalize("NFKC", _string(entry, key)).lower()) not in allowed:
         raise BadEntry(f"its {key} {printable(value, 40)!r} is not one of {', '.join(allowed)}")
     return value
 

@@ -140,4 +140,6 @@ def _wrong_size(listing: Listing) -> list[str]:
         bare = [entry for entry in listing.entries if entry.bare]
         if len(bare) < len(listing.entries):
             problems += [f"{entry.place}no count is given, so it is 1 copy" for entry in bare]
+        elif bare:
+            problems[0] += "; no counts were found, so each number is 1 copy"
     return problems

@@ -5,6 +5,7 @@ import contextlib
 import fcntl
 import json
 import os
+import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -15,8 +16,24 @@ from weiss_client.errors import UsageError
 from weiss_client.inputs import printable
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark. Raises `UnicodeDecodeError` for others."""
+def decode(data: bytes, fallback: str | None = None) -> str:
+    """The text, with line feeds for line ends and without the code fence that a copy from a chat brings.
+
+    It is UTF-8, UTF-16, UTF-32 or else in the encoding `fallback`. Raises `UnicodeDecodeError` without one.
+    """
+    try:
+        text = _unicode(data)
+    except UnicodeDecodeError:
+        if fallback is None:
+            raise
+        text = data.decode(fallback, "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (fence := re.match(r"(\s*+)```\w*+", text)) and text.rstrip().endswith("\n```"):
+        return fence[1] + text.rstrip()[fence.end() : -3]
+    return text
+
+
+def _unicode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

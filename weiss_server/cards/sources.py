@@ -52,6 +52,8 @@ def describe(source: str | Path) -> str:
 @contextlib.contextmanager
 def open_source(source: str | Path) -> Iterator[Source]:
     """Sizes are checked before anything is read."""
+    if source == "":
+        raise UsageError("the source is empty; give a folder, a file, a zip or a git URL")
     with contextlib.ExitStack() as stack:
         commit = ""
         if is_url(source):

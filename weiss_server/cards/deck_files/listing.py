@@ -1,22 +1,24 @@
 """What every reader of deck files gives, and the pieces that they share."""
 
 import re
-import unicodedata
 from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from weiss_client.inputs import printable
 
-MAX_LINES = 2_000
-MAX_LINE_LENGTH = 4_000
-
 IsKnown = Callable[[str], bool]
 
 _COUNT = re.compile(r"[x×*]?([0-9]{1,9})(?:[.,]0+)?[x×*]?", re.IGNORECASE)
-_TYPOGRAPHY = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufeff"))
+_TYPOGRAPHY = str.maketrans(
+    {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
+    | dict.fromkeys("\u00a0\u202f\u3000", " ")
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufeff")
+)
+#: Only separators, or a comment. A # that is a whole cell heads a column.
+_EMPTY = re.compile(r'[\s,;|"]*+\Z|\s*+#(?![,;|\t])')
 
 
 class Entry(NamedTuple):
@@ -62,7 +64,7 @@ class Line(NamedTuple):
 
 def tidy(text: str) -> str:
     """Without full-width forms, typographic dashes, invisible marks and outer spaces."""
-    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).strip(" \t")
+    return text.translate(_TYPOGRAPHY).strip(" \t")
 
 
 def count_of(word: str) -> int | None:
@@ -71,7 +73,6 @@ def count_of(word: str) -> int | None:
 
 
 def split_lines(text: str) -> list[Line]:
-    """The lines that hold more than separators, up to one past the limit."""
-    numbered = enumerate(re.split(r"\r*\n|[\r\u2028\u2029]", text), 1)
-    filled = (Line(f"line {at}: ", line) for at, line in numbered if line.strip(' \t,;|"'))
-    return list(islice(filled, MAX_LINES + 1))
+    """The lines that hold more than separators or a comment."""
+    numbered = enumerate(re.split(r"[\n\u2028\u2029]", text), 1)
+    return [Line(f"line {at}: ", line.rstrip()) for at, line in numbered if line and not _EMPTY.match(line)]
