@@ -104,6 +104,25 @@ fn play_side_by_side(mut games: [Game; 2], setup: Setup, viewer: Seat, report: &
     Ok(())
 }
 
+/// A redeal owes nothing to the real layout, and play can go on from it, even in the middle of an ability.
+fn audit_redeal(game: &Game, setup: Setup, actor: Seat, seed: u64) -> Check {
+    let (mut redealt, mut twin) = (*game, *game);
+    twin.permute_unknown(setup, actor, !seed);
+    redealt.redeal(setup, seed);
+    twin.redeal(setup, seed);
+    if redealt.fingerprint(setup) != twin.fingerprint(setup) {
+        return Err("two worlds that look alike differ".into());
+    }
+    for _ in 0..THOROUGH {
+        sound(&redealt, setup)?;
+        if redealt.outcome().is_none() {
+            let action = Policy::Random.choose(&redealt, setup);
+            Table::new(&mut redealt, setup).act(action);
+        }
+    }
+    Ok(())
+}
+
 fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -> Check {
     let thorough = report.decisions.is_multiple_of(THOROUGH);
     for viewer in Seat::BOTH {
@@ -119,6 +138,10 @@ fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -
         if report.decisions.is_multiple_of(THOROUGH * THOROUGH) && view(game) != view(&twin) {
             return Err(format!("the view of {viewer:?} leaks:\n{}\n{}", view(game), view(&twin)));
         }
+    }
+    if report.decisions.is_multiple_of(THOROUGH / 2) {
+        audit_redeal(game, setup, actor, report.decisions)
+            .map_err(|failure| format!("redealt, {failure}"))?;
     }
     for &action in game.legal_actions().iter().filter(|_| thorough) {
         let mut copy = *game;

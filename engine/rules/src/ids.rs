@@ -140,7 +140,7 @@ pub struct CardSet([u64; 2]);
 impl CardSet {
     pub const EMPTY: CardSet = CardSet([0; 2]);
 
-    fn of(owner: Seat, bits: u64) -> CardSet {
+    pub(crate) fn of(owner: Seat, bits: u64) -> CardSet {
         let second = u64::from(owner.0).wrapping_neg();
         CardSet([bits & !second, bits & second])
     }
@@ -186,14 +186,6 @@ impl CardSet {
 
     pub fn remove(&mut self, card: Card) {
         self.0[card.owner()] &= !card.bit();
-    }
-
-    /// Gives each card the other's membership.
-    pub fn trade(&mut self, a: Card, b: Card) {
-        if self.has(a) != self.has(b) {
-            self.0[a.owner()] ^= a.bit();
-            self.0[b.owner()] ^= b.bit();
-        }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod ability;
 pub mod action;
 pub mod bots;
 pub mod catalog;
+pub mod episode;
 pub mod event;
 pub mod ids;
 mod list;

@@ -2,9 +2,9 @@
 
 use crate::ids::{DECK_SIZE, Seat};
 use crate::program::{Phase, State, Zone};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Position {
     pub turn: u16,
@@ -15,7 +15,7 @@ pub struct Position {
     pub cards: [Vec<Placement>; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Placement {
     pub id: u16,

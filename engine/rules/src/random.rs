@@ -10,6 +10,8 @@ enum Stream {
     FirstPlayer,
     Shuffle,
     Policy,
+    Redeal,
+    Recording,
 }
 
 fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
@@ -19,6 +21,11 @@ fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
 
 pub fn episode_seed(pool_seed: u64, env: u32, episode: u64) -> u64 {
     derive(pool_seed, Stream::Episode, env, episode)
+}
+
+/// Whether the episode is among the share `rate` of all that are recorded.
+pub fn is_sampled(pool_seed: u64, env: u32, episode: u64, rate: f64) -> bool {
+    ((derive(pool_seed, Stream::Recording, env, episode) >> 11) as f64) < rate * (1u64 << 53) as f64
 }
 
 pub(crate) fn first_player(seed: u64) -> Seat {
@@ -35,9 +42,17 @@ pub fn below(draw: u64, bound: usize) -> usize {
     ((u128::from(draw) * bound as u128) >> 64) as usize
 }
 
-/// A Fisher-Yates shuffle of our own, because `rand` may change its results and records must replay for good.
 pub(crate) fn shuffle<T>(items: &mut [T], seed: u64, seat: Seat, shuffles_before: u32) {
-    let seed = derive(seed, Stream::Shuffle, seat.index() as u32, shuffles_before.into());
+    permute(items, derive(seed, Stream::Shuffle, seat.index() as u32, shuffles_before.into()));
+}
+
+/// One of a redeal's shuffles.
+pub(crate) fn scatter<T>(items: &mut [T], seed: u64, seat: Seat, round: u64) {
+    permute(items, derive(seed, Stream::Redeal, seat.index() as u32, round));
+}
+
+/// A Fisher-Yates shuffle of our own, because `rand` may change its results and records must replay for good.
+fn permute<T>(items: &mut [T], seed: u64) {
     let mut generator = SplitMix64::seed_from_u64(seed);
     for last in (1..items.len()).rev() {
         items.swap(last, below(generator.next_u64(), last + 1));

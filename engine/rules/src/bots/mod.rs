@@ -30,11 +30,18 @@ impl Policy {
 
     /// The action for the seat to act in a game that is not over.
     pub fn choose(self, game: &Game, setup: Setup) -> ActionId {
+        self.choose_by(game, setup, game.seed)
+    }
+
+    /// As [`Self::choose`], drawing from the stream of `seed` and not the game's own.
+    pub fn choose_by(self, game: &Game, setup: Setup, seed: u64) -> ActionId {
         let (legal, concede) = (game.legal_actions(), Action::Concede.id());
         let can_concede = setup.settings.rules.allow_concede;
         let nth = |index: usize| legal[index + usize::from(can_concede && legal[index] >= concede)];
         match self {
-            Policy::Random => nth(random::below(game.policy_draw(), legal.len() - usize::from(can_concede))),
+            Policy::Random => {
+                nth(random::below(game.policy_draw(seed), legal.len() - usize::from(can_concede)))
+            }
             Policy::Heuristic if !game.decision.forced => {
                 // It gets the seat's public observation and nothing else of the game.
                 let mut observation = Observation::BLANK;

@@ -1,5 +1,6 @@
 //! Where every card is.
 
+use super::hidden::Heirs;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, Slot};
 use crate::list::List;
 use crate::program::{State, Zone};
@@ -180,17 +181,25 @@ impl Board {
         }
     }
 
-    /// For two cards of one owner that are not on the stage.
-    pub fn trade_places(&mut self, a: Card, b: Card) {
-        for (card, zone, height) in
-            [(a, b), (b, a)].map(|(card, other)| (card, self.zone(other), self.height(other)))
+    /// Puts each heir where its card lies. None of them is on the stage.
+    pub(super) fn hand_down(&mut self, heirs: &Heirs) {
+        let old_spots = self.spots;
+        for (zone, cards) in
+            self.sets.iter_mut().enumerate().filter(|(_, cards)| (**cards & heirs.moved).any())
         {
-            self.piles[card.owner()][zone as usize][height] = card;
+            for seat in Seat::BOTH {
+                let mut placed = 0;
+                for card in self.piles[seat][zone].iter_mut() {
+                    let heir = heirs.of(*card);
+                    // The slot that a card was last in is public, and stays with it.
+                    self.spots[heir] = Spot { slot: old_spots[heir].slot, ..old_spots[*card] };
+                    placed |= CardSet::from(heir).bits(seat);
+                    *card = heir;
+                }
+                *cards = (*cards - seat.cards()) | CardSet::of(seat, placed);
+            }
         }
-        // The slot that a card was last in is public, and stays with it.
-        let (one, other) = (self.spots[a], self.spots[b]);
-        (self.spots[a], self.spots[b]) = (Spot { slot: one.slot, ..other }, Spot { slot: other.slot, ..one });
-        self.sets.iter_mut().chain([&mut self.face_down]).for_each(|set| set.trade(a, b));
+        self.face_down = heirs.of_all(self.face_down);
     }
 
     pub fn set_slot(&mut self, card: Card, slot: Slot) {

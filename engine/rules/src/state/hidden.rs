@@ -1,26 +1,59 @@
-//! Other worlds that a seat cannot tell from the real one. Audits use them to look for leaks.
+//! Other worlds that a seat cannot tell from the real one. Search plays in them, and audits look for leaks.
 
 use super::Game;
-use crate::ids::{Card, CardSet, Seat};
+use super::board::Pile;
+use super::decision::{Choice, Prompt};
+use crate::ids::{Card, CardSet, PerCard, Seat};
 use crate::play::{Setup, Table};
 use crate::program::Zone;
 use crate::random;
 
+const HIDING_PLACES: [Zone; 6] =
+    [Zone::Deck, Zone::Hand, Zone::Stock, Zone::Level, Zone::Memory, Zone::Markers];
+
+/// A permutation of some cards: for each, the card that takes its place.
+#[derive(Default)]
+pub(super) struct Heirs {
+    pub moved: CardSet,
+    heirs: PerCard<Card>,
+}
+
+impl Heirs {
+    pub fn of(&self, card: Card) -> Card {
+        if self.moved.has(card) { self.heirs[card] } else { card }
+    }
+
+    pub fn of_all(&self, cards: CardSet) -> CardSet {
+        let moved = cards & self.moved;
+        if moved == self.moved {
+            return cards;
+        }
+        (cards - moved) | moved.into_iter().map(|card| self.heirs[card]).collect()
+    }
+}
+
 impl Game {
-    /// Permutes the cards whose places `viewer` doesn't know, keeping all that it does know.
+    /// Draws anew all that the player to act cannot know: where the hidden cards lie, and every shuffle to come.
+    pub fn redeal(&mut self, setup: Setup, seed: u64) {
+        if let Some(actor) = self.decision().map(|decision| decision.seat) {
+            self.permute_unknown(setup, actor, seed);
+            self.seed = seed;
+        }
+    }
+
+    /// Lays out uniformly the cards whose places `viewer` doesn't know, keeping all that it does know.
     ///
-    /// Abilities under way are not told, so play can go on from the result only if [`Self::is_at_rest`].
+    /// Which card lands where depends on the seed and on the viewer's knowledge, never on the real layout.
     pub fn permute_unknown(&mut self, setup: Setup, viewer: Seat, seed: u64) {
         let known = self.knowledge[viewer];
+        let mut heirs = Heirs { moved: setup.matchup.cards - known.located, ..Heirs::default() };
         for owner in Seat::BOTH {
-            let unlocated = (setup.matchup.cards & owner.cards()) - known.located;
-            let in_pile = |zone| unlocated & known.in_pile & self.board.all_in(zone);
-            for alike in [unlocated - known.in_pile, in_pile(Zone::Deck), in_pile(Zone::Hand)] {
-                let mut cards: Vec<Card> = alike.into_iter().collect();
-                random::shuffle(&mut cards, seed, owner, 0);
-                cards.windows(2).for_each(|pair| self.trade_places(pair[0], pair[1], viewer.other()));
-            }
+            self.draw_heirs(&mut heirs, owner, known.in_pile, seed);
         }
+        let piles = [Zone::Deck, Zone::Hand].map(|zone| self.board.all_in(zone));
+        self.board.hand_down(&heirs);
+        self.pass_on_knowledge(viewer, &heirs, piles);
+        self.pass_on_references(viewer, heirs);
         Table::new(self, setup).recompute();
     }
 
@@ -31,12 +64,78 @@ impl Game {
         !self.frame.running && ((self.singled_out() | self.decision.mulligan_picks) & hidden).is_empty()
     }
 
-    /// What `other` knew of the card in each place, it now knows of the card that is there.
-    fn trade_places(&mut self, a: Card, b: Card, other: Seat) {
-        self.board.trade_places(a, b);
-        let known = &mut self.knowledge[other];
-        known.located.trade(a, b);
-        known.in_pile.trade(a, b);
+    /// The cards of `in_pile` stay in their piles, among the others that are dealt there.
+    fn draw_heirs(&self, heirs: &mut Heirs, owner: Seat, in_pile: CardSet, seed: u64) {
+        let (mut loose, mut arriving) = (Pile::default(), Pile::default());
+        (heirs.moved - in_pile).owned_by(owner).for_each(|card| loose.push(card));
+        random::scatter(&mut loose, seed, owner, 0);
+        let mut loose = loose.iter().copied();
+        for (round, zone) in (1..).zip(HIDING_PLACES) {
+            let places = self.board.cards_in(owner, zone) & heirs.moved;
+            if places.is_empty() {
+                continue;
+            }
+            arriving.clear();
+            let (staying, vacant) = (places & in_pile, (places - in_pile).len());
+            staying.owned_by(owner).chain(loose.by_ref().take(vacant)).for_each(|card| arriving.push(card));
+            if staying.any() {
+                random::scatter(&mut arriving, seed, owner, round);
+            }
+            let leaving = self.board.pile(owner, zone).iter().filter(|&&card| places.has(card));
+            leaving.zip(arriving.iter()).for_each(|(&card, &heir)| heirs.heirs[card] = heir);
+        }
+    }
+
+    /// The other seat knows the same places as before, and as many cards of each pile, first those that both know of.
+    fn pass_on_knowledge(&mut self, viewer: Seat, heirs: &Heirs, old_piles: [CardSet; 2]) {
+        let common = self.knowledge[viewer].in_pile;
+        let known = &mut self.knowledge[viewer.other()];
+        (known.located, known.shown) = (heirs.of_all(known.located), heirs.of_all(known.shown));
+        let old = known.in_pile;
+        let both_know = (old & common) - known.located;
+        known.in_pile = both_know;
+        for (zone, old_pile) in [Zone::Deck, Zone::Hand].into_iter().zip(old_piles) {
+            for owner in Seat::BOTH {
+                let marked = old & old_pile & owner.cards();
+                let kept = both_know & marked;
+                let others = heirs.of_all(marked) - known.located - kept;
+                let spare = self.board.cards_in(owner, zone) - known.located - kept - others;
+                let wanted = marked.len() - kept.len();
+                known.in_pile |= others.owned_by(owner).chain(spare.owned_by(owner)).take(wanted).collect();
+            }
+        }
+        known.shown &= known.in_pile;
         known.listed |= known.located | known.in_pile;
+    }
+
+    /// What refers to a card by its place now refers to the card that is there. A card that the viewer was
+    /// shown stays the one meant, wherever in its pile it now lies, and so does the source of an ability.
+    fn pass_on_references(&mut self, viewer: Seat, mut heirs: Heirs) {
+        let known = self.knowledge[viewer];
+        let offered = self.decision.options.iter().filter_map(|option| match *option {
+            Choice::Card(card) => Some(card),
+            _ => None,
+        });
+        let is_searching = self.decision.context.prompt == Prompt::Search;
+        heirs.moved -=
+            known.in_pile & if is_searching { known.in_pile } else { known.shown | offered.collect() };
+
+        for option in self.decision.options.iter_mut() {
+            if let Choice::Card(card) = option {
+                *card = heirs.of(*card);
+            }
+        }
+        self.modifiers.iter_mut().for_each(|modifier| modifier.card = heirs.of(modifier.card));
+        if self.frame.running {
+            let frame = &mut self.frame;
+            heirs.moved -= frame.staged | frame.source.into();
+            frame.progress.picked.iter_mut().for_each(|card| *card = heirs.of(*card));
+            frame.following = heirs.of_all(frame.following);
+            for binding in &mut frame.variables {
+                let (lost, live) = (binding.cards - binding.live, heirs.of_all(binding.live));
+                binding.cards = lost | heirs.of_all(binding.cards & binding.live);
+                binding.live = live;
+            }
+        }
     }
 }

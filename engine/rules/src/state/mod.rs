@@ -109,9 +109,9 @@ impl Game {
         self.damage_taken
     }
 
-    /// The random number that a policy is to use for this decision.
-    pub fn policy_draw(&self) -> u64 {
-        random::policy_draw(self.seed, self.decision.seat, self.decisions[self.decision.seat])
+    /// The random number that a policy is to use for this decision, from the stream of `seed`.
+    pub fn policy_draw(&self, seed: u64) -> u64 {
+        random::policy_draw(seed, self.decision.seat, self.decisions[self.decision.seat])
     }
 
     /// Ends the game, unless it is over already.
@@ -242,4 +242,6 @@ pub enum EngineStatus {
     /// A fixed table was full.
     Overflow,
     Panic,
+    /// The game brought down one worker after another.
+    Crash,
 }

@@ -46,6 +46,7 @@ pub struct Env {
     /// The damage that rewards have covered.
     rewarded: [u32; 2],
     episodes: u64,
+    pub seed: u64,
     /// The cards of this episode, and those that the next deal uses.
     matchup: Arc<Matchup>,
     decks: Arc<Matchup>,
@@ -62,6 +63,7 @@ impl Env {
             answered: [0; 2],
             rewarded: [0; 2],
             episodes: 0,
+            seed: 0,
             matchup: Arc::clone(&decks),
             decks,
             staged: None,
@@ -87,7 +89,7 @@ impl Env {
         let seed = seed.unwrap_or_else(|| episode_seed(context.config.seed, self.id as u32, self.episodes));
         let start = Start { seed, position: position.as_ref() };
         context.records.begin(self.id, self.episodes, start, &self.matchup);
-        self.episodes += 1;
+        (self.episodes, self.seed) = (self.episodes + 1, seed);
         (self.life, self.last_mover, self.answered, self.rewarded) =
             (Life::Playing, Seat::default(), [0; 2], [0; 2]);
         self.play(context, |table, _| table.start(start));

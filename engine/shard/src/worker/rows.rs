@@ -221,7 +221,7 @@ impl Writer<'_> {
         let actions = game.legal_actions();
         let legal: &mut Legal = ring.memory.get_mut(ring.layout.legal(env.id));
         (legal.draw, legal.started, legal.ended, legal.count) =
-            (game.policy_draw(), 1, ended.into(), actions.len() as u16);
+            (game.policy_draw(env.seed), 1, ended.into(), actions.len() as u16);
         legal.ids[..actions.len()].copy_from_slice(actions);
         if ring.layout.shape.masks {
             let mask: &mut [u8; ACTION_COUNT] = ring.cell(slot, Column::Masks, row);
