@@ -86,11 +86,17 @@ impl Table<'_> {
         let (count, all) = (query.quantity(&choose.count), query.live(&choose.cards));
         let opposing = all & game.board.cards_in(game.frame.master().other(), Zone::Stage);
         let candidates = all - opposing.filter(|card| game.has_flag(card, Flag::CannotBeChosen));
-        if let Some(owner) = choose.search.map(|who| query.seat(who)) {
-            let deck = self.game.board.cards_in(owner, Zone::Deck);
-            self.game.knowledge.iter_mut().for_each(|known| known.mix(deck));
-            deck.into_iter().for_each(|card| self.show(chooser, card, false));
-            self.game.knowledge[chooser].shown -= deck;
+        match choose.search.map(|(who, zone)| (zone, game.board.cards_in(query.seat(who), zone))) {
+            Some((Zone::Deck, deck)) => {
+                self.game.knowledge.iter_mut().for_each(|known| known.mix(deck));
+                deck.into_iter().for_each(|card| self.show(chooser, card, false));
+                self.game.knowledge[chooser].shown -= deck;
+            }
+            Some((_, stock)) => {
+                self.game.knowledge[chooser.other()].lose_track(stock);
+                self.show_all(chooser, stock, true);
+            }
+            None => {}
         }
         // The other seat cannot tell which of the hidden cards is picked.
         self.game.knowledge[chooser.other()].shown -= candidates;

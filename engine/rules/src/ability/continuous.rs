@@ -1,7 +1,7 @@
 //! Continuous effects and modifiers (8.9), applied afresh whenever something that they read has changed.
 
 use super::query::Query;
-use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS};
+use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Label, layer};
 use crate::catalog::reads::Reads;
 use crate::catalog::{AbilityId, Face, MAX_POWER};
 use crate::ids::{Card, CardSet, Seat};
@@ -25,10 +25,10 @@ impl Delta {
     /// The limits are far past any game's, and leave room to add a printed number.
     fn add(&mut self, stat: Stat, amount: i32) {
         let sum = |old: i32, limit: i32| old.saturating_add(amount).clamp(-limit, limit);
-        let small = |old: i16| sum(old.into(), 30_000) as i16;
+        let small = |old: i8| sum(old.into(), i8::MAX.into()) as i8;
         match stat {
             Stat::Power => self.power = sum(self.power, MAX_POWER),
-            Stat::Soul => self.soul = small(self.soul),
+            Stat::Soul => self.soul = sum(self.soul.into(), 30_000) as i16,
             Stat::Level => self.level = small(self.level),
             Stat::Cost => self.cost = small(self.cost),
         }
@@ -48,7 +48,22 @@ impl Game {
 
     #[inline]
     pub(crate) fn has_flag(&self, card: Card, flag: Flag) -> bool {
-        self.delta(card).flags >> flag as u16 & 1 != 0
+        self.delta(card).flags >> flag as u32 & 1 != 0
+    }
+
+    /// The seat's characters that have the flag.
+    #[inline]
+    pub(crate) fn flagged(&self, seat: Seat, flag: Flag) -> CardSet {
+        if self.derived.flags[seat] >> flag as u32 & 1 == 0 {
+            return CardSet::EMPTY;
+        }
+        self.board.cards_in(seat, Zone::Stage).filter(|card| self.has_flag(card, flag))
+    }
+
+    /// The traits, names and colours that the card has gained.
+    pub(crate) fn labels(&self, card: Card) -> impl Iterator<Item = Label> + Clone {
+        let all = self.derived.gains[card.owner()].labels.iter();
+        all.filter(move |(holder, _)| *holder == card).map(|&(_, label)| label)
     }
 
     /// The card's printed abilities, then its granted ones.
@@ -109,6 +124,9 @@ impl Table<'_> {
             derived.granted_channels[seat] = 0;
             derived.gains[seat].abilities.clear();
             derived.gains[seat].icons.clear();
+            derived.gains[seat].labels.clear();
+            derived.labelled -= seat.cards();
+            derived.flags[seat] = 0;
         }
         for index in 0..self.game.modifiers.len() {
             let Modifier { card, alteration, .. } = self.game.modifiers[index];
@@ -120,18 +138,54 @@ impl Table<'_> {
         let working = Zone::VARIANTS.iter().map(|&zone| matchup.conts_in[zone as usize] & board.all_in(zone));
         let sources = working.collect::<CardSet>() - board.face_down;
         let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
-        for layer in 0..LAYERS {
-            seats.iter().for_each(|&seat| self.apply_printed(seat, sources, layer));
-            for &seat in seats {
-                // The list grows while layer 1 is applied. What joins it then has missed layer 0, and catches up.
-                let mut index = 0;
-                while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
-                    if layer == 1 && index >= granted_by_modifiers[seat] {
-                        self.apply_cont(held.card, held.ability, 0);
-                    }
+        let labels = |game: &Game| game.derived.gains[0].labels.len() + game.derived.gains[1].labels.len();
+        if matchup.layers >> layer::LABELS & 1 != 0 {
+            // One gain can bring another (8.9.1.4).
+            let mut known = None;
+            while known.replace(labels(self.game)) != Some(labels(self.game)) {
+                self.apply_layer(seats, sources, layer::LABELS, granted_by_modifiers);
+            }
+        }
+        for layer in (layer::LEVELS..LAYERS).filter(|layer| matchup.layers >> layer & 1 != 0) {
+            self.apply_layer(seats, sources, layer, granted_by_modifiers);
+        }
+        if !self.game.delayed.is_empty() {
+            self.apply_imposed(seats);
+        }
+    }
+
+    #[inline(always)]
+    fn apply_layer(
+        &mut self,
+        seats: &[Seat],
+        sources: CardSet,
+        layer: usize,
+        granted_by_modifiers: [usize; 2],
+    ) {
+        seats.iter().for_each(|&seat| self.apply_printed(seat, sources, layer));
+        for &seat in seats {
+            // The list grows while abilities are granted. What joins it then has missed layers, and catches up.
+            let mut index = 0;
+            while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
+                let joined = layer == layer::ABILITIES && index >= granted_by_modifiers[seat];
+                for layer in if joined { 0 } else { layer }..=layer {
                     self.apply_cont(held.card, held.ability, layer);
-                    index += 1;
                 }
+                index += 1;
+            }
+        }
+    }
+
+    /// No CONT reads a flag, so these can come last.
+    fn apply_imposed(&mut self, seats: &[Seat]) {
+        for index in 0..self.game.delayed.len() {
+            let waiting = self.game.delayed[index].waiting;
+            let seat = waiting.source().owner();
+            if let AbilityKind::Cont { layers, reads } = &self.setup.catalog[waiting.ability].kind
+                && seats.contains(&seat)
+            {
+                self.game.derived.staleness.reads[seat] |= *reads;
+                self.apply_clauses(waiting.source(), &layers[layer::ABILITIES]);
             }
         }
     }
@@ -178,13 +232,26 @@ impl Table<'_> {
         derived.altered.insert(card);
         match alteration {
             Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
-            Alteration::Flag(flag) => derived.deltas[card].flags |= 1 << flag as u16,
+            Alteration::Flag(flag) => {
+                derived.deltas[card].flags |= 1 << flag as u32;
+                derived.flags[card.owner()] |= 1 << flag as u32;
+            }
+            Alteration::Label(label) => self.label(card, label),
             Alteration::Ability(ability) => self.grant(card, ability, giver),
             Alteration::Icon(icon) => {
                 let fitted = derived.gains[card.owner()].icons.try_push((card, icon));
                 self.game.require_room(fitted);
             }
             Alteration::Shot => {}
+        }
+    }
+
+    #[inline(never)]
+    fn label(&mut self, card: Card, label: Label) {
+        if self.game.labels(card).all(|gained| gained.test != label.test) {
+            self.game.derived.labelled.insert(card);
+            let fitted = self.game.derived.gains[card.owner()].labels.try_push((card, label));
+            self.game.require_room(fitted);
         }
     }
 

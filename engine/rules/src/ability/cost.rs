@@ -3,6 +3,7 @@
 use super::query::Query;
 use crate::catalog::code::{MAX_COST_PARTS, Need, Price, Spends};
 use crate::ids::CardSet;
+use crate::program::Flag;
 
 /// A part of a cost: how many it still needs, and of which cards.
 type Demand = (usize, CardSet);
@@ -27,11 +28,23 @@ impl Query<'_> {
         self.can_pay_without(price, CardSet::EMPTY)
     }
 
+    /// The characters, less those `gone`, that can each give a marker in place of a card of the stock (8.10).
+    #[inline]
+    pub fn substitutes(&self, flag: Flag, gone: CardSet) -> CardSet {
+        let hosts = self.game.flagged(self.this.owner(), flag) - gone;
+        hosts.filter(|host| {
+            self.setup.matchup.characters.has(self.this) && self.game.board.markers(host.into()).any()
+        })
+    }
+
     pub fn can_pay_without(&self, price: &Price, gone: CardSet) -> bool {
         let mut demands = [Demand::default(); MAX_COST_PARTS];
         let (mut claimed, mut overlap) = (CardSet::EMPTY, false);
+        let mut spared = price.substitute.map_or(0, |flag| self.substitutes(flag, gone).len());
         for (demand, need) in demands.iter_mut().zip(&price.needs) {
-            *demand = (need.count.into(), self.live(&need.cards) - gone);
+            // Only the first part is ever stock that markers can stand in for.
+            let count = usize::from(need.count).saturating_sub(std::mem::take(&mut spared));
+            *demand = (count, self.live(&need.cards) - gone);
             if demand.1.len() < demand.0 {
                 return false;
             }

@@ -2,9 +2,10 @@
 
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::play::{Setup, Table};
-use crate::program::{Cards, Condition, Filter, Phase, Quantity, Slots, Stat, Who, Zone};
+use crate::program::{Cards, Color, Condition, Filter, Icon, Phase, Quantity, Slots, Stat, Who, Zone};
 use crate::state::Game;
 use crate::state::frame::{BATTLE_OPPONENT, Frame, OTHER, SUBJECT, THIS};
+use strum::VariantArray;
 
 /// The game as one card's ability reads it.
 #[derive(Clone, Copy)]
@@ -83,7 +84,49 @@ impl Query<'_> {
     }
 
     fn printed(&self, test: u16, cards: CardSet) -> CardSet {
-        (cards & self.setup.matchup.answers[usize::from(test)]) - self.game.board.face_down
+        let mut passing = cards & self.setup.matchup.answers[usize::from(test)];
+        if self.game.derived.labelled.any() {
+            passing |= self.passing_by_labels(test, (cards - passing) & self.game.derived.labelled);
+        }
+        passing - self.game.board.face_down
+    }
+
+    #[cold]
+    fn passing_by_labels(&self, test: u16, cards: CardSet) -> CardSet {
+        let catalog = self.setup.catalog;
+        cards.filter(|card| {
+            let code = catalog.card(self.setup.matchup.ids[card]);
+            code.is_some_and(|code| catalog.passes(&code.printed, test, self.game.labels(card)))
+        })
+    }
+
+    fn face_up(&self, cards: &Cards) -> CardSet {
+        self.cards(cards) - self.game.board.face_down
+    }
+
+    /// Whether `other`'s printed name is one of the card's names.
+    fn bears_name_of(&self, card: Card, other: Card) -> bool {
+        let matchup = self.setup.matchup;
+        matchup.names[card] == matchup.names[other]
+            || self.game.labels(card).any(|label| {
+                matches!(self.setup.catalog.label(label), Filter::Name { .. })
+                    && matchup.answers[usize::from(label.test)].has(other)
+            })
+    }
+
+    fn has_color(&self, cards: CardSet, color: Color) -> bool {
+        let mut labels =
+            (cards & self.game.derived.labelled).into_iter().flat_map(|card| self.game.labels(card));
+        (cards & self.setup.matchup.colors[color as usize]).any()
+            || labels.any(|label| *self.setup.catalog.label(label) == Filter::Color { color })
+    }
+
+    /// The card's trigger icons, printed and gained.
+    pub fn icons(&self, card: Card) -> impl Iterator<Item = Icon> {
+        let printed =
+            self.setup.catalog.card(self.setup.matchup.ids[card]).map(|code| &code.printed.triggers);
+        let gained = self.game.derived.gains[card.owner()].icons.iter().filter(move |gain| gain.0 == card);
+        printed.into_iter().flatten().copied().chain(gained.map(|gain| gain.1))
     }
 
     fn select_other(&self, cards: &Cards, live: bool) -> CardSet {
@@ -164,6 +207,20 @@ impl Query<'_> {
             Filter::This => cards & (self.variable(THIS, true) | (lost & self.this.into())),
             Filter::Among { cards: among } => cards & self.cards(among),
             Filter::FromHandThisTurn => in_zone(Zone::Stage) & game.board.from_hand_this_turn,
+            Filter::Keyword { keyword } => (cards - game.board.face_down).filter(|card| {
+                game.abilities(self.setup, card)
+                    .any(|held| self.setup.catalog[held.ability].keywords.contains(keyword))
+            }),
+            Filter::Namesake { cards: others } => {
+                let others = self.face_up(others);
+                (cards - game.board.face_down).filter(|card| {
+                    others
+                        .into_iter()
+                        .any(|other| self.bears_name_of(card, other) || self.bears_name_of(other, card))
+                })
+            }
+            Filter::Marked => in_zone(Zone::Stage).filter(|card| game.board.markers(card.into()).any()),
+            Filter::FaceUp => cards - game.board.face_down,
             Filter::Kind { .. }
             | Filter::Color { .. }
             | Filter::Trait { .. }
@@ -198,6 +255,19 @@ impl Query<'_> {
             Quantity::Total { stat, cards } => {
                 self.cards(cards).into_iter().fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
             }
+            Quantity::Colors { cards } => {
+                let cards = self.face_up(cards);
+                Color::VARIANTS.iter().filter(|&&color| self.has_color(cards, color)).count() as i32
+            }
+            Quantity::Names { cards } => {
+                let names = self.face_up(cards).into_iter().map(|card| self.setup.matchup.names[card]);
+                names.collect::<CardSet>().len() as i32
+            }
+            Quantity::Icons { cards, icon } => {
+                let icons = self.face_up(cards).into_iter().flat_map(|card| self.icons(card));
+                icons.filter(|&other| icon.is_none_or(|icon| icon == other)).count() as i32
+            }
+            Quantity::Damage => self.frame.map_or(0, |frame| frame.damage.into()),
             Quantity::Sum { of } => of.iter().fold(0, |sum, part| sum.saturating_add(self.quantity(part))),
             Quantity::Product { of } => {
                 of.iter().fold(1, |product, part| product.saturating_mul(self.quantity(part)))
@@ -224,6 +294,7 @@ impl Query<'_> {
                 self.game.phase == *phase || (self.game.phase, *phase) == (Phase::Encore, Phase::Attack)
             }
             Condition::Done => self.frame.is_some_and(|frame| frame.done),
+            Condition::Canceled => self.frame.is_some_and(|frame| frame.canceled),
         }
     }
 

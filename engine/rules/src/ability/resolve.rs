@@ -7,14 +7,15 @@ use super::Occurrence;
 use crate::action::Action;
 use crate::catalog::AbilityId;
 use crate::catalog::code::{AbilityKind, Address, ChangeCode, ModeCode, Op};
+use crate::catalog::reads::Reads;
 use crate::event::Event;
 use crate::ids::{Card, CardSet, Seat};
 use crate::list::List;
 use crate::play::Table;
-use crate::program::{Cards, Happening, Until, Zone};
+use crate::program::{Agency, Cards, Flag, Happening, State, Until, Zone};
 use crate::state::board::Destination;
-use crate::state::decision::{Choice, Context, Prompt};
-use crate::state::effects::{Delayed, Hold, Modifier, Waiting};
+use crate::state::decision::{Choice, Context, Prompt, Purpose};
+use crate::state::effects::{Delayed, Held, Hold, Modifier, Waiting};
 use crate::state::frame::{BATTLE_OPPONENT, Binding, Frame, OTHER, SUBJECT, THIS};
 
 impl Table<'_> {
@@ -32,7 +33,7 @@ impl Table<'_> {
     pub(crate) fn resolve_triggered(&mut self, waiting: &Waiting) {
         self.resolve(waiting.source(), waiting.ability);
         let frame = &mut self.game.frame;
-        frame.is_triggered = true;
+        (frame.is_triggered, frame.damage) = (true, waiting.damage);
         frame.bind(0, waiting.captured.iter().copied().collect());
         for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
             let only_if = |holds: bool| CardSet::from(holds.then_some(remembered.card));
@@ -59,18 +60,30 @@ impl Table<'_> {
             }
             Op::Move { by, cards, to, into } => self.run_move(query.seat(*by), cards, to, *into),
             Op::Take(take) => self.run_take(take),
-            Op::Exchange(first, second) => self.run_exchange(query.live(first), query.live(second)),
+            Op::Exchange(first, second, state) => {
+                self.run_exchange(query.live(first), query.live(second), *state)
+            }
+            Op::Face(cards, up) => {
+                let turned = self.turn_over(query.live(cards), *up);
+                self.game.frame.finish_on(cards, turned.any());
+            }
+            Op::Defend(cards) => {
+                let defends = query.live(cards).single().is_some_and(|card| self.defend_with(card));
+                self.game.frame.finish(defends);
+            }
+            &Op::PayStock { count, substitute } => self.run_pay_stock(count, substitute),
+            &Op::Play { limit, purpose, declined } => self.run_play(limit, purpose, declined),
+            &Op::Impose(ability, until) => self.run_impose(ability, until),
             Op::Reposition { cards, slots, optional } => self.run_reposition(cards, slots, *optional),
             Op::Modify { cards, changes, until } => self.run_modify(query.live(cards), changes, *until),
             Op::Delay { ability, cards, this_turn } => self.run_delay(*ability, cards.as_ref(), *this_turn),
             Op::Modal(modes) => self.run_modal(modes),
-            Op::Reveal(cards) => {
+            Op::Show { cards, to_both } => {
                 let in_place = matches!(cards, Cards::Top { .. } | Cards::Bottom { .. });
                 let shown = query.live(cards);
-                for (card, viewer) in
-                    shown.into_iter().flat_map(|card| Seat::BOTH.map(|viewer| (card, viewer)))
-                {
-                    self.show(viewer, card, in_place);
+                self.show_all(source.owner(), shown, in_place);
+                if *to_both {
+                    self.show_all(source.owner().other(), shown, in_place);
                 }
                 self.game.frame.finish_on(cards, shown.any());
             }
@@ -79,20 +92,34 @@ impl Table<'_> {
                 self.game.frame.variables[usize::from(*into)] = binding;
                 self.game.frame.go_on();
             }
-            Op::Shuffle(who) => {
-                self.shuffle(query.seat(*who));
+            Op::Shuffle(who, zone) => {
+                self.shuffle(query.seat(*who), *zone);
                 self.game.frame.go_on();
             }
             Op::SetState(cards, state) => {
                 let targets = query.live(cards);
-                let changed = self.set_state(targets, *state);
+                let is_spared = *state == State::Reverse
+                    && code.agency() == Some(Agency::Auto)
+                    && self.setup.matchup.characters.has(source);
+                let spared = if is_spared {
+                    self.game.flagged(source.owner().other(), Flag::CannotReverseByOpposingAuto)
+                } else {
+                    CardSet::EMPTY
+                };
+                let changed = self.set_state(targets - spared, *state);
                 self.game.frame.finish_on(cards, changed.any() && changed == targets);
             }
             Op::Damage(who, amount) => {
                 let in_play =
                     matches!(self.game.board.zone(source), Zone::Stage | Zone::Climax | Zone::Resolution);
                 let dealer = self.game.frame.variable(THIS).live.first().filter(|_| in_play);
-                let dealt = self.deal_damage(query.seat(*who), dealer, query.quantity(amount));
+                let (target, amount) = (query.seat(*who), query.quantity(amount));
+                let is_stopped = self.game.flagged(target, Flag::StopsAutoDamage).any()
+                    && target != source.owner()
+                    && code.agency() == Some(Agency::Auto)
+                    && self.setup.matchup.characters.has(source);
+                let dealt = !is_stopped && self.deal_damage(target, dealer, amount);
+                self.game.frame.canceled = false;
                 self.game.frame.finish(dealt);
             }
             Op::Jump(address) => self.game.frame.go_to(*address),
@@ -119,11 +146,16 @@ impl Table<'_> {
             Op::Paid { uses_act } => {
                 self.game.frame.paying = false;
                 self.game.frame.finish(true);
+                let paid = |happening| Occurrence {
+                    ability: Some(self.game.frame.ability),
+                    ..Occurrence::about(happening, source)
+                };
+                let (used, paid) = (paid(Happening::Used), paid(Happening::Paid));
                 if *uses_act {
-                    self.raise(&Occurrence {
-                        ability: Some(self.game.frame.ability),
-                        ..Occurrence::about(Happening::Used, source)
-                    });
+                    self.raise(&used);
+                }
+                if !code.keywords.is_empty() {
+                    self.raise(&paid);
                 }
             }
             Op::StartLoop { depth, times } => {
@@ -180,15 +212,44 @@ impl Table<'_> {
         self.ask();
     }
 
-    fn run_modify(&mut self, cards: CardSet, changes: &[ChangeCode], until: Until) {
-        let source = self.game.frame.source;
-        let own_turn = self.game.turn_player == source.owner();
-        let turns = match until {
+    fn run_play(&mut self, limit: u8, purpose: Purpose, declined: Address) {
+        let (game, Frame { source, ability, .. }) = (&*self.game, self.game.frame);
+        let mut instances =
+            game.abilities(self.setup, source).filter(|held| held.ability == ability).peekable();
+        // A granted ability may have been lost since it triggered.
+        let lost = instances.peek().is_none().then(|| Held::printed(source, ability));
+        let unspent = instances.chain(lost).find(|&held| game.within_limit(held, Some(limit)));
+        let (address, context) =
+            (game.frame.address, Context { prompt: Prompt::May, purpose, ..Context::default() });
+        self.run_optional(source.owner(), unspent.is_some(), context, declined);
+        if let Some(held) = unspent.filter(|_| self.game.frame.address != address && self.game.frame.done) {
+            self.game.count_use(held);
+        }
+    }
+
+    /// How many ends of turn an effect of the resolving ability will see.
+    fn turns(&self, until: Until) -> u8 {
+        let own_turn = self.game.turn_player == self.game.frame.master();
+        match until {
             Until::EndOfAttack => 0,
             Until::EndOfTurn => 1,
+            Until::EndOfNextTurn => 2,
             Until::EndOfOpponentsNextTurn => 3 - u8::from(own_turn),
             Until::EndOfYourNextTurn => 2 + u8::from(own_turn),
-        };
+        }
+    }
+
+    fn run_impose(&mut self, ability: AbilityId, until: Until) {
+        let (source, mut waiting) = (self.game.frame.source, Waiting { ability, ..Waiting::default() });
+        (waiting.cards[0].card, waiting.cards[0].hold) = (source, Hold::Lost);
+        let fitted = self.game.delayed.try_push(Delayed { waiting, turns: self.turns(until) });
+        self.game.require_room(fitted);
+        self.game.derived.staleness.note(source.owner(), Reads::EFFECTS);
+        self.game.frame.finish(true);
+    }
+
+    fn run_modify(&mut self, cards: CardSet, changes: &[ChangeCode], until: Until) {
+        let (source, turns) = (self.game.frame.source, self.turns(until));
         // Every amount is read before any is applied.
         let mut modifiers: List<Modifier, 64> = List::default();
         let mut pairs = cards.into_iter().flat_map(|card| changes.iter().map(move |change| (card, change)));
@@ -211,8 +272,13 @@ impl Table<'_> {
             waiting.cards[0].hold = Hold::Lost;
         }
         let captured = cards.map_or(CardSet::EMPTY, |cards| self.query().live(cards));
+        let fires_now = matches!(self.setup.catalog[ability].kind, AbilityKind::Auto { channels: 0, .. });
         let fitted = captured.into_iter().all(|card| waiting.captured.try_push(card))
-            && self.game.delayed.try_push(Delayed { waiting, this_turn });
+            && if fires_now {
+                self.game.waiting.try_push(waiting)
+            } else {
+                self.game.delayed.try_push(Delayed { waiting, turns: this_turn.into() })
+            };
         self.game.require_room(fitted);
         self.game.frame.go_on();
     }

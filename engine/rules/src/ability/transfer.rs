@@ -7,22 +7,60 @@ use crate::play::Table;
 use crate::program::{Cards, Flag, Place, Slots, State, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
-use crate::state::frame::PENDING;
+use crate::state::frame::{PENDING, UNUSED};
 
 impl Table<'_> {
     /// Where `place` is for `cards`, and which of them can go there. The stage needs a slot chosen instead.
     fn destination(&self, place: &Place, cards: CardSet) -> Option<(Destination, CardSet)> {
         Some(match *place {
-            Place::Top { zone } => (Destination::Top(zone), cards),
+            Place::Top { zone } => (Destination::Top(zone), cards - self.barred_from(zone)),
             Place::Bottom { zone } => (Destination::Within(zone, 0), cards),
             Place::Deck => (Destination::Top(Zone::Deck), cards),
-            Place::FaceDown { zone } => (Destination::FaceDown(zone), cards),
+            Place::FaceDown { zone } => (Destination::FaceDown(zone), cards - self.barred_from(zone)),
             Place::Marker { ref under, face_up } => {
                 let host = (self.query().live(under) & self.game.board.all_in(Zone::Stage)).single()?;
                 (Destination::Marker { host, face_up }, (cards & host.owner().cards()) - host.into())
             }
             Place::Stage { .. } => return None,
         })
+    }
+
+    /// The characters that effects cannot move to the zone.
+    fn barred_from(&self, zone: Zone) -> CardSet {
+        let flag = match zone {
+            Zone::Hand => Flag::CannotReturnToHand,
+            Zone::Memory => Flag::CannotGoToMemory,
+            _ => return CardSet::EMPTY,
+        };
+        Seat::BOTH.into_iter().map(|seat| self.game.flagged(seat, flag)).collect()
+    }
+
+    pub(super) fn run_pay_stock(&mut self, count: u8, substitute: Flag) {
+        let seat = self.game.frame.master();
+        if !self.game.frame.progress.started {
+            let hosts = self.query().substitutes(substitute, CardSet::EMPTY);
+            self.game.frame.bind(PENDING, hosts);
+            (self.game.frame.progress.started, self.game.frame.progress.left) = (true, count.into());
+        }
+        let answer = self.game.frame.progress.answer.take();
+        if let Some(Some(Choice::Card(marker))) = answer {
+            self.game.frame.take_pending(self.game.board.spots[marker].host);
+            self.game.frame.progress.left -= 1;
+            self.carry(&[marker], Destination::WAITING_ROOM, UNUSED);
+        }
+        let (hosts, left) = (self.game.frame.pending(), self.game.frame.progress.left as u8);
+        if answer != Some(None) && left > 0 && hosts.any() {
+            let (prompt, purpose) = (Prompt::PickForCost, Purpose::ToWaitingRoom);
+            self.open_choice(
+                seat,
+                Context { prompt, purpose, remaining: left, stock_cost: left, subject: None },
+            );
+            self.allow_if(self.game.board.count(seat, Zone::Stock) >= left.into(), Action::Pass);
+            self.offer_cards(self.game.board.markers(hosts));
+            return self.ask();
+        }
+        (0..left).for_each(|_| self.send_top(seat, Zone::Stock, Destination::WAITING_ROOM));
+        self.game.frame.finish(true);
     }
 
     /// Moves cards that the ability goes on following.
@@ -200,9 +238,12 @@ impl Table<'_> {
         }
     }
 
-    pub(super) fn run_exchange(&mut self, first: CardSet, second: CardSet) {
+    pub(super) fn run_exchange(&mut self, first: CardSet, second: CardSet, state: Option<State>) {
         let pair = first.single().zip(second.single()).filter(|(a, b)| a != b && a.owner() == b.owner());
         let done = pair.is_some_and(|(a, b)| self.exchange(a, b));
+        if let Some(state) = state.filter(|_| done) {
+            self.set_state(first | second, state);
+        }
         self.game.frame.finish(done);
     }
 
@@ -216,9 +257,10 @@ impl Table<'_> {
                 self.change_slot(a, to_a);
                 self.change_slot(b, to_b);
             }
-            _ if moves
-                .iter()
-                .any(|&(card, to)| matches!(to, Destination::Marker { host, .. } if host == card)) =>
+            _ if moves.iter().any(|&(card, to)| {
+                matches!(to, Destination::Marker { host, .. } if host == card)
+                    || self.barred_from(to.zone()).has(card)
+            }) =>
             {
                 return false;
             }

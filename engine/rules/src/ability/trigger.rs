@@ -20,6 +20,7 @@ pub(crate) struct Occurrence {
     pub to: Option<Zone>,
     pub attack: Option<AttackType>,
     pub canceled: Option<bool>,
+    pub damage: u8,
     pub ability: Option<AbilityId>,
     /// The cards that are about to leave the stage in this event.
     pub leaving: CardSet,
@@ -37,6 +38,7 @@ impl Occurrence {
             to: None,
             attack: None,
             canceled: None,
+            damage: 0,
             ability: None,
             leaving: CardSet::EMPTY,
         }
@@ -92,7 +94,12 @@ impl Game {
         let (subject, other, leaving) =
             occurrence.map_or(Default::default(), |o| (o.subject, o.other, o.leaving));
         let cards = [Some(card), subject, other, self.battle_opponent(card)];
-        Waiting { ability, cards: cards.map(|card| self.remember(card, leaving)), captured: List::default() }
+        Waiting {
+            ability,
+            cards: cards.map(|card| self.remember(card, leaving)),
+            captured: List::default(),
+            damage: occurrence.map_or(0, |o| o.damage),
+        }
     }
 }
 
@@ -168,6 +175,9 @@ impl Table<'_> {
             && agree(trigger.attack, occurrence.attack)
             && agree(trigger.canceled, occurrence.canceled)
             && trigger.keyword.is_none_or(has_keyword)
+            && trigger.by.is_none_or(|by| {
+                occurrence.ability.and_then(|id| self.setup.catalog[id].agency()) == Some(by)
+            })
             && passes(&trigger.subject, occurrence.subject)
             && passes(&trigger.other, occurrence.other)
     }
@@ -175,9 +185,10 @@ impl Table<'_> {
     pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {
         let mut index = 0;
         while let Some(delayed) = self.game.delayed.get(index) {
-            let Waiting { ability, cards: [this, ..], captured } = delayed.waiting;
+            let Waiting { ability, cards: [this, ..], captured, .. } = delayed.waiting;
             let AbilityKind::Auto { triggers, .. } = &self.setup.catalog[ability].kind else {
-                unreachable!("only AUTOs are delayed")
+                index += 1;
+                continue;
             };
             // Once the card has become a new object, nothing happens to "this card" any more.
             let can_fire = |trigger: &Trigger| {

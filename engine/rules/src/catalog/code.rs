@@ -4,8 +4,8 @@
 use super::purpose::Purpose;
 use super::reads::Reads;
 use crate::program::{
-    Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State, Trigger,
-    Until, Who, Zone,
+    Agency, Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State,
+    Trigger, Until, Who, Zone,
 };
 use crate::settings::Rules;
 use strum::{EnumCount, VariantArray};
@@ -42,13 +42,31 @@ impl AbilityCode {
         }
     }
 
+    pub(crate) fn agency(&self) -> Option<Agency> {
+        match self.kind {
+            AbilityKind::Auto { .. } | AbilityKind::Encore { .. } => Some(Agency::Auto),
+            AbilityKind::Act { .. } => Some(Agency::Act),
+            AbilityKind::Cont { .. } | AbilityKind::Effect => None,
+        }
+    }
+
     /// Whether it works anywhere but on the stage and the climax area.
     pub(super) fn works_off_field(&self) -> bool {
         self.zones & !(1 << Zone::Stage as u16 | 1 << Zone::Climax as u16) != 0
     }
 }
 
-pub(crate) const LAYERS: usize = 3;
+/// The order in which continuous changes apply. [`crate::program::Clause`] describes it.
+pub(crate) mod layer {
+    pub const LABELS: usize = 0;
+    pub const LEVELS: usize = 1;
+    pub const DEPENDENT_LEVELS: usize = 2;
+    pub const DEPENDENT_LEVELS_OFF_FIELD: usize = 3;
+    pub const ABILITIES: usize = 4;
+    pub const POWER: usize = 5;
+}
+
+pub(crate) const LAYERS: usize = layer::POWER + 1;
 
 #[repr(u8)] // A plain tag is quicker to test than one packed into a field.
 pub(crate) enum AbilityKind {
@@ -103,9 +121,19 @@ pub(crate) enum Alteration {
     Icon(Icon),
     Flag(Flag),
     Ability(AbilityId),
+    Label(Label),
     /// The shot icon, waiting for the card's next damage.
     #[default]
     Shot,
+}
+
+/// A gained trait, name or colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Label {
+    /// The index of the test for it.
+    pub test: u16,
+    /// The library id of the card that prints the gain.
+    pub origin: u16,
 }
 
 /// What a cost needs: for each part, so many of some cards.
@@ -114,6 +142,8 @@ pub(crate) struct Price {
     pub needs: Vec<Need>,
     /// How much of it is stock.
     pub stock: u8,
+    /// The flag of the characters whose markers may stand in for that stock.
+    pub substitute: Option<Flag>,
 }
 
 pub(crate) const MAX_COST_PARTS: usize = 6;
@@ -149,7 +179,24 @@ pub(crate) enum Op {
         reveal: bool,
         into: u8,
     },
-    Reveal(Cards),
+    Show {
+        cards: Cards,
+        to_both: bool,
+    },
+    Face(Cards, bool),
+    Defend(Cards),
+    /// Has markers chosen to stand in for stock, and pays the rest.
+    PayStock {
+        count: u8,
+        substitute: Flag,
+    },
+    /// Asks whether to play an "N/TURN" ability, and counts the play.
+    Play {
+        limit: u8,
+        purpose: Purpose,
+        declined: Address,
+    },
+    Impose(AbilityId, Until),
     Bind {
         cards: Cards,
         into: u8,
@@ -161,13 +208,13 @@ pub(crate) enum Op {
         into: u8,
     },
     Take(Take),
-    Exchange(Cards, Cards),
+    Exchange(Cards, Cards, Option<State>),
     Reposition {
         cards: Cards,
         slots: Slots,
         optional: bool,
     },
-    Shuffle(Who),
+    Shuffle(Who, Zone),
     SetState(Cards, State),
     Modify {
         cards: Cards,
@@ -218,8 +265,8 @@ pub(crate) struct Choose {
     pub count: Quantity,
     pub up_to: bool,
     pub into: u8,
-    /// Whose deck the chooser sees first.
-    pub search: Option<Who>,
+    /// The pile that the chooser sees first.
+    pub search: Option<(Who, Zone)>,
     /// For "you may choose": where to go if nothing is picked.
     pub declined: Option<Address>,
     /// Within a cost: this part and the later ones, which a pick must leave payable.

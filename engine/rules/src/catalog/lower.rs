@@ -2,7 +2,8 @@
 
 use super::Catalog;
 use super::code::{
-    AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Op, channel,
+    AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Label, Op, channel,
+    layer,
 };
 use super::reads::Reads;
 use crate::program::*;
@@ -16,6 +17,8 @@ pub(super) struct Lowering<'a> {
     origin: u16,
     abilities: i16,
     pub tests: Vec<u16>,
+    /// One bit for each layer that a CONT of the card uses.
+    pub layers: u8,
     /// What the queries lowered since these were last cleared read, and the latest layer of a stat among it.
     reads: Reads,
     layer_read: Option<usize>,
@@ -23,8 +26,8 @@ pub(super) struct Lowering<'a> {
 
 fn layer_of(stat: Stat) -> usize {
     match stat {
-        Stat::Level | Stat::Cost => 0,
-        Stat::Power | Stat::Soul => 2,
+        Stat::Level | Stat::Cost => layer::LEVELS,
+        Stat::Power | Stat::Soul => layer::POWER,
     }
 }
 
@@ -64,7 +67,15 @@ fn slots_exist(slots: &[u8]) -> Lowered {
 
 impl<'a> Lowering<'a> {
     pub fn new(catalog: &'a mut Catalog, origin: u16) -> Self {
-        Lowering { catalog, origin, abilities: 0, tests: Vec::new(), reads: Reads::NOTHING, layer_read: None }
+        Lowering {
+            catalog,
+            origin,
+            abilities: 0,
+            tests: Vec::new(),
+            layers: 0,
+            reads: Reads::NOTHING,
+            layer_read: None,
+        }
     }
 
     pub fn ability(&mut self, ability: Ability) -> Lowered<AbilityId> {
@@ -73,7 +84,7 @@ impl<'a> Lowering<'a> {
         let Ability { text, keywords, zones, body } = ability;
         let zones = if zones.is_empty() { vec![Zone::Stage, Zone::Climax] } else { zones };
         let mut script = self.script(&text);
-        let kind = script.body(body)?;
+        let kind = script.body(body, zones.contains(&Zone::Hand))?;
         let ops = script.ops;
         let zones = zones.iter().fold(0, |bits, &zone| bits | 1 << zone as u16);
         let id =
@@ -95,7 +106,7 @@ impl<'a> Lowering<'a> {
         self.catalog.abilities[usize::from(id.0)].ops.pop_if(|op| matches!(op, Op::DiscardEvent));
     }
 
-    pub fn cont(&mut self, clauses: Vec<Clause>) -> Lowered<AbilityKind> {
+    pub fn cont(&mut self, clauses: Vec<Clause>, off_field: bool) -> Lowered<AbilityKind> {
         let mut layers: [Vec<ClauseCode>; LAYERS] = Default::default();
         let mut reads = Reads::NOTHING;
         for Clause { mut condition, mut targets, changes } in clauses {
@@ -109,9 +120,16 @@ impl<'a> Lowering<'a> {
                 let change = self.change(change)?;
                 let layer = match change {
                     ChangeCode::Stat(stat, _) => layer_of(stat),
-                    ChangeCode::Fixed(Alteration::Icon(_)) => 0,
-                    ChangeCode::Fixed(_) => 1,
+                    ChangeCode::Fixed(Alteration::Icon(_)) => layer::LEVELS,
+                    ChangeCode::Fixed(Alteration::Label(_)) => layer::LABELS,
+                    ChangeCode::Fixed(_) => layer::ABILITIES,
                 };
+                let layer = match (layer, self.layer_read) {
+                    (layer::LEVELS, Some(layer::LEVELS)) if off_field => layer::DEPENDENT_LEVELS_OFF_FIELD,
+                    (layer::LEVELS, Some(layer::LEVELS)) => layer::DEPENDENT_LEVELS,
+                    _ => layer,
+                };
+                self.layers |= 1 << layer;
                 if self.layer_read >= Some(layer) {
                     return Err("a CONT reads a stat that is not settled before the change it makes".into());
                 }
@@ -149,6 +167,13 @@ impl<'a> Lowering<'a> {
             Change::Cost { amount } => (Stat::Cost, amount),
             Change::Icon { icon } => return Ok(ChangeCode::Fixed(Alteration::Icon(icon))),
             Change::Flag { flag } => return Ok(ChangeCode::Fixed(Alteration::Flag(flag))),
+            Change::Label {
+                label: label @ (Filter::Trait { .. } | Filter::Name { .. } | Filter::Color { .. }),
+            } => {
+                let label = Label { test: self.test(&label)?, origin: self.origin };
+                return Ok(ChangeCode::Fixed(Alteration::Label(label)));
+            }
+            Change::Label { label } => return Err(format!("no card can gain {label:?}")),
             Change::Ability { ability } => {
                 let outer = (self.reads, self.layer_read);
                 let id = self.ability(*ability)?;
@@ -250,7 +275,10 @@ impl<'a> Lowering<'a> {
                 slots_exist(slots)?;
             }
             Filter::InZone { zone } => self.reads |= Reads::zone(*zone),
-            Filter::Among { cards } => self.cards(cards)?,
+            Filter::Among { cards } | Filter::Namesake { cards } => self.cards(cards)?,
+            Filter::Icon { .. } => self.layer_read = self.layer_read.max(Some(layer::LEVELS)),
+            Filter::Keyword { .. } => self.layer_read = self.layer_read.max(Some(layer::ABILITIES)),
+            Filter::Marked => self.reads |= Reads::zone(Zone::Markers),
             Filter::FromHandThisTurn => {
                 self.reads |= Reads::TURN | Reads::zone(Zone::Stage);
             }
@@ -272,8 +300,14 @@ impl<'a> Lowering<'a> {
 
     pub fn quantity(&mut self, quantity: &mut Quantity) -> Lowered {
         match quantity {
-            Quantity::Number { .. } => Ok(()),
-            Quantity::Count { cards } => self.cards(cards),
+            Quantity::Number { .. } | Quantity::Damage => Ok(()),
+            Quantity::Count { cards } | Quantity::Colors { cards } | Quantity::Names { cards } => {
+                self.cards(cards)
+            }
+            Quantity::Icons { cards, .. } => {
+                self.layer_read = self.layer_read.max(Some(layer::LEVELS));
+                self.cards(cards)
+            }
             Quantity::Total { stat, cards } => {
                 self.layer_read = self.layer_read.max(Some(layer_of(*stat)));
                 self.cards(cards)
@@ -306,7 +340,7 @@ impl<'a> Lowering<'a> {
             }
             Condition::Turn { .. } => self.reads |= Reads::TURN,
             Condition::Phase { .. } => self.reads |= Reads::PHASE,
-            Condition::Done => {}
+            Condition::Done | Condition::Canceled => {}
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ fn only_affects(effect: &Effect, index: u8) -> bool {
         | Effect::Reposition { cards, .. }
         | Effect::SetState { cards, .. }
         | Effect::Modify { cards, .. } => *cards == Cards::Var { index },
-        Effect::Exchange { first, second } => [first, second].contains(&&Cards::Var { index }),
+        Effect::Exchange { first, second, .. } => [first, second].contains(&&Cards::Var { index }),
         Effect::Modal { modes } => {
             modes.iter().flat_map(|mode| &mode.effects).all(|e| only_affects(e, index))
         }
@@ -55,18 +55,24 @@ fn needed_cards(effects: &[Effect]) -> Option<Cards> {
 }
 
 impl Script<'_, '_> {
-    pub fn body(&mut self, body: Body) -> Lowered<AbilityKind> {
+    pub fn body(&mut self, body: Body, off_field: bool) -> Lowered<AbilityKind> {
         let kind = match body {
-            Body::Cont { clauses } => self.lowering.cont(clauses)?,
-            Body::Auto { mut triggers, mut during, limit, effects } => {
+            Body::Cont { clauses } => self.lowering.cont(clauses, off_field)?,
+            Body::DeckLimit { .. } => self.lowering.cont(Vec::new(), off_field)?,
+            Body::Auto { mut triggers, mut during, limit, plays, effects } => {
                 let channels = self.lowering.triggers(&mut triggers)?;
                 self.lowering.optional_condition(&mut during)?;
+                let question = plays.map(|limit| (self.reserve(), limit));
                 self.effects(&effects)?;
+                if let Some((question, limit)) = question {
+                    self.ops[question] =
+                        Op::Play { limit, purpose: Purpose::of(&effects, None), declined: self.here() };
+                }
                 AbilityKind::Auto { triggers, channels, during, limit }
             }
             Body::Act { counter, mut condition, limit, cost, effects } => {
                 self.lowering.optional_condition(&mut condition)?;
-                let price = self.payment(&cost, true)?;
+                let price = self.payment(&cost, Some(Flag::MarkerPaysAct))?;
                 let spends = price.needs.iter().any(|need| need.count > 0 && need.spends != Spends::Nothing);
                 if !(spends || counter || limit.is_some()) {
                     return Err("an ACT that spends nothing and has no limit could be used for ever".into());
@@ -75,7 +81,7 @@ impl Script<'_, '_> {
                 AbilityKind::Act { counter, condition, limit, price }
             }
             Body::Encore { cost } => {
-                let price = self.payment(&cost, false)?;
+                let price = self.payment(&cost, Some(Flag::MarkerPaysEncore))?;
                 let to = Place::Stage { slots: Slots::Of { cards: Cards::This }, state: State::Rest };
                 self.ops.push(Op::Move { by: Who::You, cards: Cards::This, to, into: UNUSED });
                 AbilityKind::Encore { price }
@@ -134,15 +140,32 @@ impl Script<'_, '_> {
             Effect::Choose { by, cards, count, up_to, into } => {
                 Op::Choose(Choose { up_to: *up_to, ..self.choose(*by, cards, count, *into, later)? })
             }
-            Effect::Search { by, who, cards, count, into } => Op::Choose(Choose {
+            Effect::Search { zone, .. } | Effect::Shuffle { zone, .. }
+                if !matches!(zone, Zone::Deck | Zone::Stock) =>
+            {
+                return Err("only a deck or a stock is searched or shuffled".into());
+            }
+            Effect::Search { by, who, zone, cards, count, into } => Op::Choose(Choose {
                 up_to: true,
-                search: Some(*who),
+                search: Some((*who, *zone)),
                 ..self.choose(*by, cards, count, *into, later)?
             }),
             &Effect::Look { who, ref count, up_to, reveal, into } => {
                 Op::Look { who, count: self.quantity(count)?, up_to, reveal, into: variable(into)? }
             }
-            Effect::Reveal { cards } => Op::Reveal(self.cards(cards)?),
+            Effect::Reveal { cards } => Op::Show { cards: self.cards(cards)?, to_both: true },
+            Effect::Peek { cards } => Op::Show { cards: self.cards(cards)?, to_both: false },
+            Effect::Face { cards, up } => Op::Face(self.cards(cards)?, *up),
+            Effect::Defend { cards } => Op::Defend(self.cards(cards)?),
+            Effect::Impose { clauses, until } => {
+                let is_flag = |change: &Change| matches!(change, Change::Flag { .. });
+                if *until == Until::EndOfAttack
+                    || !clauses.iter().flat_map(|clause| &clause.changes).all(is_flag)
+                {
+                    return Err("only flags are imposed, and until the end of a turn".into());
+                }
+                Op::Impose(self.inner(Body::Cont { clauses: clauses.clone() })?, *until)
+            }
             Effect::Bind { cards, into } => Op::Bind { cards: self.cards(cards)?, into: variable(*into)? },
             Effect::Move { by, cards, to, into } => Op::Move {
                 by: *by,
@@ -155,13 +178,15 @@ impl Script<'_, '_> {
                     (self.quantity(count)?, self.place_off_stage(to)?, optional_variable(into, UNUSED)?);
                 Op::Take(Take { by, who, zone, bottom, count, up_to, to, into })
             }
-            Effect::Exchange { first, second } => Op::Exchange(self.cards(first)?, self.cards(second)?),
+            Effect::Exchange { first, second, state } => {
+                Op::Exchange(self.cards(first)?, self.cards(second)?, *state)
+            }
             Effect::Reposition { cards, slots } => {
                 let mut slots = slots.clone();
                 self.lowering.slots(&mut slots)?;
                 Op::Reposition { cards: self.cards(cards)?, slots, optional: false }
             }
-            Effect::Shuffle { who } => Op::Shuffle(*who),
+            Effect::Shuffle { who, zone } => Op::Shuffle(*who, *zone),
             Effect::SetState { cards, state } => Op::SetState(self.cards(cards)?, *state),
             Effect::Modify { cards, changes, until } => {
                 let changes = changes
@@ -172,12 +197,11 @@ impl Script<'_, '_> {
             }
             Effect::Damage { who, amount } => Op::Damage(*who, self.quantity(amount)?),
             Effect::Delay { trigger, cards, this_turn, effects } => {
-                let triggers = vec![(**trigger).clone()];
-                let body = Body::Auto { triggers, during: None, limit: None, effects: effects.clone() };
-                let ability =
-                    Ability { text: self.text.into(), keywords: Vec::new(), zones: Vec::new(), body };
+                let triggers = trigger.as_deref().cloned().into_iter().collect();
+                let body =
+                    Body::Auto { triggers, during: None, limit: None, plays: None, effects: effects.clone() };
                 let cards = cards.as_ref().map(|cards| self.cards(cards)).transpose()?;
-                Op::Delay { ability: self.lowering.ability(ability)?, cards, this_turn: *this_turn }
+                Op::Delay { ability: self.inner(body)?, cards, this_turn: *this_turn }
             }
             Effect::Perform { icon: icon @ (Icon::Soul | Icon::Shot | Icon::Treasure) } => {
                 return Err(format!("the {icon:?} icon works only in a trigger check"));
@@ -191,6 +215,16 @@ impl Script<'_, '_> {
         };
         self.ops.push(op);
         Ok(())
+    }
+
+    /// An ability that this one sets up.
+    fn inner(&mut self, body: Body) -> Lowered<AbilityId> {
+        self.lowering.ability(Ability {
+            text: self.text.into(),
+            keywords: Vec::new(),
+            zones: Vec::new(),
+            body,
+        })
     }
 
     fn choose(
@@ -294,7 +328,7 @@ impl Script<'_, '_> {
 
     fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered {
         let question = self.reserve();
-        let price = self.payment(cost, false)?;
+        let price = self.payment(cost, None)?;
         self.ops[question] =
             Op::OfferToPay { price, purpose: Purpose::of(later, None), declined: self.here() };
         Ok(())
@@ -307,6 +341,12 @@ impl Script<'_, '_> {
             }
             Cost::Move { cards, count, .. } => (cards.clone(), count, Spends::Place),
             Cost::Reveal { cards, count, .. } => (cards.clone(), count, Spends::Nothing),
+            Cost::Shuffle => (Cards::Union { of: Vec::new() }, &0, Spends::Nothing),
+            Cost::FaceDown { cards, count } => (
+                Cards::Where { cards: Box::new(cards.clone()), filter: Box::new(Filter::FaceUp) },
+                count,
+                Spends::Standing,
+            ),
             Cost::Rest { cards, count, .. } => {
                 let filter = Box::new(Filter::State { state: State::Stand });
                 (Cards::Where { cards: Box::new(cards.clone()), filter }, count, Spends::Standing)
@@ -315,19 +355,20 @@ impl Script<'_, '_> {
         Ok(Need { cards: self.cards(&cards)?, count: *count, spends })
     }
 
-    /// Writes the operations that pay the cost, part by part (8.4.2).
-    fn payment(&mut self, cost: &[Cost], uses_act: bool) -> Lowered<Price> {
+    /// Writes the operations that pay the cost, part by part (8.4.2). `substitute` tells an ACT from an Encore.
+    fn payment(&mut self, cost: &[Cost], substitute: Option<Flag>) -> Lowered<Price> {
         if cost.len() > MAX_COST_PARTS {
             return Err(format!("a cost has more than {MAX_COST_PARTS} parts"));
         }
         let needs: Vec<Need> = cost.iter().map(|part| self.need(part)).collect::<Lowered<_>>()?;
         let mut stock = 0u8;
+        let start = self.ops.len();
         self.ops.push(Op::StartPaying);
         for (index, part) in cost.iter().enumerate() {
             let mut pick = |into: &Option<u8>, purpose| -> Lowered<Cards> {
                 let Need { cards, count, .. } = needs[index].clone();
                 let (by, into) = (Who::You, optional_variable(*into, SCRATCH)?);
-                let price = Price { needs: needs[index..].to_vec(), stock: 0 };
+                let price = Price { needs: needs[index..].to_vec(), ..Price::default() };
                 let count = number(count);
                 let choose = Choose {
                     by,
@@ -344,6 +385,15 @@ impl Script<'_, '_> {
                 Ok(Cards::Var { index: into })
             };
             let op = match part {
+                &Cost::Take {
+                    zone: Zone::Stock,
+                    count,
+                    to: Place::Top { zone: Zone::WaitingRoom },
+                    into: None,
+                } if index == 0 && substitute.is_some() => {
+                    stock = count;
+                    Op::PayStock { count, substitute: substitute.expect("just tested") }
+                }
                 &Cost::Take { zone, count, ref to, into } => {
                     stock = stock.saturating_add(if zone == Zone::Stock { count } else { 0 });
                     let (by, to, into) =
@@ -359,16 +409,22 @@ impl Script<'_, '_> {
                         into,
                     })
                 }
-                Cost::Move { to, into, .. } => {
+                Cost::Move { to, into, reveal, .. } => {
                     let cards = pick(into, Purpose::of_place(to))?;
+                    if *reveal {
+                        self.ops.push(Op::Show { cards: cards.clone(), to_both: true });
+                    }
                     Op::Move { by: Who::You, cards, to: self.place_off_stage(to)?, into: UNUSED }
                 }
                 Cost::Rest { into, .. } => Op::SetState(pick(into, Purpose::Rest)?, State::Rest),
-                Cost::Reveal { into, .. } => Op::Reveal(pick(into, Purpose::Reveal)?),
+                Cost::Reveal { into, .. } => Op::Show { cards: pick(into, Purpose::Reveal)?, to_both: true },
+                Cost::FaceDown { .. } => Op::Face(pick(&None, Purpose::Other)?, false),
+                Cost::Shuffle => Op::Shuffle(Who::You, Zone::Deck),
             };
             self.ops.push(op);
         }
-        self.ops.push(Op::Paid { uses_act });
-        Ok(Price { needs, stock })
+        let pays_stock = matches!(self.ops.get(start + 1), Some(Op::PayStock { .. }));
+        self.ops.push(Op::Paid { uses_act: substitute == Some(Flag::MarkerPaysAct) });
+        Ok(Price { needs, stock, substitute: substitute.filter(|_| pays_stock) })
     }
 }

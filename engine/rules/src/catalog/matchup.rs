@@ -55,34 +55,15 @@ pub struct Matchup {
     /// The cards with a CONT that works in each zone, and with one in each layer.
     pub(crate) conts_in: [CardSet; Zone::COUNT],
     pub(crate) conts_of_layer: [CardSet; LAYERS],
+    /// One bit for each layer that any CONT, printed or granted, can use.
+    pub(crate) layers: u8,
+    /// The lowest-numbered card of each card's printed name, which stands for the name.
+    pub(crate) names: PerCard<Card>,
     /// For the main phase, and for the counter step.
     pub(crate) acts: [Acts; 2],
     abilities: Vec<AbilityId>,
     /// Where each card's abilities start, where its CONTs end, and where the rest do.
     ability_ranges: PerCard<[u16; 3]>,
-}
-
-/// Whether `part` stands in `name` as whole words (2.1.2).
-fn has_words(name: &str, part: &str) -> bool {
-    let joins =
-        |a: Option<char>, b: Option<char>| [a, b].iter().all(|c| c.is_some_and(char::is_alphanumeric));
-    name.char_indices().filter(|&(at, _)| name[at..].starts_with(part)).any(|(at, _)| {
-        !joins(name[..at].chars().next_back(), part.chars().next())
-            && !joins(part.chars().next_back(), name[at + part.len()..].chars().next())
-    })
-}
-
-fn passes(card: &CardProgram, test: &Filter) -> bool {
-    match test {
-        Filter::All { of } => of.iter().all(|test| passes(card, test)),
-        Filter::Any { of } => of.iter().any(|test| passes(card, test)),
-        Filter::Kind { kind } => card.kind == *kind,
-        Filter::Color { color } => card.color == *color,
-        Filter::Trait { name } => card.traits.contains(name),
-        Filter::Name { name } => card.name == *name,
-        Filter::NameHas { part } => has_words(&card.name, part),
-        _ => unreachable!("lowering makes tests of printed facts only"),
-    }
 }
 
 impl Matchup {
@@ -107,9 +88,15 @@ impl Matchup {
             }
         }
         for &test in kinds.iter().flat_map(|(code, _)| &code.tests).chain(&catalog.builtin.tests) {
-            let filter = &catalog.tests[usize::from(test)];
-            let passing = kinds.iter().filter(|(code, _)| passes(&code.printed, filter));
+            let passing =
+                kinds.iter().filter(|(code, _)| catalog.passes(&code.printed, test, std::iter::empty()));
             matchup.answers[usize::from(test)] = passing.map(|&(_, copies)| copies).collect();
+        }
+        for (code, copies) in &kinds {
+            let namesakes = kinds.iter().filter(|(other, _)| other.printed.name == code.printed.name);
+            let first = namesakes.map(|&(_, copies)| copies).collect::<CardSet>().first().unwrap_or_default();
+            copies.into_iter().for_each(|card| matchup.names[card] = first);
+            matchup.layers |= code.layers;
         }
         Ok(matchup)
     }
@@ -222,20 +209,5 @@ impl Matchup {
     /// The library ids of a seat's cards, in rising order.
     pub fn deck(&self, seat: Seat) -> impl Iterator<Item = u16> {
         self.cards.owned_by(seat).map(|card| self.ids[card])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::has_words;
-
-    #[test]
-    fn a_part_of_a_name_is_whole_words() {
-        assert!(has_words("Harbor Pilot, Ann Lee", "Ann"));
-        assert!(has_words("Ann's Lantern", "Ann"));
-        assert!(has_words("Annabel & Ann", "Ann"));
-        assert!(has_words("Mr.Ann", "Mr."));
-        assert!(!has_words("Annabel", "Ann"));
-        assert!(!has_words("JoAnn", "Ann"));
     }
 }

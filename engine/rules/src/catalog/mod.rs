@@ -2,6 +2,7 @@
 
 mod builtin;
 pub(crate) mod code;
+mod facts;
 mod lower;
 mod lower_effects;
 mod matchup;
@@ -30,6 +31,8 @@ pub(crate) struct CardCode {
     pub abilities: Vec<AbilityId>,
     /// The tests of printed facts that those abilities, and the ones they grant, make.
     tests: Vec<u16>,
+    /// One bit for each layer that their CONTs use.
+    layers: u8,
 }
 
 /// Cards are only ever added, so games in progress are not disturbed.
@@ -86,10 +89,10 @@ impl Catalog {
         let abilities: Result<_, _> =
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
         let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
-        let tests = lowering.tests;
+        let (tests, layers) = (lowering.tests, lowering.layers);
         self.card_index.resize(self.card_index.len().max(id + 1), None);
         self.card_index[id] = Some(self.cards.len() as u16);
-        self.cards.push(CardCode { printed, abilities, tests });
+        self.cards.push(CardCode { printed, abilities, tests, layers });
         Ok(())
     }
 

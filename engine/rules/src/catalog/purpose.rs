@@ -35,6 +35,8 @@ pub enum Purpose {
     /// A card of the opponent's leaves the stage.
     Remove,
     Exchange,
+    /// The character is attacked in place of the usual one.
+    Attack,
 }
 
 impl Purpose {
@@ -75,7 +77,7 @@ impl Purpose {
         match effect {
             Effect::Move { cards: Cards::BattleOpponent, .. } if variable.is_none() => Self::Remove,
             Effect::Move { cards, to, .. } if concerns(cards) => Self::of_place(to),
-            Effect::Exchange { first, second } if concerns(first) || concerns(second) => Self::Exchange,
+            Effect::Exchange { first, second, .. } if concerns(first) || concerns(second) => Self::Exchange,
             Effect::Reveal { cards } if concerns(cards) => Self::Reveal,
             Effect::Reposition { cards, .. } if concerns(cards) => Self::Reposition,
             Effect::Modify { cards, changes, .. } if concerns(cards) => {
@@ -101,7 +103,7 @@ impl Purpose {
             Effect::Damage { who: Who::Opponent, .. } => Self::DealDamage,
             Effect::Damage { who: Who::You, .. } => Self::ToClock,
             Effect::Perform { icon: Icon::Standby } => Self::ToStage,
-            Effect::Look { .. } => Self::Look,
+            Effect::Look { .. } | Effect::Peek { .. } => Self::Look,
             _ => Self::Other,
         }
     }
@@ -118,8 +120,13 @@ fn weakens(change: &Change) -> bool {
                 | Flag::TriggersTwice
                 | Flag::GreatPerformance
                 | Flag::IgnoresColor
+                | Flag::CannotReverseByOpposingAuto
+                | Flag::StopsAutoDamage
+                | Flag::ReachesBackStage
+                | Flag::MarkerPaysAct
+                | Flag::MarkerPaysEncore
         ),
-        Change::Cost { .. } | Change::Icon { .. } | Change::Ability { .. } => false,
+        Change::Cost { .. } | Change::Icon { .. } | Change::Label { .. } | Change::Ability { .. } => false,
     }
 }
 

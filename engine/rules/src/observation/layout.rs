@@ -200,7 +200,7 @@ section!(SideSection {
     stage_level: [T; 5],
     /// How many markers are underneath it.
     stage_markers: [T; 5],
-    /// One bit for each `flag` that it has.
+    /// One bit for each of the first 15 `flag`s that it has.
     stage_flags: [T; 5],
     /// The part of its power that resolved abilities gave it until this turn ends.
     stage_power_this_turn: [T; 5],
@@ -214,14 +214,20 @@ section!(SideSection {
     stage_grant_card: [T; 5 * GRANTS_SHOWN],
     /// Those abilities' numbers.
     stage_grant_ability: [T; 5 * GRANTS_SHOWN],
-    /// How many of this side's abilities wait to resolve or are delayed.
+    /// How many of this side's abilities wait to resolve, are delayed, or are bans that still last.
     pending_count: T,
     /// The cards that print the first of them.
     pending_card: [T; PENDING_SHOWN],
     /// Their numbers.
     pending_ability: [T; PENDING_SHOWN],
+    /// As `stage_flags`, for the `flag`s from 15 on.
+    stage_more_flags: [T; 5],
+    /// How many traits, names and colours the character has gained.
+    stage_label_count: [T; 5],
+    /// The card that prints the last of those gains.
+    stage_label_card: [T; 5],
     /// Always 0.
-    reserved: [T; 25],
+    reserved: [T; 10],
     /// Every other card of this side that the viewer knows of, grouped by place.
     cards: [T; DECK_SIZE],
     /// The `place` of each.

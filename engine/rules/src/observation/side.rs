@@ -6,6 +6,8 @@ use crate::ids::{Card, Seat, Slot};
 use crate::program::{Stat, Zone};
 use strum::VariantArray;
 
+const FLAGS_PER_CELL: usize = 15;
+
 impl Observer<'_> {
     pub(super) fn side<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
         let (game, board) = (self.game, &self.game.board);
@@ -30,6 +32,12 @@ impl Observer<'_> {
         if !(game.modifiers.is_empty() && game.derived.gains[seat].abilities.is_empty()) {
             self.effects(seat, into);
         }
+        if game.derived.labelled.any() {
+            for &(card, label) in game.derived.gains[seat].labels.iter() {
+                self.in_slot(card, &mut into.stage_label_count, |count| count + 1);
+                self.in_slot(card, &mut into.stage_label_card, |_| label.origin.into());
+            }
+        }
         if !(game.waiting.is_empty() && game.delayed.is_empty()) {
             self.pending(seat, into);
         }
@@ -46,7 +54,8 @@ impl Observer<'_> {
         into.stage_power[slot] = self.large(delta.applied_to(face, Stat::Power));
         into.stage_soul[slot] = T::from(delta.applied_to(face, Stat::Soul) as i16);
         into.stage_level[slot] = T::from(delta.applied_to(face, Stat::Level) as i16);
-        into.stage_flags[slot] = small(delta.flags.into());
+        into.stage_flags[slot] = small(delta.flags as usize % (1 << FLAGS_PER_CELL));
+        into.stage_more_flags[slot] = small(delta.flags as usize >> FLAGS_PER_CELL);
     }
 
     fn slot_of(&self, card: Card) -> Option<usize> {

@@ -10,7 +10,7 @@ use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
 use crate::program::{AttackType, Flag, Happening, Icon, Stat, State, Zone};
 use crate::state::board::Destination;
-use crate::state::decision::{Choice, Context, DecisionKind, Prompt};
+use crate::state::decision::{Choice, Context, DecisionKind, Prompt, Purpose};
 use crate::state::effects::Modifier;
 use crate::state::{Attack, AttackStep, Step};
 use strum::VariantArray;
@@ -59,10 +59,57 @@ impl Table<'_> {
         self.ask();
     }
 
+    fn attacker_in(&self, slot: Slot) -> Card {
+        self.game.board.at(self.game.turn_player, slot).expect("a legal attack has an attacker")
+    }
+
     pub(super) fn declare_attack(&mut self, slot: Slot, kind: AttackType) {
-        let seat = self.game.turn_player;
-        let attacker = self.game.board.at(seat, slot).expect("a legal attack has an attacker");
-        let opposed = self.performer(seat.other()).or(self.game.board.facing(attacker));
+        let attacker = self.attacker_in(slot);
+        let performer = self.performer(attacker.owner().other());
+        // Great Performance applies last, so against it there is nothing to choose (8.10.2).
+        if self.game.has_flag(attacker, Flag::ReachesBackStage) && performer.is_none() {
+            self.game.frame.progress.answer = None;
+            self.game.step = Step::Redirect(slot, kind);
+        } else {
+            self.begin_attack(attacker, kind, performer.or(self.game.board.facing(attacker)));
+        }
+    }
+
+    pub(super) fn redirect(&mut self, slot: Slot, kind: AttackType) {
+        let (attacker, game) = (self.attacker_in(slot), &*self.game);
+        let targets = game.board.cards_in(attacker.owner().other(), Zone::Stage).filter(|card| {
+            game.board.spots[card].slot.facing().is_none()
+                && !game.has_flag(card, Flag::CannotBeChosen)
+                && !game.has_flag(attacker, Flag::CannotFrontalAttack)
+        });
+        match self.game.frame.progress.answer.take() {
+            Some(Some(Choice::Card(target))) => {
+                self.begin_attack(attacker, AttackType::Frontal, Some(target))
+            }
+            None if targets.any() => {
+                let (prompt, purpose) = (Prompt::Pick, Purpose::Attack);
+                let context =
+                    Context { prompt, purpose, subject: Some(attacker), remaining: 1, stock_cost: 0 };
+                self.open_choice(attacker.owner(), context);
+                self.allow(Action::Pass);
+                self.offer_cards(targets);
+                self.ask();
+            }
+            _ => self.begin_attack(attacker, kind, self.game.board.facing(attacker)),
+        }
+    }
+
+    /// Makes the character the defender of the frontal attack on its master, and returns whether there is one.
+    pub(crate) fn defend_with(&mut self, card: Card) -> bool {
+        let game = &mut *self.game;
+        let can_defend = game.board.zone(card) == Zone::Stage && card.owner() != game.turn_player;
+        let attack = game.attack.as_mut().filter(|attack| can_defend && attack.kind == AttackType::Frontal);
+        game.derived.staleness.note_both(Reads::BATTLE);
+        attack.map(|attack| attack.defender = Some(card)).is_some()
+    }
+
+    fn begin_attack(&mut self, attacker: Card, kind: AttackType, opposed: Option<Card>) {
+        let seat = attacker.owner();
         match (kind, opposed) {
             (AttackType::Direct, _) => self.add_soul(attacker, 1),
             (AttackType::Side, Some(card)) if !self.game.has_flag(attacker, Flag::NoSidePenalty) => {
@@ -112,23 +159,13 @@ impl Table<'_> {
         };
         self.send(card, Destination::Top(Zone::Resolution));
         self.settle();
-        let printed = self
-            .setup
-            .catalog
-            .card(self.setup.matchup.ids[card])
-            .map_or(&[][..], |code| &code.printed.triggers);
-        let gained = self.game.derived.gains[seat]
-            .icons
-            .iter()
-            .filter(|&&(holder, _)| holder == card)
-            .map(|(_, icon)| icon);
         let mut icons: List<Icon, 8> = List::default();
         let disabled = &self.rules().disabled_icons;
-        let fitted = printed
-            .iter()
-            .chain(gained)
+        let fitted = self
+            .query_for(card)
+            .icons(card)
             .filter(|icon| !disabled.contains(icon))
-            .all(|&icon| icons.try_push(icon));
+            .all(|icon| icons.try_push(icon));
         self.game.require_room(fitted);
         // Soul and shot only mark the attacker, so their place in the order never matters.
         icons.retain(|&mut icon| {

@@ -94,6 +94,7 @@ impl Table<'_> {
             && (this == that || twins)
             && rest == other_rest
             && one.captured == other.captured
+            && one.damage == other.damage
     }
 
     /// An Encore that cannot be paid is not offered. It stays while another ability might yet make it payable.

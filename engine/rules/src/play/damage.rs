@@ -39,7 +39,7 @@ impl Table<'_> {
     }
 
     fn end_damage(&mut self, Damage { target, source, amount, revealed, canceled }: Damage) {
-        self.game.damage = None;
+        (self.game.damage, self.game.frame.canceled) = (None, canceled);
         let to = if canceled { Zone::WaitingRoom } else { Zone::Clock };
         self.send_top_cards(target, Zone::Resolution, revealed.into(), to);
         if !canceled {
@@ -49,6 +49,7 @@ impl Table<'_> {
         self.raise(&Occurrence {
             subject: source,
             canceled: Some(canceled),
+            damage: amount.try_into().unwrap_or(u8::MAX),
             ..Occurrence::new(Happening::Damage, target)
         });
         if let Some(source) = source {

@@ -37,7 +37,9 @@ impl Table<'_> {
     }
 
     pub(super) fn can_pay_encore(&self, waiting: &Waiting) -> bool {
-        waiting.cards[0].hold == Hold::Live && self.can_afford(waiting.source(), waiting.ability)
+        waiting.cards[0].hold == Hold::Live
+            && !self.game.has_flag(waiting.source(), Flag::CannotEncore)
+            && self.can_afford(waiting.source(), waiting.ability)
     }
 
     fn can_afford_any(&self, card: Card) -> bool {

@@ -184,6 +184,7 @@ impl Table<'_> {
         let AbilityKind::Act { condition, limit, price, .. } = &code.kind else { return false };
         let query = self.query_for(held.card);
         self.game.within_limit(held, *limit)
+            && !self.game.has_flag(held.card, Flag::CannotUseAct)
             && !(code.keywords.contains(&Keyword::Backup)
                 && self.game.has_flag(held.card, Flag::CannotUseBackup))
             && query.holds_if_any(condition)

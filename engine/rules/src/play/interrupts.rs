@@ -49,10 +49,11 @@ impl Table<'_> {
             self.game.board.count(seat, Zone::WaitingRoom),
             Zone::Deck,
         );
-        self.shuffle(seat);
+        self.shuffle(seat, Zone::Deck);
         if self.rules().enable_refresh_penalty {
             self.send_top(seat, Zone::Deck, Destination::Top(Zone::Clock));
         }
+        self.raise(&Occurrence::new(Happening::Refresh, seat));
     }
 
     /// All seven cards are options, so that an option's index is its action's. Only a first copy is legal.

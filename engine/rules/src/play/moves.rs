@@ -78,11 +78,11 @@ impl Table<'_> {
     #[inline]
     pub(crate) fn announce_arrival(&mut self, card: Card, from: Zone) {
         let to = self.game.board.zone(card);
-        if matches!(to, Zone::Stage | Zone::Climax) {
+        if matches!(to, Zone::Stage | Zone::Climax | Zone::Level | Zone::Memory) {
             if (from, to) == (Zone::Hand, Zone::Stage) {
                 self.game.board.from_hand_this_turn.insert(card);
             }
-            self.game.derived.unchecked = true;
+            self.game.derived.unchecked |= matches!(to, Zone::Stage | Zone::Climax);
             let cause = self.game.frame.running.then_some((self.game.frame.source, self.game.frame.ability));
             let (other, ability) = cause.unzip();
             self.raise(&Occurrence {
@@ -90,7 +90,8 @@ impl Table<'_> {
                 ability,
                 from: Some(from),
                 to: Some(to),
-                ..Occurrence::about(Happening::Placed, card)
+                subject: (!self.game.board.face_down.has(card)).then_some(card),
+                ..Occurrence::new(Happening::Placed, card.owner())
             });
         }
     }
@@ -191,14 +192,44 @@ impl Table<'_> {
         changing
     }
 
-    pub(crate) fn shuffle(&mut self, seat: Seat) {
+    /// Turns cards of the level zone and memory face up or down, and returns those that were not so already.
+    pub(crate) fn turn_over(&mut self, cards: CardSet, up: bool) -> CardSet {
+        let board = &self.game.board;
+        let cards = cards & (board.all_in(Zone::Level) | board.all_in(Zone::Memory));
+        let turning = if up { cards & board.face_down } else { cards - board.face_down };
+        if up {
+            Seat::BOTH.into_iter().for_each(|viewer| self.show_all(viewer, turning, true));
+            self.game.board.face_down -= turning;
+        } else {
+            self.game.board.face_down |= turning;
+        }
+        self.game.derived.staleness.note_both(Reads::EFFECTS);
+        turning
+    }
+
+    /// Shuffles a deck or a stock.
+    pub(crate) fn shuffle(&mut self, seat: Seat, zone: Zone) {
         let game = &mut *self.game;
-        random::shuffle(game.board.sorted_deck(seat), game.seed, seat, game.shuffles[seat]);
+        random::shuffle(game.board.sorted(seat, zone), game.seed, seat, game.shuffles[seat]);
         game.shuffles[seat] += 1;
-        game.derived.staleness.note(seat, Reads::zone(Zone::Deck));
-        let deck = game.board.cards_in(seat, Zone::Deck);
-        game.knowledge.iter_mut().for_each(|known| known.mix(deck));
-        self.emit(|| Event::Shuffles { seat });
+        game.derived.staleness.note(seat, Reads::zone(zone));
+        let cards = game.board.cards_in(seat, zone);
+        if zone == Zone::Deck {
+            game.knowledge.iter_mut().for_each(|known| known.mix(cards));
+            self.emit(|| Event::Shuffles { seat });
+        } else {
+            game.knowledge.iter_mut().for_each(|known| known.lose_track(cards));
+        }
+    }
+
+    /// An ordered pile's cards are shown in their order, and the others by number.
+    pub(crate) fn show_all(&mut self, viewer: Seat, cards: CardSet, in_place: bool) {
+        let stock = cards & self.game.board.all_in(Zone::Stock);
+        (cards - stock).into_iter().for_each(|card| self.show(viewer, card, in_place));
+        for seat in Seat::BOTH.into_iter().filter(|seat| (stock & seat.cards()).any()) {
+            let pile = *self.game.board.pile(seat, Zone::Stock);
+            pile.iter().filter(|&&card| stock.has(card)).for_each(|&card| self.show(viewer, card, true));
+        }
     }
 
     /// `viewer` sees what the card is and, with `in_place`, exactly where it lies.

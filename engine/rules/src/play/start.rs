@@ -38,7 +38,7 @@ impl Table<'_> {
             for card in self.setup.matchup.cards.owned_by(seat) {
                 self.game.board.put(card, Destination::Top(Zone::Deck));
             }
-            self.shuffle(seat);
+            self.shuffle(seat, Zone::Deck);
             for _ in 0..OPENING_HAND {
                 self.send_top(seat, Zone::Deck, Destination::HAND);
             }

@@ -28,6 +28,7 @@ impl Table<'_> {
             Step::Main => self.offer_main(seat),
             Step::Climax => self.offer_climax(seat),
             Step::DeclareAttack => self.offer_attacks(seat),
+            Step::Redirect(slot, kind) => self.redirect(slot, kind),
             Step::BeginTriggers => self.begin_trigger_step(),
             Step::TriggerCheck => self.trigger_check(seat),
             Step::TriggerIcons => self.next_icon(seat),
@@ -157,7 +158,11 @@ impl Table<'_> {
         }
         let game = &mut *self.game;
         game.modifiers.iter_mut().for_each(|modifier| modifier.turns -= 1);
-        game.delayed.retain(|delayed| !delayed.this_turn);
+        if !game.delayed.is_empty() {
+            game.delayed.retain(|delayed| delayed.turns != 1);
+            game.delayed.iter_mut().for_each(|delayed| delayed.turns = delayed.turns.saturating_sub(1));
+            game.derived.staleness.note_both(Reads::EFFECTS);
+        }
         game.uses.clear();
         game.board.from_hand_this_turn = CardSet::EMPTY;
         game.derived.staleness.note_both(Reads::TURN);

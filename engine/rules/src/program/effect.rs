@@ -1,6 +1,6 @@
 //! The parts of a program that change the game: effects, costs and lasting changes.
 
-use super::{Ability, Cards, Condition, Icon, Quantity, State, Trigger, Who, Zone};
+use super::{Ability, Cards, Clause, Condition, Filter, Icon, Quantity, State, Trigger, Who, Zone};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -18,11 +18,13 @@ pub enum Effect {
         up_to: bool,
         into: u8,
     },
-    /// `by` sees the whole of `who`'s deck, and picks up to `count` of `cards` from it. It does not shuffle.
+    /// `by` sees the whole of `who`'s deck or stock, and picks up to `count` of `cards` from it. It does not shuffle.
     Search {
         #[serde(default)]
         by: Who,
         who: Who,
+        #[serde(default)]
+        zone: Zone,
         cards: Cards,
         count: Quantity,
         into: u8,
@@ -39,6 +41,19 @@ pub enum Effect {
     },
     /// Shows the cards to both players.
     Reveal {
+        cards: Cards,
+    },
+    /// Shows the cards to you alone.
+    Peek {
+        cards: Cards,
+    },
+    /// Turns cards of the level zone or memory over. They stay the same objects.
+    Face {
+        cards: Cards,
+        up: bool,
+    },
+    /// In a frontal attack on its master, the one character of `cards` becomes the defender.
+    Defend {
         cards: Cards,
     },
     /// Stores a set as it is now.
@@ -71,18 +86,23 @@ pub enum Effect {
         to: Place,
         into: Option<u8>,
     },
-    /// Two cards of one owner take each other's places. Nothing moves unless each set is one card.
+    /// Two cards of one owner take each other's places. Nothing moves unless each set is one card. With
+    /// `state`, those that end on the stage are in that state.
     Exchange {
         first: Cards,
         second: Cards,
+        state: Option<State>,
     },
     /// Moves a character to an empty slot of its own stage, of your choice.
     Reposition {
         cards: Cards,
         slots: Slots,
     },
+    /// A deck or a stock.
     Shuffle {
         who: Who,
+        #[serde(default)]
+        zone: Zone,
     },
     SetState {
         cards: Cards,
@@ -92,6 +112,11 @@ pub enum Effect {
     Modify {
         cards: Cards,
         changes: Vec<Change>,
+        until: Until,
+    },
+    /// A CONT that no card holds, and that also covers cards which arrive later. It changes only flags.
+    Impose {
+        clauses: Vec<Clause>,
         until: Until,
     },
     /// This card deals damage to `who`.
@@ -129,8 +154,9 @@ pub enum Effect {
     },
     /// Sets up an AUTO that fires once. Its variable 0 holds `cards` as they are now, less any that have
     /// since changed zone; it has no other variable of this ability. With `this_turn` it lapses with the turn.
+    /// With no trigger it fires now, and so resolves at the next check timing.
     Delay {
-        trigger: Box<Trigger>,
+        trigger: Option<Box<Trigger>>,
         cards: Option<Cards>,
         #[serde(default)]
         this_turn: bool,
@@ -156,11 +182,13 @@ pub enum Cost {
         to: Place,
         into: Option<u8>,
     },
-    /// You pick `count` of `cards`, and they move. `to` is not the stage.
+    /// You pick `count` of `cards`, and they move, after being shown if `reveal`. `to` is not the stage.
     Move {
         cards: Cards,
         count: u8,
         to: Place,
+        #[serde(default)]
+        reveal: bool,
         into: Option<u8>,
     },
     /// You pick `count` standing characters of `cards`, and rest them.
@@ -174,6 +202,13 @@ pub enum Cost {
         count: u8,
         into: Option<u8>,
     },
+    /// You pick `count` face-up cards of `cards`, and turn them face down.
+    FaceDown {
+        cards: Cards,
+        count: u8,
+    },
+    /// You shuffle your deck.
+    Shuffle,
 }
 
 /// Where a card goes.
@@ -239,6 +274,10 @@ pub enum Change {
     Flag {
         flag: Flag,
     },
+    /// The card also has this trait, name or colour, which is given as the filter that tests for it.
+    Label {
+        label: Filter,
+    },
     /// In the granted ability, "this card" and "you" are the card that gets it and its master.
     Ability {
         ability: Box<Ability>,
@@ -271,6 +310,18 @@ pub enum Flag {
     CannotUseBackup,
     /// When played from hand.
     IgnoresColor,
+    CannotReverseByOpposingAuto,
+    CannotReturnToHand,
+    CannotGoToMemory,
+    /// Its master takes no damage from the AUTOs of the opponent's characters.
+    StopsAutoDamage,
+    /// In place of an attack, it may frontal attack a character of the opponent's back stage.
+    ReachesBackStage,
+    CannotUseAct,
+    /// As its master pays the stock of an ACT of a character, one of its markers may go in place of one card.
+    MarkerPaysAct,
+    /// The same, for an Encore.
+    MarkerPaysEncore,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -278,6 +329,7 @@ pub enum Flag {
 pub enum Until {
     EndOfAttack,
     EndOfTurn,
+    EndOfNextTurn,
     EndOfOpponentsNextTurn,
     EndOfYourNextTurn,
 }

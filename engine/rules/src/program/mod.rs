@@ -66,6 +66,8 @@ pub enum Body {
         during: Option<Condition>,
         /// "Activates up to N times per turn": each activation counts, paid for or not.
         limit: Option<u8>,
+        /// "N/TURN": its master may drop an activation, and plays at most this many in a turn (10.17).
+        plays: Option<u8>,
         effects: Vec<Effect>,
     },
     /// Used in its master's main phase or, with `counter`, only in the counter step. It needs a cost or a
@@ -87,12 +89,20 @@ pub enum Body {
     Event {
         effects: Vec<Effect>,
     },
+    /// A deck may hold `copies` cards, or with none any number, of this card's name and the `shared` names
+    /// together (5.1.2.4). Decks are checked before they reach the engine.
+    DeckLimit {
+        copies: Option<u8>,
+        #[serde(default)]
+        shared: Vec<Filter>,
+    },
 }
 
 /// One statement of a CONT: while `condition` holds, `targets` have `changes`.
 ///
-/// Changes apply in three layers: level, cost and icons; then abilities and flags; then power and soul. A
-/// clause may read only stats of a layer before each that it changes, so none reads power or soul.
+/// Changes apply in layers: traits, names and colours, until no more are gained; level, cost and icons; those
+/// of them that read a level, cost or icon, first from the field and then from other zones; abilities and
+/// flags; power and soul. A clause reads only what earlier layers settle, so none reads power or soul.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Clause {
@@ -151,10 +161,13 @@ pub enum Keyword {
     CxCombo,
     Encore,
     Experience,
+    Fusion,
     GreatPerformance,
+    Link,
     Memory,
     Resonate,
     Shift,
+    Sunder,
 }
 
 #[derive(

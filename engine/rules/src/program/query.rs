@@ -2,7 +2,7 @@
 //!
 //! They are evaluated as they are, and `repr(u8)` gives them tags that are quick to match.
 
-use super::{Color, Icon, Kind, Phase, State, Who, Zone};
+use super::{Color, Icon, Keyword, Kind, Phase, State, Who, Zone};
 use serde::Deserialize;
 
 /// How many sets of cards an ability can hold at once.
@@ -141,6 +141,18 @@ pub enum Filter {
     },
     /// On the stage since this turn, and placed there from hand.
     FromHandThisTurn,
+    /// It has an ability, printed or granted, with this keyword.
+    Keyword {
+        keyword: Keyword,
+    },
+    /// It shares a name with one of `cards`.
+    Namesake {
+        cards: Cards,
+    },
+    /// There is a marker underneath it.
+    Marked,
+    /// It is not a face-down card of the level zone, memory or markers.
+    FaceUp,
     /// What lowering leaves of a test of printed facts alone: an index into the matchup's answers.
     #[serde(skip)]
     Printed(u16),
@@ -162,6 +174,21 @@ pub enum Quantity {
         stat: Stat,
         cards: Cards,
     },
+    /// How many colours the cards have among them.
+    Colors {
+        cards: Cards,
+    },
+    /// How many of the cards have different names.
+    Names {
+        cards: Cards,
+    },
+    /// How many trigger icons the cards have, or how many of one `icon`.
+    Icons {
+        cards: Cards,
+        icon: Option<Icon>,
+    },
+    /// The amount of the damage that triggered the ability.
+    Damage,
     Sum {
         of: Vec<Quantity>,
     },
@@ -207,6 +234,8 @@ pub enum Condition {
     /// "If you do": the last `pay` was paid, or the last other effect was accepted and done to at least one
     /// card and to all that it had to. `if`, `bind` and `shuffle` leave the answer as it was.
     Done,
+    /// The last damage that this ability dealt was canceled.
+    Canceled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]

@@ -22,6 +22,15 @@ pub struct Trigger {
     pub attack: Option<AttackType>,
     pub canceled: Option<bool>,
     pub keyword: Option<Keyword>,
+    /// For `placed`: the kind of the ability that did it.
+    pub by: Option<Agency>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Agency {
+    Auto,
+    Act,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, EnumCount)]
@@ -29,8 +38,9 @@ pub struct Trigger {
 pub enum Happening {
     /// `phase` begins, for the turn player. `stand` is also "the beginning of the turn", `end` "the end of the turn".
     Begins,
-    /// The subject arrives on the stage or the climax area (`to_zone`) from `from_zone`. If an effect put it
-    /// there, the other card is that effect's source, and `keyword` tests the keywords of its ability.
+    /// The subject arrives on the stage, the climax area, the level zone or memory (`to_zone`) from `from_zone`.
+    /// If an effect put it there, the other card is that effect's source, and `keyword` tests the keywords of
+    /// its ability. A card that arrives face down is no subject.
     Placed,
     /// The subject leaves the stage for `to_zone`. Filters and abilities are as they were just before.
     Leaves,
@@ -49,4 +59,7 @@ pub enum Happening {
     /// The cost of the subject's ACT has been paid. `keyword` tests the keywords of that ACT.
     Used,
     LevelUp,
+    /// The cost of any ability of the subject that has a `keyword` has been paid.
+    Paid,
+    Refresh,
 }

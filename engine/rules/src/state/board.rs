@@ -215,12 +215,12 @@ impl Board {
         }
     }
 
-    /// The deck in order of library id, to be shuffled. The result then owes nothing to the old order.
-    pub fn sorted_deck(&mut self, seat: Seat) -> &mut [Card] {
-        let deck = &mut self.piles[seat][Zone::Deck as usize];
-        for (place, card) in deck.iter_mut().zip(self.sets[Zone::Deck as usize].owned_by(seat)) {
+    /// The pile in order of library id, to be shuffled. The result then owes nothing to the old order.
+    pub fn sorted(&mut self, seat: Seat, zone: Zone) -> &mut [Card] {
+        let pile = &mut self.piles[seat][zone as usize];
+        for (place, card) in pile.iter_mut().zip(self.sets[zone as usize].owned_by(seat)) {
             *place = card;
         }
-        deck
+        pile
     }
 }

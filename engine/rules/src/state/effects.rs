@@ -1,7 +1,7 @@
 //! Effects that outlast their cause, abilities that wait, and the values derived from them.
 
 use crate::catalog::AbilityId;
-use crate::catalog::code::Alteration;
+use crate::catalog::code::{Alteration, Label};
 use crate::catalog::reads::Staleness;
 use crate::ids::{Card, CardSet, PerCard};
 use crate::list::List;
@@ -77,6 +77,8 @@ pub(crate) struct Waiting {
     pub cards: [Remembered; 4],
     /// What a delayed ability was set up with.
     pub captured: List<Card, 6>,
+    /// The damage that triggered it.
+    pub damage: u8,
 }
 
 impl Waiting {
@@ -90,20 +92,22 @@ impl Waiting {
     }
 }
 
+/// An AUTO that has been set up, or a CONT that has been imposed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Delayed {
     pub waiting: Waiting,
-    pub this_turn: bool,
+    /// How many ends of turn it has left to see, or 0 if it never lapses.
+    pub turns: u8,
 }
 
 /// How a card differs from its printed self.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Delta {
     pub power: i32,
-    pub flags: u16,
+    pub flags: u32,
     pub soul: i16,
-    pub level: i16,
-    pub cost: i16,
+    pub level: i8,
+    pub cost: i8,
 }
 
 /// What one side's cards have been given.
@@ -112,6 +116,7 @@ pub(crate) struct Delta {
 pub(crate) struct Gains {
     pub icons: List<(Card, Icon), 24>,
     pub abilities: List<Held, 40>,
+    pub labels: List<(Card, Label), 20>,
 }
 
 /// The result of applying all continuous effects and modifiers.
@@ -121,10 +126,14 @@ pub(crate) struct Derived {
     pub staleness: Staleness,
     /// The cards that any effect applies to. The others' deltas are 0.
     pub altered: CardSet,
+    /// The cards that have gained a trait, name or colour.
+    pub labelled: CardSet,
     /// The cards that have been granted an ACT.
     pub granted_acts: CardSet,
     /// The channels that each side's granted AUTOs listen on.
     pub granted_channels: [u32; 2],
+    /// Every flag that a card of each side has.
+    pub flags: [u32; 2],
     /// Whether the stage or a power has changed since the rule actions last looked.
     pub unchecked: bool,
     /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).

@@ -32,6 +32,10 @@ pub(crate) struct Frame {
     pub paying: bool,
     /// The answer to "if you do".
     pub done: bool,
+    /// Whether the last damage that it dealt was canceled.
+    pub canceled: bool,
+    /// The damage that triggered it.
+    pub damage: u8,
     /// Whether any binding has lost a card.
     pub any_lost: bool,
     /// An AUTO remembers its card's battle opponent (8.11).

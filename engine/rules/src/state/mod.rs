@@ -9,7 +9,7 @@ mod hidden;
 pub(crate) mod knowledge;
 
 use crate::action::ActionId;
-use crate::ids::{Card, Seat};
+use crate::ids::{Card, Seat, Slot};
 use crate::list::List;
 use crate::program::{AttackType, Icon, Phase};
 use crate::random;
@@ -145,6 +145,8 @@ pub(crate) enum Step {
     Main,
     Climax,
     DeclareAttack,
+    /// Whether the attack that was declared from this slot goes to the back stage instead.
+    Redirect(Slot, AttackType),
     BeginTriggers,
     TriggerCheck,
     TriggerIcons,

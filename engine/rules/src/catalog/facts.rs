@@ -1,0 +1,68 @@
+//! Tests of a card's kind, colours, traits and names.
+
+use super::Catalog;
+use super::code::Label;
+use crate::program::{CardProgram, Filter};
+
+/// Whether `part` stands in `name` as whole words (2.1.2).
+fn has_words(name: &str, part: &str) -> bool {
+    let joins =
+        |a: Option<char>, b: Option<char>| [a, b].iter().all(|c| c.is_some_and(char::is_alphanumeric));
+    name.char_indices().filter(|&(at, _)| name[at..].starts_with(part)).any(|(at, _)| {
+        !joins(name[..at].chars().next_back(), part.chars().next())
+            && !joins(part.chars().next_back(), name[at + part.len()..].chars().next())
+    })
+}
+
+impl Catalog {
+    /// The filter that tests for the label.
+    pub(crate) fn label(&self, label: Label) -> &Filter {
+        &self.tests[usize::from(label.test)]
+    }
+
+    /// Whether the card passes the test of this index, once it has gained the labels.
+    pub(crate) fn passes(
+        &self,
+        card: &CardProgram,
+        test: u16,
+        labels: impl Iterator<Item = Label> + Clone,
+    ) -> bool {
+        passes(card, &self.tests[usize::from(test)], &labels.map(|label| self.label(label)))
+    }
+}
+
+fn passes<'a>(
+    card: &CardProgram,
+    test: &Filter,
+    gained: &(impl Iterator<Item = &'a Filter> + Clone),
+) -> bool {
+    let is_gained = || gained.clone().any(|label| label == test);
+    match test {
+        Filter::All { of } => of.iter().all(|test| passes(card, test, gained)),
+        Filter::Any { of } => of.iter().any(|test| passes(card, test, gained)),
+        Filter::Kind { kind } => card.kind == *kind,
+        Filter::Color { color } => card.color == *color || is_gained(),
+        Filter::Trait { name } => card.traits.contains(name) || is_gained(),
+        Filter::Name { name } => card.name == *name || is_gained(),
+        Filter::NameHas { part } => {
+            has_words(&card.name, part)
+                || gained.clone().any(|label| matches!(label, Filter::Name { name } if has_words(name, part)))
+        }
+        _ => unreachable!("lowering makes tests of printed facts only"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_words;
+
+    #[test]
+    fn a_part_of_a_name_is_whole_words() {
+        assert!(has_words("Harbor Pilot, Ann Lee", "Ann"));
+        assert!(has_words("Ann's Lantern", "Ann"));
+        assert!(has_words("Annabel & Ann", "Ann"));
+        assert!(has_words("Mr.Ann", "Mr."));
+        assert!(!has_words("Annabel", "Ann"));
+        assert!(!has_words("JoAnn", "Ann"));
+    }
+}
