@@ -6,6 +6,7 @@ from typing import NamedTuple
 from . import program as p
 from .card import Card
 from .grammar.parser import Parser
+from .grammar.replays import REPLAY_TAG, inline_replay
 from .grammar.scope import Scope, Unreadable
 from .grammar.tokens import ABILITY_TAGS, Token, normalise, tokenise
 
@@ -70,7 +71,14 @@ def read_text(card: Card) -> Reading:
 
     abilities: list[p.Ability] = []
     counter = False
-    for run in _split(tokens, set(line_starts), card.kind):
+    runs = _split(tokens, set(line_starts), card.kind)
+    for block in [run for run in runs if run[0].word == REPLAY_TAG]:
+        runs.remove(block)
+        try:
+            inline_replay(block, runs)
+        except Unreadable as error:
+            unread.append(Unread.of(error, source[block[0].start : block[-1].end]))
+    for run in runs:
         is_event_text = card.kind == "event" and run[0].word not in ABILITY_TAGS
         if is_event_text and run[0].word == "@counter":
             counter, run = True, run[1:]
@@ -101,7 +109,11 @@ def _event_problem(ability: p.Ability, abilities: list[p.Ability]) -> str | None
     if isinstance(ability.body, p.Event):
         texts = sum(isinstance(other.body, p.Event) for other in abilities)
         return "the event has two texts" if texts > 1 else None
-    return None if ability.zones else "an event's ability does not say where it works"
+    return (
+        None
+        if ability.zones or isinstance(ability.body, p.DeckLimit)
+        else "an event's ability does not say where it works"
+    )
 
 
 def _tokens(source: str, line_starts: list[int]) -> tuple[list[Token], list[Unread]]:
@@ -123,7 +135,7 @@ def _tokens(source: str, line_starts: list[int]) -> tuple[list[Token], list[Unre
 
 def _split(tokens: list[Token], line_starts: set[int], kind: p.Kind) -> list[list[Token]]:
     """The tokens of each ability. A line may hold several, and one may run on to the next line."""
-    openers = (*ABILITY_TAGS, "@counter") if kind == "event" else ABILITY_TAGS
+    openers = (*ABILITY_TAGS, REPLAY_TAG, *["@counter"] * (kind == "event"))
     starts = [0] if tokens else []
     depth = 0
     for at, (previous, token) in enumerate(pairwise(tokens), 1):

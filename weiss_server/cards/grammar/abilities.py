@@ -1,17 +1,21 @@
 """Whole abilities: CONT, AUTO, ACT, and the text of an event."""
 
+from typing import cast
+
 from msgspec.structs import replace
 
 from .. import program as p
 from .build import ON_TOP_OF_CLOCK, both, this_is
+from .changes import Changes, Clauses
 from .checks import check
-from .keywords import Costs
-from .parser import Phrase, rule, words
+from .costs import Costs
+from .parser import Phrase, rule, series, words
+from .quantities import read_defining_x
 from .scope import Scope, require
 from .sentences import triggered_script
-from .statements import Clauses, provided
+from .statements import provided
 from .triggers import IS_THIS, Triggers
-from .variables import renumber
+from .variables import note_once, renumber
 
 _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
     "assist": this_is(p.InSlot(p.BACK_STAGE)),
@@ -27,11 +31,7 @@ _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
 )
 @rule("event_ability", "[<labels:_>] <~event:phrase>")
 def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = None) -> p.Ability:
-    definitions = list(phrase.find("definition", outside="ability"))
-    require(len(definitions) <= 1, "X is defined twice")
-    scope.definition = definitions[0].read if definitions else None
-    body: p.Body = phrase.read(scope)
-    require(scope.definition is None, "X is defined but not used")
+    body: p.Body = read_defining_x(scope, phrase, _with_x_noted)
     require(not scope.cost, "the cost is never paid")
 
     if "alarm" in scope.keywords:
@@ -39,13 +39,29 @@ def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = 
     for keyword in scope.keywords:
         if condition := _LABEL_CONDITIONS.get(keyword):
             body = _only_while(condition, body)
-    if isinstance(body, p.Auto | p.Act | p.Event):
-        body = replace(body, effects=renumber(body.effects))
+    body = _renumbered(body)
     if isinstance(body, p.Auto) and all(trigger.subject == IS_THIS for trigger in body.triggers):
         scope.zones = ()
     elif isinstance(body, p.Event | p.Encore):
         require(not scope.zones, "it names a zone that this card is not in")
     return check(p.Ability(body, text, tuple(scope.keywords), scope.zones))
+
+
+def _with_x_noted(body: p.Body, x: p.Quantity) -> p.Body:
+    """A CONT reads X afresh all the time."""
+    return (
+        replace(body, effects=note_once(body.effects, x))
+        if isinstance(body, p.Auto | p.Act | p.Event)
+        else body
+    )
+
+
+def _renumbered(body: p.Body) -> p.Body:
+    if isinstance(body, p.Act | p.Encore):
+        payment, *effects = renumber((p.Pay(body.cost), *getattr(body, "effects", ())))
+        body = replace(body, cost=cast(p.Pay, payment).cost)
+        return replace(body, effects=tuple(effects)) if isinstance(body, p.Act) else body
+    return replace(body, effects=renumber(body.effects)) if isinstance(body, p.Auto | p.Event) else body
 
 
 def _only_while(condition: p.Condition, body: p.Body) -> p.Body:
@@ -62,13 +78,16 @@ def cont(statements: Clauses) -> p.Body:
     return p.Cont(statements)
 
 
-@rule("limit", "this ability activates up to <digits> times per turn.")
-def limit(digits: int) -> int:
+@rule("limit", "this ability (activates|can be used) up to (<digits> times|once) per turn.")
+def limit(digits: int = 1) -> int:
     require(0 < digits < 256, "the limit is out of range")
     return digits
 
 
-@rule("auto", "[<cost>] [<limit>] [<premises>] <trigger>, [and <test>,] <~sentences> [.]")
+words("plays", {f"@{times}turn": times for times in range(1, 10)})
+
+
+@rule("auto", "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]")
 def auto(
     scope: Scope,
     trigger: Triggers,
@@ -77,34 +96,38 @@ def auto(
     limit: int | None = None,
     premises: p.Condition | None = None,
     test: p.Condition | None = None,
+    plays: int | None = None,
 ) -> p.Body:
     scope.cost, scope.triggers = cost, trigger
-    return p.Auto(trigger, triggered_script(scope, sentences, test), premises, limit)
+    return p.Auto(trigger, triggered_script(scope, sentences, test), premises, limit, plays)
 
 
 words("counter", {"@counter": True})
 
 
-@rule("act", "[<counter>] <cost> <script>")
-def act(cost: Costs, script: p.Effects, counter: bool = False) -> p.Body:
-    return p.Act(cost, script, counter)
+@rule("act", "[<counter>] [<plays:limit>] <cost> <script>", "[<counter>] <cost> <limit> <script>")
+def act(cost: Costs, script: p.Effects, counter: bool = False, limit: int | None = None) -> p.Body:
+    return p.Act(cost, script, counter, limit=limit)
 
 
-@rule("event", "[<cost>] <~script>")
-def event(scope: Scope, script: Phrase, cost: Costs = ()) -> p.Body:
-    scope.cost = cost
+@rule("event", "<~script>")
+def event(scope: Scope, script: Phrase) -> p.Body:
+    scope.is_event = True
     return p.Event(script.read(scope))
 
 
-@rule("restriction", "<premises> this card <play_rule>.")
-def restriction(premises: p.Condition, play_rule: tuple[p.Change, ...], text: str) -> p.Ability:
+@rule("restriction", "[<premises>] <hand_rule>.", "<hand_rule> if <test:premises>.")
+def restriction(hand_rule: Changes, text: str, premises: p.Condition | None = None) -> p.Ability:
     """An event prints the conditions of playing it with no CONT tag."""
-    return check(p.Ability(p.Cont((p.Clause(p.This(), play_rule, premises),)), text, zones=("hand",)))
+    return check(p.Ability(p.Cont((p.Clause(p.This(), hand_rule, premises),)), text, zones=("hand",)))
 
 
-@rule("event_text", "[<restriction>] <~event_ability>")
+rule("restriction", "<deck_limit>.")(lambda deck_limit, text: p.Ability(deck_limit, text))
+series("restrictions", "restriction", "")
+
+
+@rule("event_text", "[<restrictions>] <~event_ability>")
 def event_text(
-    scope: Scope, event_ability: Phrase, restriction: p.Ability | None = None
+    scope: Scope, event_ability: Phrase, restrictions: tuple[p.Ability, ...] = ()
 ) -> tuple[p.Ability, ...]:
-    played: p.Ability = event_ability.read(Scope(scope.color))
-    return (restriction, played) if restriction else (played,)
+    return (*restrictions, event_ability.read(Scope(scope.color)))

@@ -6,6 +6,9 @@ THIS = p.This()
 ONE = p.Number(1)
 CHARACTER = p.IsKind("character")
 OTHER = p.IsNot(p.IsThis())
+ANY_CARD = p.IsAll(())
+#: Stands as the condition of an "otherwise" until that has found its "if".
+OTHERWISE = p.AnyOf(())
 
 
 def all_filters(*filters: p.Filter) -> p.Filter:
@@ -38,6 +41,24 @@ def both(first: p.Condition | None, second: p.Condition | None) -> p.Condition |
 
 def this_is(test: p.Filter) -> p.Condition:
     return p.Exists(p.Where(THIS, test))
+
+
+def without(cards: p.Cards, *taken: p.Cards) -> p.Cards:
+    return p.Where(cards, p.IsNot(p.Among(union(*taken)))) if taken else cards
+
+
+def all_pass(cards: p.Cards, test: p.Filter) -> p.Condition:
+    """It needs at least one card to be true of."""
+    rest = (
+        where(cards.cards, cards.filter, p.IsNot(test))
+        if isinstance(cards, p.Where)
+        else where(cards, p.IsNot(test))
+    )
+    return every(p.Exists(cards), p.Not(p.Exists(rest)))
+
+
+def opponent_of(who: p.Who) -> p.Who:
+    return "opponent" if who == "you" else "you"
 
 
 def level_of(who: p.Who) -> p.Quantity:

@@ -2,20 +2,25 @@
 
 from .. import program as p
 from ..program.tree import walk
+from .build import OTHERWISE
 from .scope import require
 
 MAX_COST_PARTS = 6
 MAX_REPEAT_DEPTH = 2
 _GRANTED = (p.Ability,)
-_STAT_LAYERS: dict[p.Stat, int] = {"level": 0, "cost": 0, "power": 2, "soul": 2}
+_STAGES = {p.Pile("you", "stage"), p.Pile("opponent", "stage"), p.Facing(p.This())}
+# The layers in which a CONT's changes apply, as the engine's `Clause` describes them.
+_LABELS, _LEVELS, _ABILITIES, _POWER = range(4)
+_STAT_LAYERS: dict[p.Stat, int] = {"level": _LEVELS, "cost": _LEVELS, "power": _POWER, "soul": _POWER}
 _CHANGE_LAYERS: dict[type[p.Change], int] = {
-    p.AddLevel: 0,
-    p.AddCost: 0,
-    p.AddIcon: 0,
-    p.AddAbility: 1,
-    p.AddFlag: 1,
-    p.AddPower: 2,
-    p.AddSoul: 2,
+    p.AddLabel: _LABELS,
+    p.AddLevel: _LEVELS,
+    p.AddCost: _LEVELS,
+    p.AddIcon: _LEVELS,
+    p.AddAbility: _ABILITIES,
+    p.AddFlag: _ABILITIES,
+    p.AddPower: _POWER,
+    p.AddSoul: _POWER,
 }
 
 
@@ -23,18 +28,27 @@ def check(ability: p.Ability) -> p.Ability:
     """Returns the ability if it passes. Those that it grants have been checked already."""
     body = ability.body
     if isinstance(body, p.Act) and not body.counter:
-        spends = any(not isinstance(part, p.RevealCost) for part in body.cost)
+        spends = any(not isinstance(part, p.RevealCost | p.ShuffleCost) for part in body.cost)
         require(spends or body.limit, "an ACT that spends nothing could be used for ever")
     parts = list(walk(body, _GRANTED))
     for at, part in enumerate(parts):
         if isinstance(part, p.Clause):
-            _check_layers(part)
+            _check_layers(part, "hand" in ability.zones)
         elif isinstance(part, p.Pay | p.Act | p.Encore):
             require(len(part.cost) <= MAX_COST_PARTS, f"a cost has more than {MAX_COST_PARTS} parts")
         elif isinstance(part, p.Repeat):
             require(_repeat_depth(part) <= MAX_REPEAT_DEPTH, "repeats nest too deeply")
         elif isinstance(part, p.Search | p.ToDeck):
-            require(any(isinstance(later, p.Shuffle) for later in parts[at:]), "the deck is not shuffled")
+            zone = getattr(part, "zone", "deck")
+            shuffles = (later for later in parts[at:] if isinstance(later, p.Shuffle | p.ShuffleCost))
+            require(
+                any(getattr(later, "zone", "deck") == zone for later in shuffles),
+                f"the {zone} is not shuffled",
+            )
+        elif isinstance(part, p.Canceled):
+            require(any(isinstance(earlier, p.Damage) for earlier in parts[:at]), "no damage was dealt")
+        elif isinstance(part, p.If):
+            require(part.condition != OTHERWISE, '"otherwise" follows no "if"')
         elif isinstance(part, p.Take) and part.to == p.ToTop("resolution"):
             moves = (later for later in parts[at:] if isinstance(later, p.Move))
             require(any(move.cards == p.Var(part.into or 0) for move in moves), "flipped cards go nowhere")
@@ -48,14 +62,26 @@ def check(ability: p.Ability) -> p.Ability:
     return ability
 
 
-def _check_layers(clause: p.Clause) -> None:
-    lowest = min(_CHANGE_LAYERS[type(change)] for change in clause.changes)
+def _check_layers(clause: p.Clause, in_hand: bool) -> None:
+    changed = {_CHANGE_LAYERS[type(change)] for change in clause.changes}
+    reads_stage = p.Pile("you", "level") not in walk(clause, _GRANTED) or _STAGES & set(
+        walk(clause, _GRANTED)
+    )
     for part in walk(clause, _GRANTED):
-        if isinstance(part, p.HasStat | p.Total | p.HasIcon):
-            layer = 0 if isinstance(part, p.HasIcon) else _STAT_LAYERS[part.stat]
-            require(
-                layer < lowest, "a CONT reads a value that is settled no earlier than one that it changes"
-            )
+        if isinstance(part, p.HasStat | p.Total):
+            layer, may_depend = _STAT_LAYERS[part.stat], in_hand or part.stat == "cost" or not reads_stage
+        elif isinstance(part, p.HasIcon | p.Icons):
+            layer, may_depend = _LEVELS, in_hand
+        elif isinstance(part, p.HasKeyword):
+            layer, may_depend = _ABILITIES, False
+        else:
+            continue
+        # A change of level that reads a level comes late. It is exact if no other late one touches that.
+        require(
+            layer < min(changed)
+            or (layer == min(changed) == _LEVELS and may_depend and clause.targets == p.This()),
+            "a CONT reads a value that is settled no earlier than one that it changes",
+        )
 
 
 def _repeat_depth(repeat: p.Repeat) -> int:

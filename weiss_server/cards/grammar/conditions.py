@@ -1,15 +1,14 @@
 """What follows "if" and "during"."""
 
-from typing import NamedTuple
-
 from .. import program as p
 from ..program.tree import walk
-from .build import CHARACTER, ON_TOP_OF_CLOCK, THIS, all_filters, every, level_of, this_is, where
-from .nouns import Noun, Sort, other
+from .build import CHARACTER, ON_TOP_OF_CLOCK, THIS, all_filters, all_pass, every, level_of, this_is, where
+from .nouns import Noun, among_those
 from .parser import Phrase, rule, same, series, words
 from .places import Area
-from .quantities import Bound
-from .scope import Referent, Scope, require
+from .quantities import Bound, declared, x
+from .scope import Referent, Scope, Unreadable, require
+from .sorts import Sort, same_level
 
 same("conditions", "<condition:it>")
 
@@ -31,52 +30,44 @@ def either_condition(scope: Scope, first: Phrase, second: Phrase) -> p.Condition
     return either
 
 
-class Counted(NamedTuple):
-    """A noun, with the number of its cards that a condition asks for. With no bound, any at all."""
-
-    noun: Noun
-    bound: Bound | None = None
-
-    def holds_of(self, noun: Noun) -> p.Condition:
-        return p.Compare(p.Count(noun.cards()), *self.bound) if self.bound else p.Exists(noun.cards())
-
-
-rule("some", "(a|any) <noun>")(lambda noun: Counted(noun))
-rule("some", "another <plain_noun>")(lambda plain_noun: Counted(other(plain_noun)))
-rule("some", "<name>")(lambda name: Counted(Noun(name, True)))
-same("counted", "<some:it>")
-rule("counted", "<range> <noun>")(lambda range, noun: Counted(noun, range))
-rule("counted", "no <noun>")(lambda noun: Counted(noun, Bound("equal", p.Number(0))))
-
-
-@rule("condition", "<player> have <counted>")
-def have(player: p.Who, counted: Counted) -> p.Condition:
-    return counted.holds_of(counted.noun.owned_by(player))
-
-
-@rule("condition", "<player> do not have <some>")
-def have_not(player: p.Who, some: Counted) -> p.Condition:
-    return p.Not(have(player, some))
-
-
-@rule("condition", "there is <counted>")
-def there_is(counted: Counted) -> p.Condition:
-    return counted.holds_of(counted.noun)
-
-
-@rule("condition", "<area> has <counted>", "<counted> is (in|on) <area>")
-def area_has(area: Area, counted: Counted) -> p.Condition:
-    return counted.holds_of(counted.noun.located(area))
+@rule("condition", "<absence> [,] or <condition>")
+def unless_there_is(absence: p.Condition, condition: p.Condition) -> p.Condition:
+    """In a list of conditions, the "or" of "there is none, or it is..." binds just those two."""
+    return p.AnyOf((absence, condition))
 
 
 @rule("condition", "<tally> is <bound>")
-def tally_is(tally: p.Quantity, bound: Bound) -> p.Condition:
+def tally_is(scope: Scope, tally: p.Quantity, bound: Bound) -> p.Condition:
+    scope.tally = tally
     return p.Compare(tally, *bound)
 
 
-@rule("condition", "<player> is level <bound>")
+@rule("condition", "(there is|the number is) <range>")
+def the_same_tally_is(scope: Scope, range: Bound) -> p.Condition:
+    if scope.tally is None:
+        raise Unreadable("nothing was counted before")
+    return p.Compare(scope.tally, *range)
+
+
+@rule("condition", "there is <range> colors")
+def the_same_colors_are(scope: Scope, range: Bound) -> p.Condition:
+    require(isinstance(scope.tally, p.Colors), "no colours were counted before")
+    return the_same_tally_is(scope, range)
+
+
+@rule("condition", "x is <~bound>")
+def x_is(scope: Scope, bound: Phrase) -> p.Condition:
+    return p.Compare(x(scope), *bound.read(scope))
+
+
+@rule("condition", "<player> is [at] level <bound>")
 def player_is_level(player: p.Who, bound: Bound) -> p.Condition:
     return p.Compare(level_of(player), *bound)
+
+
+@rule("condition", "all players is level <bound>")
+def both_are_level(bound: Bound) -> p.Condition:
+    return every(player_is_level("you", bound), player_is_level("opponent", bound))
 
 
 @rule("condition", "<card_stat> is <~bound>")
@@ -93,11 +84,34 @@ def is_of_sort(sorts: Sort) -> p.Filter:
     return sorts.test
 
 
-@rule("description", "a higher level than this card")
-def higher_than_this() -> p.Filter:
-    return p.HasStat("level", "more", p.Total("level", THIS))
+@rule("description", "a (higher|lower) level than this card")
+def level_beside_this(text: str) -> p.Filter:
+    return p.HasStat("level", "more" if "higher" in text.lower() else "less", p.Total("level", THIS))
 
 
+same("description", "named <name:it>")
+
+
+@rule("description", "the same level as <single>")
+def of_same_level(single: Referent) -> p.Filter:
+    return same_level(single)
+
+
+@rule(
+    "description", "a <sorts> of (the|a) level that [matches the number that] your opponent (declared|chose)"
+)
+def of_declared_level(scope: Scope, sorts: Sort) -> p.Filter:
+    return all_filters(sorts.test, p.HasStat("level", "equal", declared(scope)))
+
+
+@rule("description", "<state> (in|on) your <row>")
+def in_state_and_row(state: p.State, row: tuple[int, ...]) -> p.Filter:
+    return all_filters(p.InState(state), p.InSlot(row), p.Master("you"))
+
+
+rule("property", "is <description> or have <feature>")(
+    lambda description, feature: p.IsAny((description, feature))
+)
 same("property", "is <description:it>", "has <feature:it>")
 rule("property", "is not <description>")(lambda description: p.IsNot(description))
 series("properties", "property", "and")
@@ -112,13 +126,31 @@ def card_is(scope: Scope, single: Referent, properties: tuple[p.Filter, ...]) ->
     return p.Exists(where(single.cards, test))
 
 
-@rule("condition", "all of <owned> <property>")
+@rule("condition", "<single>'s trigger [icon] is <icon>")
+def icon_is(single: Referent, icon: p.Icon) -> p.Condition:
+    return p.Exists(where(single.cards, p.HasIcon(icon)))
+
+
+@rule("condition", "all [of] [the] <owned> <property>")
 def all_are(owned: Noun, property: p.Filter) -> p.Condition:
-    """It needs at least one card to be true of."""
-    return every(p.Exists(owned.cards()), p.Not(p.Exists(owned.narrowed(p.IsNot(property)).cards())))
+    return all_pass(owned.cards(), property)
 
 
-@rule("condition", "<single> is (in|on) <area>")
+@rule(
+    "condition",
+    "all [of] those cards is <description>",
+    "(those cards|the cards revealed) is all <description>",
+)
+def all_those_are(scope: Scope, description: p.Filter) -> p.Condition:
+    return all_pass(among_those(scope).cards(), description)
+
+
+@rule("condition", "the levels of all <owned> is the same as <single>'s")
+def all_of_one_level(owned: Noun, single: Referent) -> p.Condition:
+    return all_are(owned, same_level(single))
+
+
+@rule("condition", "<single> [is] (in|on) <area>")
 def card_is_in(scope: Scope, single: Referent, area: Area) -> p.Condition:
     require(area.who in (None, single.who), "a card would be in a zone that is not its owner's")
     if single.cards == THIS and area.zone != "stage":
@@ -126,23 +158,11 @@ def card_is_in(scope: Scope, single: Referent, area: Area) -> p.Condition:
     return p.Exists(where(single.cards, *(area.filters() or (p.InZone(area.zone),))))
 
 
-@rule("condition", "this card is (the top card|on [the] top) of your clock")
+@rule("condition", "this card is (the top card|(on|at) [the] top) of your clock")
+@rule("premise", "when this card is the top card of your clock,")
 def tops_clock(scope: Scope) -> p.Condition:
     scope.works_in("clock")
     return ON_TOP_OF_CLOCK
-
-
-@rule("condition", "you (reveal|revealed) <range> cards")
-def revealed(scope: Scope, range: Bound) -> p.Condition:
-    return p.Compare(p.Count(scope.last_batch().cards), *range)
-
-
-@rule("condition", "you put (1|a) card into your hand")
-def took_a_card(scope: Scope) -> p.Condition:
-    require(len(scope.chosen) == 1, "no one choice was made")
-    taken = scope.chosen[0]
-    require(taken.zone == "hand" and not taken.plural, "no one card was put into the hand")
-    return p.Exists(taken.cards)
 
 
 words(
@@ -153,6 +173,14 @@ words("phase", {"encore step": "encore"})
 rule("period", "<whose> turn")(lambda whose: p.Turn(whose))
 rule("period", "the <phase>")(lambda phase: p.InPhase(phase))
 rule("period", "<whose> <phase>")(lambda whose, phase: every(p.Turn(whose), p.InPhase(phase)))
+
+
+@rule("period", "<whose> <phase:first> or [your] <phase:second>")
+def either_phase(whose: p.Who, first: p.Phase, second: p.Phase, text: str) -> p.Condition:
+    require(whose == "you" or "or your" not in text, "the phases are of two players")
+    return every(p.Turn(whose), p.AnyOf((p.InPhase(first), p.InPhase(second))))
+
+
 words(
     "period",
     {

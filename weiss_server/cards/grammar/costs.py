@@ -1,15 +1,20 @@
-"""What stands in square brackets. No pronoun refers to a cost's cards."""
+"""What stands in square brackets. No pronoun refers to a cost's cards, but text can name them."""
 
 from .. import program as p
-from .build import THIS
+from .build import THIS, where
+from .destinations import Destination
 from .nouns import Pick
-from .parser import rule, same, series
-from .places import Destination, PileEnd
+from .parser import rule, same, series, words
+from .places import PileEnd
 from .quantities import Amount
-from .scope import Unreadable, require
+from .scope import Referent, Scope, Unreadable, require
 
-series("cost_parts", "cost_part", "[&|,]")
-same("cost", "{ <cost_parts:it> }")
+Costs = tuple[p.Cost, ...]
+Payment = tuple[p.Cards, int]
+
+series("cost_parts", "cost_part", "[&|,|[,] and|.]")
+rule("cost", "{ <cost_parts> }")(lambda cost_parts: sum(cost_parts, ()))
+words("cost_part", {"shuffle your deck [afterwards]": (p.ShuffleCost(),)})
 
 
 def fixed(amount: Amount) -> int:
@@ -23,42 +28,76 @@ def paid_to(destination: Destination) -> p.Place:
     return destination.for_cards("you")
 
 
+def _into(scope: Scope, zone: p.Zone, count: int) -> int:
+    cards = scope.variable()
+    scope.paid.append(Referent(cards, "you", zone, plural=count > 1))
+    return cards.index
+
+
 @rule("cost_part", "<stock>")
-def pay_stock(stock: int) -> p.Cost:
-    return p.TakeCost("stock", fixed(Amount(p.Number(stock))), p.ToTop("waiting_room"))
+def pay_stock(scope: Scope, stock: int) -> Costs:
+    count = fixed(Amount(p.Number(stock)))
+    return (p.TakeCost("stock", count, p.ToTop("waiting_room"), _into(scope, "waiting_room", count)),)
 
 
 @rule("cost_part", "put <pile_end> <destination>")
-def from_pile(pile_end: PileEnd, destination: Destination) -> p.Cost:
+def from_pile(scope: Scope, pile_end: PileEnd, destination: Destination) -> Costs:
     require(pile_end.who == "you" and not pile_end.bottom, "a cost takes only from the top of your pile")
-    return p.TakeCost(pile_end.zone, fixed(pile_end.amount), paid_to(destination))
+    count = fixed(pile_end.amount)
+    return (p.TakeCost(pile_end.zone, count, paid_to(destination), _into(scope, destination.zone, count)),)
 
 
 @rule("payment", "<pick>")
-def picked(pick: Pick) -> tuple[p.Cards, int]:
-    require(pick.noun.location.who == "you", "a cost's cards are not yours")
+def picked(pick: Pick) -> Payment:
+    """Only your own cards can pay."""
+    require(pick.noun.location.who != "opponent", "a cost's cards are not yours")
     require(pick.noun.zone not in ("deck", "stock"), "a cost picks among hidden cards")
-    return pick.noun.cards(), fixed(pick.amount)
+    return pick.noun.owned_by("you").cards(), fixed(pick.amount)
 
 
-@rule("payment", "this [<state>] card")
-def this_card(state: p.State | None = None) -> tuple[p.Cards, int]:
-    return (p.Where(THIS, p.InState(state)) if state else THIS), 1
+@rule("this_payment", "this [<adjective>] card")
+def this_card(adjective: p.Filter | None = None) -> Payment:
+    return (where(THIS, adjective) if adjective else THIS), 1
 
 
+same("payment", "<this_payment:it>")
 rule("payment", "<this_in_zone>")(lambda this_in_zone: (this_in_zone, 1))
+rule("payments", "<payment>")(lambda payment: (payment,))
 
 
-@rule("cost_part", "(put|return) <payment> <destination>")
-def move(payment: tuple[p.Cards, int], destination: Destination) -> p.Cost:
-    return p.MoveCost(*payment, paid_to(destination))
+@rule("payments", "<this_payment:first> and <payment:second>", "<payment:first> and <this_payment:second>")
+def with_this(first: Payment, second: Payment) -> tuple[Payment, ...]:
+    return first, second
 
 
-@rule("cost_part", "@rest <payment>")
-def rest(payment: tuple[p.Cards, int]) -> p.Cost:
-    return p.RestCost(*payment)
+@rule("cost_part", "(put|return) <payments> <destination>")
+def move(scope: Scope, payments: tuple[Payment, ...], destination: Destination) -> Costs:
+    to, zone = paid_to(destination), destination.zone
+    return tuple(p.MoveCost(cards, count, to, _into(scope, zone, count)) for cards, count in payments)
+
+
+@rule("cost_part", "choose <payment> and put it <destination>")
+def choose_and_move(scope: Scope, payment: Payment, destination: Destination) -> Costs:
+    return move(scope, (payment,), destination)
+
+
+@rule("cost_part", "reveal <payment> [to your opponent] (&|[,] and) put (it|them) <destination>")
+def reveal_and_move(scope: Scope, payment: Payment, destination: Destination) -> Costs:
+    return (
+        p.MoveCost(*payment, paid_to(destination), _into(scope, destination.zone, payment[1]), reveal=True),
+    )
+
+
+@rule("cost_part", "@rest <payments> [from @stand]")
+def rest(payments: tuple[Payment, ...]) -> Costs:
+    return tuple(p.RestCost(*payment) for payment in payments)
 
 
 @rule("cost_part", "reveal <payment> [to your opponent]")
-def reveal(payment: tuple[p.Cards, int]) -> p.Cost:
-    return p.RevealCost(*payment)
+def reveal(payment: Payment) -> Costs:
+    return (p.RevealCost(*payment),)
+
+
+@rule("cost_part", "put <payment> [from face up to] face down")
+def turn_face_down(payment: Payment) -> Costs:
+    return (p.FaceDownCost(*payment),)

@@ -3,12 +3,12 @@
 from .. import program as p
 from .build import ONE, THIS, any_filter, level_of, where
 from .changes import flags
-from .parser import rule, series, words
+from .costs import Costs
+from .destinations import ALL_SLOTS
+from .parser import rule, same, series, words
 from .scope import Scope, require
 
-Costs = tuple[p.Cost, ...]
-
-_LABELS = ("accelerate", "assist", "brainstorm", "change", "experience", "memory", "resonate")
+_LABELS = ("accelerate", "assist", "brainstorm", "change", "experience", "fusion", "memory", "resonate")
 words("label", {label: label for label in _LABELS})
 words("label", {"@cxcombo": "cx_combo", "[@clock] alarm": "alarm"})
 
@@ -49,6 +49,20 @@ def bond(scope: Scope, partners: tuple[p.Filter, ...], cost: Costs) -> p.Body:
     return p.Auto((played,), (p.Pay(cost), p.If(p.Done(), fetch)))
 
 
+@rule("auto", "sunder / <name> <cost> [.]")
+def sunder(scope: Scope, name: p.Filter, cost: Costs) -> p.Body:
+    scope.keywords.append("sunder")
+    marker, placed = scope.variable(), scope.variable()
+    beneath = p.ToMarker(placed, face_up=True)
+    part = (
+        p.Choose(where(p.Markers(THIS), name), ONE, marker.index),
+        p.Move(marker, p.ToStage(p.SlotsAmong(ALL_SLOTS)), placed.index),
+        p.Move(p.Markers(THIS), beneath),
+        p.Move(THIS, beneath),
+    )
+    return p.Auto((p.Trigger("attack_ends", subject=p.IsThis()),), (p.Pay(cost), p.If(p.Done(), part)))
+
+
 @rule("auto", "[@clock] shift [,] level <digits> [.]")
 def shift(scope: Scope, digits: int) -> p.Body:
     scope.keywords.append("shift")
@@ -61,9 +75,22 @@ def shift(scope: Scope, digits: int) -> p.Body:
     return p.Auto((p.Trigger("begins", "you", phase="main"),), (p.If(_at_level(digits), (p.May(swap),)),))
 
 
-@rule("act", "@counter backup <digits:power> [,] level <digits:level> <cost> [.]")
-def backup(scope: Scope, power: int, level: int, cost: Costs) -> p.Body:
+@rule("act", "@counter backup <number:power> [,] level <digits:level> <cost> [<~definition:_>] [.]")
+def backup(scope: Scope, power: p.Quantity, level: int, cost: Costs, _: object = None) -> p.Body:
     require(scope.zones == ("hand",), "Backup's cost does not use this card from the hand")
     scope.keywords.append("backup")
-    boost = p.Modify(where(p.Defender(), p.Master("you")), (p.AddPower(p.Number(power)),), "end_of_turn")
+    boost = p.Modify(where(p.Defender(), p.Master("you")), (p.AddPower(power),), "end_of_turn")
     return p.Act(cost, (boost,), counter=True, condition=_at_level(level))
+
+
+@rule(
+    "deck_limit",
+    "you (can|may) put (any number of|up to <digits>) cards with the same card name as this card "
+    "[and [cards named] <name>] (in|into) your deck",
+)
+def deck_limit(digits: int | None = None, name: p.Filter | None = None) -> p.Body:
+    require(digits is None or 0 < digits <= 50, "the limit is out of range")
+    return p.DeckLimit(digits, (name,) if name else ())
+
+
+same("cont", "<deck_limit:it> [.]")

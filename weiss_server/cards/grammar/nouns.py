@@ -1,101 +1,14 @@
 """Noun phrases: which cards, whose, where, and how many."""
 
-import re
 from typing import NamedTuple
 
 from .. import program as p
-from .build import CHARACTER, ONE, OTHER, THIS, all_filters, any_filter, where
-from .parser import rule, same, series, words
+from .build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, union, where
+from .parser import rule, same, words
 from .places import Area
-from .quantities import Amount, Bound
+from .quantities import Amount
 from .scope import Referent, Scope, Unreadable, require
-
-_JAPANESE = re.compile("[\u3040-\u9fff]")
-KEYWORD_NAMES = {keyword.replace("_", " ").title(): keyword for keyword in p.KEYWORDS}
-
-
-@rule("name", "<quoted>")
-def name(quoted: str) -> p.Filter:
-    require(quoted and quoted not in KEYWORD_NAMES, "a keyword stands where a card name should")
-    return p.Named(quoted)
-
-
-@rule("name_part", "<quoted>")
-def name_part(quoted: str) -> p.Filter:
-    """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
-    part = re.sub(r" ?\([^()]*[^ -~][^()]*\)$", "", quoted)
-    require(part and not _JAPANESE.search(part), "the data has no Japanese names")
-    return p.NameHas(part)
-
-
-@rule("has_trait", "<trait>")
-def has_trait(trait: str) -> p.Filter:
-    require(not _JAPANESE.search(trait), "the data has no Japanese traits")
-    return p.HasTrait(trait)
-
-
-series("name_parts", "name_part", "(, | [,] or)")
-same("traits", "<has_trait:it>")
-
-
-@rule("traits", "<has_trait:first> [,] or <traits:rest>", "<has_trait:first>, <more_traits:rest>")
-@rule("more_traits", "<has_trait:first> [,] or <traits:rest>", "<has_trait:first>, <more_traits:rest>")
-def either_trait(first: p.Filter, rest: p.Filter) -> p.Filter:
-    return p.IsAny((first, *(rest.of if isinstance(rest, p.IsAny) else (rest,))))
-
-
-words("adjective", {color: p.IsColor(color) for color in p.COLORS})
-rule("adjective", "<state>")(lambda state: p.InState(state))
-series("adjectives", "adjective", "")
-
-
-@rule("adjective", "<stat> <bound>")
-@rule("stat_tail", "with [a] <stat> [of] <bound>")
-def has_stat(stat: p.Stat, bound: Bound) -> p.Filter:
-    return p.HasStat(stat, *bound)
-
-
-@rule("feature", "<name_parts> in (its|their|the) card name")
-def in_name(name_parts: tuple[p.Filter, ...]) -> p.Filter:
-    return any_filter(*name_parts)
-
-
-@rule("feature", "[a] <icon> in (its|their|the) trigger icon")
-def has_icon(icon: p.Icon) -> p.Filter:
-    return p.HasIcon(icon)
-
-
-class Sort(NamedTuple):
-    """A test of a card. `character` says that the words can stand for a character on the stage."""
-
-    test: p.Filter
-    character: bool
-    adjectives: bool = False
-
-
-words("head", {f"{kind} [card]": Sort(p.IsKind(kind), kind == "character") for kind in p.KINDS})
-words("head", {"card": Sort(p.IsAll(()), False)})
-rule("head", "[(card|character) named] <name>")(lambda name: Sort(name, True))
-
-
-@rule("sort", "[<adjectives>] [<traits>] <head> [with <feature>]")
-def sort(
-    head: Sort,
-    adjectives: tuple[p.Filter, ...] = (),
-    traits: p.Filter | None = None,
-    feature: p.Filter | None = None,
-) -> Sort:
-    tests = [test for test in (head.test, *adjectives, traits, feature) if test]
-    return Sort(all_filters(*tests), head.character, bool(adjectives))
-
-
-same("sorts", "<sort:it>")
-
-
-@rule("sorts", "<sort:first> [,] or [a] <sorts:rest>")
-def either_sort(first: Sort, rest: Sort) -> Sort:
-    require(not first.adjectives, "an adjective may cover one alternative or both")
-    return Sort(p.IsAny((first.test, rest.test)), first.character and rest.character)
+from .sorts import Sort
 
 
 class Location(NamedTuple):
@@ -105,6 +18,9 @@ class Location(NamedTuple):
     zone: p.Zone | None = None
     within: p.Cards | None = None
     filters: tuple[p.Filter, ...] = ()
+
+    def cards(self) -> p.Cards:
+        return Noun(ANY_CARD, False, self).cards()
 
 
 @rule("location", "(in|on|from) <area>")
@@ -125,23 +41,47 @@ words(
 rule("location", "<player> have")(lambda player: Location(player))
 
 
+@rule("location", "<player> have (in|on) <area>")
+def had_in(player: p.Who, area: Area) -> Location:
+    require(area.who in (None, player), "the cards have two owners")
+    return in_area(area._replace(who=player))
+
+
+@rule("location", "in <whose> marker area")
+def in_marker_area(whose: p.Who) -> Location:
+    return Location(whose, "markers")
+
+
 @rule("location", "[from] among them")
 def among_them(scope: Scope) -> Location:
     batch = scope.last_batch()
     return Location(batch.who, batch.zone, batch.cards)
 
 
-@rule("location", "[revealed] [from] among those cards", "revealed [among them]")
+@rule("location", "[revealed] [from] among those cards", "revealed [among them|by this effect]")
 def among_those(scope: Scope) -> Location:
     require(scope.batches <= 1, '"those cards" could be either of two sets')
     return among_them(scope)
 
 
-@rule("location", "put into <whose> <zone> by this effect")
-def put_by_this_effect(scope: Scope, whose: p.Who, zone: p.Zone) -> Location:
-    moved = {referent.cards for referent in scope.mentioned if (referent.who, referent.zone) == (whose, zone)}
-    require(moved == {scope.last_batch().cards}, "it is not clear which cards the effect put there")
-    return among_them(scope)
+@rule("location", "(from|among) the remaining cards")
+def among_the_rest(scope: Scope) -> Location:
+    require(scope.chosen_from_batch, "nothing was chosen to leave a rest")
+    location = among_them(scope)
+    return location._replace(filters=(p.IsNot(p.Among(union(*scope.chosen_from_batch))),))
+
+
+@rule("location", "(put into|returned to) (<whose>|the) <zone> (by|with) this effect")
+def put_by_this_effect(scope: Scope, zone: p.Zone, whose: p.Who | None = None) -> Location:
+    result = scope.result_in(whose, zone)
+    return Location(result.who, zone, result.cards)
+
+
+@rule("location", "put into <whose> <zone> (by this ability's|as payment for this effect's) cost")
+def put_by_the_cost(scope: Scope, whose: p.Who, zone: p.Zone) -> Location:
+    paid = [part.cards for part in scope.paid if (part.who, part.zone) == (whose, zone)]
+    require(paid, "the cost puts nothing there")
+    return Location(whose, zone, union(*paid))
 
 
 class Noun(NamedTuple):
@@ -165,6 +105,12 @@ class Noun(NamedTuple):
         noun = self.narrowed(p.Master(who)) if self.location.within else self
         return noun._replace(location=self.location._replace(who=who))
 
+    def on_either_stage(self) -> p.Cards:
+        """The cards, where the text may leave out the owner of a character to mean both players (GEN-7)."""
+        if self.location.who or self.location.within or self.zone != "stage":
+            return self.cards()
+        return union(self.owned_by("you").cards(), self.owned_by("opponent").cards())
+
     def located(self, area: Area) -> "Noun":
         require(self.location == Location(), "the cards are in two places")
         return self._replace(location=in_area(area))
@@ -181,28 +127,39 @@ class Noun(NamedTuple):
         return where(p.Pile(who, self.zone), *tests, *filters)
 
 
-@rule(
-    "plain_noun",
-    "<sorts> [<location>]",
-    "<sorts> <stat_tail> [<location>]",
-    "<sorts> <location> (<stat_tail>|with <feature>)",
-)
+@rule("plain_noun", "<sorts> [<qualifier>] [<location> [<late_qualifiers>]]")
 def plain_noun(
     sorts: Sort,
+    qualifier: p.Filter | None = None,
     location: Location | None = None,
-    stat_tail: p.Filter | None = None,
-    feature: p.Filter | None = None,
+    late_qualifiers: tuple[p.Filter, ...] = (),
 ) -> Noun:
-    noun = Noun(sorts.test, sorts.character, location or Location())
-    if tail := stat_tail or feature:
-        require(not isinstance(sorts.test, p.IsAny), "a qualifier may cover one alternative or both")
-        return noun.narrowed(tail)
-    return noun
+    tests = (*([qualifier] if qualifier else []), *late_qualifiers)
+    require(not (tests and isinstance(sorts.test, p.IsAny)), "a qualifier may cover one alternative or both")
+    # A name shows that a "card" can be a character.
+    named = any(isinstance(test, p.Named) for test in tests)
+    noun = Noun(sorts.test, sorts.character or named, location or Location())
+    return noun.narrowed(*tests) if tests else noun
 
 
-@rule("plain_noun", "[<name>] markers [from] underneath <host>")
-def markers(host: Referent, name: p.Filter | None = None) -> Noun:
-    return Noun(name or p.IsAll(()), name is not None, Location(host.who, "markers", p.Markers(host.cards)))
+@rule(
+    "plain_noun",
+    "[<sort>|<adjective>] markers [from] underneath <host>",
+    "<sort> from the markers underneath <host>",
+)
+def markers(host: Referent, sort: Sort | None = None, adjective: p.Filter = ANY_CARD) -> Noun:
+    location = Location(host.who, "markers", p.Markers(host.cards))
+    return Noun(sort.test, sort.character, location) if sort else Noun(adjective, False, location)
+
+
+@rule("plain_noun", "markers underneath <whose> characters")
+def all_markers(whose: p.Who) -> Noun:
+    return Noun(ANY_CARD, False, in_marker_area(whose))
+
+
+@rule("feature", "the same card name as a <plain_noun>")
+def namesake(plain_noun: Noun) -> p.Filter:
+    return p.Namesake(plain_noun.cards())
 
 
 same("noun", "<plain_noun:it>")
@@ -228,7 +185,7 @@ class Pick(NamedTuple):
     noun: Noun
 
 
-@rule("pick", "<amount> [of <whose>] <noun>")
+@rule("pick", "<amount> [of <whose>|of the] <noun>")
 def pick(amount: Amount, noun: Noun, whose: p.Who | None = None) -> Pick:
     return Pick(amount, noun.owned_by(whose))
 
@@ -236,3 +193,8 @@ def pick(amount: Amount, noun: Noun, whose: p.Who | None = None) -> Pick:
 @rule("pick", "another [of <whose>] <plain_noun>")
 def pick_another(plain_noun: Noun, whose: p.Who | None = None) -> Pick:
     return Pick(Amount(ONE), other(plain_noun).owned_by(whose))
+
+
+@rule("pick", "<amount> of (them|those cards)")
+def pick_of_them(scope: Scope, amount: Amount) -> Pick:
+    return Pick(amount, Noun(ANY_CARD, False, among_those(scope)))

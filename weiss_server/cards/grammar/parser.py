@@ -85,12 +85,12 @@ class Phrase(NamedTuple):
             arguments["text"] = self.parser.text(self.start, self.end)
         return self.meaning(**arguments)
 
-    def find(self, category: str, outside: str) -> Iterator["Phrase"]:
-        """The phrases of `category` within this one, less those within a phrase of `outside`."""
+    def find(self, category: str, outside: tuple[str, ...]) -> Iterator["Phrase"]:
+        """The phrases of `category` within this one, less those within a phrase of one of `outside`."""
         for slot, part in zip(self.slots, self.parts, strict=True):
             if slot.category == category:
                 yield part
-            elif slot.category != outside and slot.category not in TERMINALS:
+            elif slot.category not in outside and slot.category not in TERMINALS:
                 yield from part.find(category, outside)
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from ..program import Icon
 
 _PUT_BACK = r"(?:(?:otherwise|if (?:it is|it is not|not)), )?"
-_SEEN = r"(?:it|(?:the|all) (?:revealed |seen )?cards?(?: you saw)?)"
-_ORIGIN = r"to (?:its|their) original (?:place|position)s?"
+_SEEN = r"(?:it|(?:the|all|that) (?:revealed |seen )?cards?(?: you saw)?)"
+_ORIGIN = r"to (?:is )?(?:its|their) original (?:place|position)s?"
 _ONE = r"(?:1|an?|one)"
 _TRIGGERS = "when this card triggers, "
 _STOCK_TOP = "you may put the top card of your deck into your stock"
@@ -35,21 +35,31 @@ _ICON_LABEL = r"(?:(?:【[a-z ]+】|[a-z]+@|\[)? ?: ?)?"
 
 _RULES = (
     r"(?:this )?damage (?:may|can) be canceled",
-    r"climax(?:es)? (?:are|is) regarded as level [0-]",
-    rf"{_PUT_BACK}return {_SEEN} {_ORIGIN}",
+    r"climax(?:es)? (?:are|is) regarded as (?:level [0-]|0(?: cost)?|cost 0)",
+    r"even though there is no battle opponent, the attack does not becomes? a direct attack",
+    r'(?:you|your opponent|that character) cannot use the "【auto】 encore ?\[\(3\)\]" rule either',
+    r'the "【auto】 encore ?\[\(3\)\]" rule cannot be used either',
+    r"the card(?: orientation does|s' states do) not change",
+    r"you can only move (?:it )?to the (?:left|right)most(?: or (?:left|right)most)? position",
+    r"this ability can also be used when this card is placed on the stage by the (?:【standby】 )?effect of "
+    rf"{_NAME} that was revealed during trigger check",
+    r"(?:at the end of|when) this card's attack(?: ends)?, "
+    rf"{_PAID}choose {_ONE} [^.]*, put it on any position of your stage, and put this card and all markers "
+    r"underneath this card face up in any order underneath that character as markers",
+    rf"{_PUT_BACK}return (?:{_SEEN} )?{_ORIGIN}",
     rf"{_PUT_BACK}{_SEEN} (?:is|are) returned {_ORIGIN}",
     rf"choose {_ONE} of your characters that is being frontal attacked, "
-    r"and that (?:character|card) gets \+\d+ power until end of turn",
+    r"and that (?:character|card) gets \+(?:\d+|x) (?:power until|until power) (?:the )?end of turn",
     rf"when this card is (?:put|placed) into your waiting room from the stage, {_PAID}"
-    r"return this (?:card|character) to its previous (?:stage )?position as ?【rest】",
+    r"return this (?:card|character) to (?:its|tis) previous (?:stage )?posi?tion as ?【rest】",
     r"when this card is (?:placed on the stage from your hand or )?played and placed on (?:the |your )?stage"
     rf"(?: from your hand)?, {_PAID}choose {_ONE} {_NAME} {_SALVAGE}",
-    rf"at the beginning of your main phase, you may choose {_ONE} (?:yellow|green|red|blue) card in your "
-    "hand and this card in your clock, and exchange them",
+    rf"at the beginning of your main phase, you may choose (?:this card in your clock and )?{_ONE} "
+    "(?:yellow|green|red|blue) card in your hand(?: and this card in your clock)?, and exchange them",
     r"when your opponent attacks, if this card is in the middle position of your center stage and not "
     "【reverse】, your opponent frontal attacks this card instead",
     r"this ability (?:does|will) not activate if this card is not [io]n the stage at the beginning of "
-    "(?:the|your) climax phase",
+    "(?:the|your) (?:climax phase|encore step)",
     "the character is placed on your stage as 【stand】",
     _ICON_LABEL + f"(?:{'|'.join(_ICONS.values())})",
 )

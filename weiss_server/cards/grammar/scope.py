@@ -29,6 +29,14 @@ class Referent(Struct):
     stored: bool = True
     #: It was only found to be a character, and "that character" could as well mean an earlier one.
     contested: bool = False
+    #: What the words that chose it asked for.
+    test: p.Filter | None = None
+    #: Both players have seen it.
+    revealed: bool = False
+    was_on_stage: bool = False
+
+    def __post_init__(self) -> None:
+        self.was_on_stage = self.zone == "stage"
 
     def on_stage(self) -> p.Cards:
         require(self.zone in ("stage", None), "it means a card that is not on the stage")
@@ -53,6 +61,21 @@ class Scope(Struct):
     definition: Callable[["Scope"], Any] | None = None
     #: While the definition is read. It is printed last, so its pronouns need a sole candidate.
     defining: bool = False
+    #: What X was found to be, and how often it has been used.
+    x: p.Quantity | None = None
+    x_uses: int = 0
+    #: What each move by the effect, and each part of the cost, has put where.
+    results: list[Referent] = []
+    paid: list[Referent] = []
+    #: The count that the last "if" compared, which the next may leave out.
+    tally: p.Quantity | None = None
+    #: What a player has declared one of. The ability notes the number, or the zone's index here.
+    declared: tuple[int | p.Zone, ...] = ()
+    #: Who does what a bare verb says, and whom "you" and "their" mean. Only "all players" moves the last two.
+    agent: p.Who = "you"
+    you: p.Who = "you"
+    they: p.Who = "opponent"
+    is_event: bool = False
     batches: int = 0
     variables: int = 0
 
@@ -70,6 +93,8 @@ class Scope(Struct):
         require(candidates, "a pronoun refers to nothing")
         require(candidates[-1].stored, "a pronoun refers to cards that were not stored")
         if self.defining:
+            # The card that set the ability off is no rival to cards that the effect has turned up.
+            candidates = [c for c in candidates if c.cards != p.Subject() or not self.batch] or candidates
             require(len({referent.cards for referent in candidates}) == 1, "a pronoun in X has two meanings")
         return self.mention(candidates[-1])
 
@@ -80,6 +105,12 @@ class Scope(Struct):
         self.chosen_from_batch = []
         self.batches += 1
         return cards.index
+
+    def result_in(self, who: p.Who | None, zone: p.Zone) -> Referent:
+        """What the effect has put into the zone."""
+        found = [result for result in self.results if result.zone == zone and who in (None, result.who)]
+        require(len(found) == 1, "it is not clear which cards the effect put there")
+        return found[0]
 
     def last_batch(self) -> Referent:
         if self.batch is None:

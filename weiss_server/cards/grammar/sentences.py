@@ -4,12 +4,12 @@ Within a sentence each of them covers all that follows. A later sentence is cove
 pronouns show that it is; where nothing shows either way, the text is refused.
 """
 
-from functools import reduce
-
 from msgspec.structs import replace
 
 from .. import program as p
 from ..program.tree import walk
+from .build import OTHERWISE, THIS
+from .costs import Costs
 from .parser import Phrase, rule, same, words
 from .scope import Scope, Unreadable, require
 from .variables import delay, read, written
@@ -30,7 +30,8 @@ def may(clauses: p.Effects) -> p.Effects:
     return (p.May(clauses),)
 
 
-words("outcome", {"you do": DONE, "you do not": NOT_DONE})
+words("outcome", {"(you|your opponent|they) do | you do so | you paid the cost": DONE})
+words("outcome", {"(you|your opponent|they) do not": NOT_DONE})
 
 
 @rule("clauses", "if <outcome>, <clauses>")
@@ -38,8 +39,30 @@ def if_done(outcome: p.Condition, clauses: p.Effects) -> p.Effects:
     return (p.If(outcome, clauses),)
 
 
+@rule("clauses", "if <outcome>, [and] if <test>, <clauses>")
+def if_done_and(outcome: p.Condition, test: p.Condition, clauses: p.Effects) -> p.Effects:
+    return if_done(outcome, conditional(test, clauses))
+
+
+@rule("clauses", "if <test>, <clauses> , [and] otherwise [,] <clauses:otherwise>")
+def either_way(test: p.Condition, clauses: p.Effects, otherwise: p.Effects) -> p.Effects:
+    require(not any(isinstance(part, p.If) for part in clauses), '"otherwise" may answer either of two tests')
+    return (p.If(test, clauses, otherwise),)
+
+
+@rule("sentence", "(otherwise|if it is not), <clauses>")
+def otherwise(clauses: p.Effects) -> p.Effects:
+    return (p.If(OTHERWISE, clauses),)
+
+
+@rule("sentence", "when this damage is canceled, <clauses>")
+def when_canceled(clauses: p.Effects) -> p.Effects:
+    return (p.If(p.Canceled(), (delay(None, clauses, this_turn=False),)),)
+
+
 @rule("clauses", "if <test>, <clauses>")
 def conditional(test: p.Condition, clauses: p.Effects) -> p.Effects:
+    require(clauses, "nothing is done")
     *before, last = clauses
     if before and isinstance(last, p.If) and last.condition != DONE:
         require(read((last,)) & written(tuple(before)), 'a second "if" may or may not depend on the first')
@@ -63,12 +86,33 @@ def at_end_of_turn(clauses: p.Effects) -> p.Effects:
     return (delay(p.Trigger("begins", phase="end"), clauses, this_turn=True),)
 
 
-@rule("clauses", "at the beginning of (<whose>|the) next <phase>, <clauses>")
-def at_next_phase(phase: p.Phase, clauses: p.Effects, whose: p.Who | None = None) -> p.Effects:
+@rule("clauses", "at the end of <whose> turn, <clauses>")
+def at_end_of_their_turn(whose: p.Who, clauses: p.Effects) -> p.Effects:
+    return at_next_phase(clauses, "end", whose)
+
+
+@rule(
+    "clauses",
+    "at the (beginning|start) of (<whose>|the) [next] <phase>, <clauses>",
+    "at the beginning of <whose> next turn, <clauses>",
+)
+def at_next_phase(clauses: p.Effects, phase: p.Phase = "stand", whose: p.Who | None = None) -> p.Effects:
     return (delay(p.Trigger("begins", whose, phase=phase), clauses, this_turn=False),)
 
 
-same("sentence", "[then [,]] <clauses:it>")
+@rule("clauses", "at the end of this card's attack, <clauses>")
+def at_end_of_attack(scope: Scope, clauses: p.Effects) -> p.Effects:
+    require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
+    return (delay(p.Trigger("attack_ends", subject=p.IsThis()), clauses, this_turn=True),)
+
+
+@rule("sentence", "[then [,]|after that,] <~clauses>", "<cost> <~clauses>")
+def sentence(scope: Scope, clauses: Phrase, cost: Costs = ()) -> p.Effects:
+    require(not (cost and scope.cost), "there are two costs to pay")
+    scope.cost = cost or scope.cost
+    effects: p.Effects = clauses.read(scope)
+    require(effects, "nothing is done")
+    return effects
 
 
 @rule("sentences", "<sentence> [. <~definition:_>] [. <sentences>]")
@@ -79,8 +123,23 @@ def sentences(
 
 
 @rule("script", "<sentences> [.]")
-def script(sentences: tuple[p.Effects, ...]) -> p.Effects:
-    return reduce(_attach, sentences)
+def script(scope: Scope, sentences: tuple[p.Effects, ...]) -> p.Effects:
+    effects, *rest = sentences
+    for sentence in rest:
+        effects = (
+            effects + sentence
+            if scope.is_event and _stands_alone(effects[-1], sentence)
+            else _attach(effects, sentence)
+        )
+    return effects
+
+
+def _stands_alone(last: p.Effect, sentence: p.Effects) -> bool:
+    """In an event, the sentence that sends the card somewhere does, and so does a plain one after a "may"."""
+    if read(sentence) & written((last,)) or isinstance(sentence[0], p.If | p.Shuffle):
+        return False
+    sends_this = len(sentence) == 1 and isinstance(sentence[0], p.Move) and sentence[0].cards == THIS
+    return sends_this or isinstance(last, p.May)
 
 
 def triggered_script(scope: Scope, phrase: Phrase, test: p.Condition | None) -> p.Effects:
@@ -97,9 +156,19 @@ def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p
     before, last = effects[:-1], effects[-1]
     condition = sentence[0].condition if isinstance(sentence[0], p.If) else None
     asks_outcome = condition in (DONE, NOT_DONE)
+    if condition == OTHERWISE and isinstance(last, p.If) and isinstance(sentence[0], p.If):
+        require(not last.otherwise, '"otherwise" follows another')
+        if isinstance(inner := last.then[-1], p.If):
+            require(inner.condition != DONE, '"otherwise" may answer either of two tests')
+            return (*before, replace(last, then=_attach(last.then, sentence)))
+        require(last.condition != DONE and not governs, '"otherwise" follows no "if"')
+        return (*before, replace(last, otherwise=sentence[0].then))
     if not isinstance(last, p.If | p.May | p.Repeat | p.Delay):
         return effects + sentence
     depends = bool(read(sentence) & written((last,))) or all(isinstance(e, p.Shuffle) for e in sentence)
+    depends |= condition == p.Canceled() and any(
+        isinstance(part, p.Damage) for part in walk(last, (p.Ability,))
+    )
 
     if isinstance(last, p.If) and not last.otherwise:
         if condition:
@@ -118,6 +187,9 @@ def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p
             return effects + sentence
         if depends and not asks_outcome:
             return (*before, replace(last, effects=_attach(last.effects, sentence)))
+    elif isinstance(last, p.Repeat) and isinstance(last.times, p.Number) and not (depends or asks_outcome):
+        # Quotation marks, or "2 times", show where it ends.
+        return effects + sentence
     elif isinstance(last, p.Repeat) and depends and not asks_outcome:
         return (*before, replace(last, effects=_attach(last.effects, sentence)))
     raise Unreadable("a sentence may or may not depend on the one before")

@@ -4,17 +4,33 @@ from msgspec.structs import replace
 
 from .. import program as p
 from ..program.tree import walk
-from .build import THIS, both, union, where
-from .changes import Alteration, Changes, flags
-from .parser import rule, series, words
+from .build import THIS, both, where
+from .changes import Alteration, Changes, Clauses, flags, for_each
+from .parser import rule, same, words
 from .scope import Referent, Scope, require
-
-Clauses = tuple[p.Clause, ...]
+from .sorts import Sort
 
 
 @rule("claim", "<alteration> [while (on|in) [the|your] stage]")
 def continuous(alteration: Alteration) -> Clauses:
-    return (p.Clause(alteration.subject.on_stage(), alteration.changes),)
+    subject = alteration.subject
+    own_hand = (subject.who, subject.zone) == ("you", "hand") and not subject.stored
+    return (p.Clause(subject.cards if own_hand else subject.on_stage(), alteration.changes),)
+
+
+@rule("claim", "<sorts> <predicate> while in <whose> hand", "<sorts> in <whose> hand <predicate>")
+def in_hand(sorts: Sort, predicate: Changes, whose: p.Who) -> Clauses:
+    return (p.Clause(where(p.Pile(whose, "hand"), sorts.test), predicate),)
+
+
+@rule("claim", "your <sorts> <play_rule>")
+def played_so(sorts: Sort, play_rule: Changes) -> Clauses:
+    return in_hand(sorts, play_rule, "you")
+
+
+@rule("claim", "for <each>, this card gets <gains>")
+def for_each_first(each: p.Quantity, gains: Changes) -> Clauses:
+    return (p.Clause(THIS, for_each(gains, each)),)
 
 
 @rule("claim", "<object:subject> cannot @stand during <whose> stand phase")
@@ -23,7 +39,7 @@ def never_stands(subject: Referent, whose: p.Who) -> Clauses:
     return (p.Clause(subject.on_stage(), flags("cannot_stand_in_stand_phase")),)
 
 
-@rule("own_claim", "this card <predicate> while in your <zone>", "this card in your <zone> <predicate>")
+@rule("own_claim", "this card <predicate> [while] in your <zone>", "this card in your <zone> <predicate>")
 def while_in(scope: Scope, predicate: Changes, zone: p.Zone) -> Clauses:
     scope.works_in(zone)
     return (p.Clause(THIS, predicate),)
@@ -44,26 +60,18 @@ words(
 )
 
 
-@rule("own_claim", "this card <play_rule>")
-def play_rule(scope: Scope, play_rule: Changes) -> Clauses:
-    return while_in(scope, play_rule, "hand")
+same("hand_rule", "this card <play_rule:it>")
+words("hand_rule", {"you cannot play this card from your hand": flags("cannot_be_played")})
 
 
-words("players", {"you": ("you",), "your opponent": ("opponent",), "all players": ("you", "opponent")})
-words("playable", {f"{kind} [card]": (p.IsKind(kind), "cannot_be_played") for kind in ("event", "climax")})
-series("playables", "playable", "(, | [,] or | [,] and)")
+@rule("own_claim", "<hand_rule>")
+def hand_rule(scope: Scope, hand_rule: Changes) -> Clauses:
+    return while_in(scope, hand_rule, "hand")
 
 
-@rule("playable", "<quoted>")
-def backup(quoted: str) -> tuple[p.Filter, p.Flag]:
-    require(quoted == "Backup", "only Backup can be forbidden by name")
-    return p.IsAll(()), "cannot_use_backup"
-
-
-@rule("claim", "<players> cannot play <playables> from [your|their] hand")
-def cannot_play(players: tuple[p.Who, ...], playables: tuple[tuple[p.Filter, p.Flag], ...]) -> Clauses:
-    hands = union(*(p.Pile(who, "hand") for who in players))
-    return tuple(p.Clause(where(hands, test), flags(flag)) for test, flag in playables)
+rule("own_claims", "<own_claim> [[,] and <own_claims>]")(
+    lambda own_claim, own_claims=(): own_claim + own_claims
+)
 
 
 @rule("claims", "<claim> [[,] and <claims>]")
@@ -81,7 +89,7 @@ def provided(condition: p.Condition | None, clauses: Clauses) -> Clauses:
     return tuple(replace(clause, condition=both(condition, clause.condition)) for clause in clauses)
 
 
-@rule("statement", "[<premises>] (<claims:clauses>|<own_claim:clauses>)")
+@rule("statement", "[<premises>] (<claims:clauses>|<own_claims:clauses>)")
 def statement(clauses: Clauses, premises: p.Condition | None = None) -> Clauses:
     return provided(premises, clauses)
 

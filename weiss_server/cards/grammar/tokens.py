@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from .misprints import MISSPELLINGS, repair
 from .reminders import is_reminder
 from .scope import Unreadable, require
 
@@ -12,13 +13,39 @@ TERMINALS = frozenset({"digits", "stock", "quoted", "trait"})
 ABILITY_TAGS = ("@auto", "@cont", "@act")
 
 _PUNCTUATION = str.maketrans("［］（）／“”’‘＋－Ｘ：＆，", "[]()/\"\"''+-X:&,")
-_TAGS = "AUTO|CONT|ACT|COUNTER|REST|STAND|REVERSE|CLOCK|CXCOMBO"
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_PLURALS = ("card", "character", "event", "marker", "name", "time", "position", "effect", "hand", "icon")
+# What stands outside names, which `plain` must leave as they are.
+_SYMBOLS = str.maketrans(
+    {"≪": "《", "≫": "》"}
+    | {chr(ord("①") + count): f"({count + 1})" for count in range(9)}
+    | {chr(ord("ａ") + letter): chr(ord("a") + letter) for letter in range(26)}
+)
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
+_PLURALS = (
+    "card",
+    "character",
+    "event",
+    "marker",
+    "name",
+    "time",
+    "position",
+    "effect",
+    "hand",
+    "icon",
+    "color",
+    "player",
+    "deck",
+    "room",
+    "action",
+)
 _SPELLINGS = {
     **{word: str(number) for number, word in enumerate(_NUMBERS)},
     **{f"{word}s": word for word in _PLURALS},
+    **MISSPELLINGS,
     "abilities": "ability",
+    "amongst": "among",
+    "gain": "get",
+    "gains": "get",
+    "onto": "on",
     "an": "a",
     "are": "is",
     "cancelled": "canceled",
@@ -57,10 +84,8 @@ def plain(text: str) -> str:
 
 
 def normalise(line: str) -> str:
-    """The line with every icon written as 【TAG】."""
-    line = re.sub(r"\[\[(\w+)\.gif\]\]", lambda match: f"【{match[1].upper()}】", plain(line))
-    line = re.sub(rf"\[({_TAGS})\]|\b({_TAGS})@", lambda match: f"【{match[1] or match[2]}】", line)
-    return line.replace("1/TURN@", "【1/TURN】")
+    """The line with every icon written as 【TAG】, and its misprints mended."""
+    return repair(plain(line).translate(_SYMBOLS))
 
 
 def tokenise(source: str, start: int = 0, end: int | None = None, depth: int = 0) -> list[Token]:
@@ -80,6 +105,8 @@ def tokenise(source: str, start: int = 0, end: int | None = None, depth: int = 0
             tokens.append(Token(match[0], first, start, group, int(match[0])))
         elif group == "stock":
             tokens.append(Token("", first, start, group, int(match[group])))
+        elif match[0] == "." and tokens and tokens[-1].word == ".":
+            continue
         elif group == "tag":
             tokens.append(Token("@" + re.sub(r"[ /]", "", match[group].lower()), first, start))
         elif group:
@@ -99,7 +126,11 @@ def _end_of_quotation(source: str, start: int, end: int) -> int:
     at = start
     while (at := source.find('"', at + 1, end)) >= 0:
         following = source[at + 1 : min(at + 2, end)]
-        if (source[at - 1] in " /([】" or opened == at - 1) and following not in " .,)]":
+        if (
+            (source[at - 1] in " /([】" or opened == at - 1)
+            and following not in " .,)]"
+            and source[at - 1 : at + 2] != '】""'
+        ):
             depth, opened = depth + 1, at
         elif (depth := depth - 1) == 0:
             return at + 1
@@ -115,6 +146,10 @@ def _end_of_reminder(source: str, start: int, end: int) -> int | None:
     return None
 
 
+def _quotes_ability(token: Token) -> bool:
+    return token.terminal == "quoted" and str(token.value).startswith(("【AUTO】", "【CONT】", "【ACT】"))
+
+
 def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token]:
     def opened(quote: Token) -> list[Token]:
         inner = tokenise(source, quote.start + 1, quote.end - 1, depth + 1)
@@ -123,7 +158,7 @@ def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token
     result: list[Token] = []
     while tokens:
         token = tokens.pop(0)
-        if token.terminal == "quoted" and re.match("【(AUTO|CONT|ACT)】", str(token.value)):
+        if _quotes_ability(token):
             result += opened(token)
             continue
         result.append(token)
@@ -134,9 +169,13 @@ def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token
 
 
 def _take_following(tokens: list[Token]) -> list[Token]:
-    """Removes the first run of quotations that stands after a full stop."""
-    for start in range(1, len(tokens)):
-        if tokens[start].terminal == "quoted" and tokens[start - 1].word == ".":
+    """Removes the first run of quotations that stands after a full stop, which may have been left out."""
+    for start in range(1, len(tokens) + 1):
+        if start == len(tokens):
+            break
+        if tokens[start - 1].word == "turn" and _quotes_ability(tokens[start]):
+            tokens.insert(start, Token(".", tokens[start].start, tokens[start].start))
+        elif tokens[start].terminal == "quoted" and tokens[start - 1].word == ".":
             end = start
             while end < len(tokens) and tokens[end].terminal == "quoted":
                 end += 1

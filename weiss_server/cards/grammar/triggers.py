@@ -5,15 +5,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from .. import program as p
-from .build import OTHER, all_filters
-from .nouns import KEYWORD_NAMES, Noun, Sort, other
+from .build import ANY_CARD, OTHER, THIS, all_filters, any_filter
+from .nouns import Noun, other
 from .parser import rule, same, series, words
 from .pronouns import this
 from .scope import Referent, Scope, require
+from .sorts import KEYWORD_NAMES, Sort
 
 Triggers = tuple[p.Trigger, ...]
 IS_THIS = p.IsThis()
-ANY_CARD = p.IsAll(())
 
 
 class Actor(NamedTuple):
@@ -27,7 +27,13 @@ class Actor(NamedTuple):
         return all_filters(self.test, p.Master(self.who)) if self.who else self.test
 
 
-words("actor", {"this card": Actor(IS_THIS)})
+words(
+    "actor",
+    {
+        "this (card|character)": Actor(IS_THIS),
+        "the character facing this card": Actor(p.Among(p.Facing(THIS)), "opponent"),
+    },
+)
 
 
 @rule("actor", "(<whose>|a|1 of <whose>) <noun>")
@@ -44,10 +50,15 @@ def another_card(whose: p.Who, plain_noun: Noun) -> Actor:
     return some_card(other(plain_noun), whose)
 
 
-rule("actor", "<name>")(lambda name: Actor(name, character=False))
+series("either_name", "name", "or")
+rule("actor", "<either_name>")(lambda either_name: Actor(any_filter(*either_name), character=False))
 
 
-@rule("actor", "this card or your other <plain_noun>")
+@rule(
+    "actor",
+    "this card or (your other|another of your) <plain_noun>",
+    "(your other|another of your) <plain_noun> or this card",
+)
 def this_or_other(plain_noun: Noun) -> Actor:
     rest = some_card(plain_noun, "you")
     return Actor(p.IsAny((IS_THIS, all_filters(rest.test, OTHER))), "you")
@@ -56,19 +67,32 @@ def this_or_other(plain_noun: Noun) -> Actor:
 words(
     "deed",
     {
-        "attacks": (p.Trigger("attacks"),),
+        "frontal or side attacks": (
+            p.Trigger("attacks", attack="frontal"),
+            p.Trigger("attacks", attack="side"),
+        ),
+        "(attacks|attack)": (p.Trigger("attacks"),),
         **{f"{attack} attacks": (p.Trigger("attacks", attack=attack),) for attack in p.ATTACK_TYPES},
         "becomes @reverse": (p.Trigger("reversed"),),
-        "becomes @reverse in battle": (p.Trigger("reversed", other=ANY_CARD),),
+        "becomes @reverse (in|during) battle": (p.Trigger("reversed", other=ANY_CARD),),
     },
 )
 same("origin", "[your] <zone:it>")
+words("origin", {"a marker area": "markers"})
 series("origins", "origin", "or [from]")
 
 
-@rule("cause", "by the effect of <name>")
-def by_card(name: p.Filter) -> p.Trigger:
-    return p.Trigger("placed", to_zone="stage", other=name)
+words("agency", {"@auto": "auto", "@act": "act"})
+
+
+@rule("cause", "by the [<agency>] (effect|ability) of [a card named] <either_name>")
+def by_card(either_name: tuple[p.Filter, ...], agency: p.Agency | None = None) -> p.Trigger:
+    return p.Trigger("placed", to_zone="stage", other=any_filter(*either_name), by=agency)
+
+
+@rule("cause", "by the @cxcombo effect of <name>")
+def by_combo(name: p.Filter) -> p.Trigger:
+    return p.Trigger("placed", to_zone="stage", other=name, keyword="cx_combo")
 
 
 @rule("cause", "by (a|the) <quoted> effect [of <name>]", "by [the effect of] <quoted>")
@@ -77,7 +101,7 @@ def by_change(quoted: str, name: p.Filter | None = None) -> p.Trigger:
     return p.Trigger("placed", to_zone="stage", other=name, keyword="change")
 
 
-@rule("deed", "[is] placed on [the] stage [from <origins>] [<cause>]")
+@rule("deed", "[is] (placed|put) on [the|your] stage [from <origins>] [<cause>]")
 def placed(origins: tuple[p.Zone | None, ...] = (None,), cause: p.Trigger | None = None) -> Triggers:
     return tuple(replace(cause or p.Trigger("placed", to_zone="stage"), from_zone=zone) for zone in origins)
 
@@ -94,9 +118,25 @@ def climax_placed(whose: p.Who | None = None, zone: p.Zone | None = None) -> Tri
     return (p.Trigger("placed", whose, from_zone=zone, to_zone="climax"),)
 
 
-@rule("deed", "[is] (put|placed) into <whose> <zone> from [the] stage")
-def leaves(whose: p.Who, zone: p.Zone) -> Triggers:
+@rule(
+    "deed",
+    "[[is] (put|placed)] into (<whose>|the) <zone> from [the|your] stage",
+    "put from the stage into <whose> <zone>",
+)
+def leaves(zone: p.Zone, whose: p.Who | None = None) -> Triggers:
     return (p.Trigger("leaves", whose, to_zone=zone),)
+
+
+@rule("trigger", "when this card is put into your waiting room from the stage with a marker underneath it")
+def when_leaving_marked(scope: Scope) -> Triggers:
+    this(scope)
+    return (p.Trigger("leaves", subject=all_filters(IS_THIS, p.Marked()), to_zone="waiting_room"),)
+
+
+@rule("trigger", "when (a|your) <sort> is (put|placed) (into|on) (your|the) <zone>")
+def when_put_aside(sort: Sort, zone: p.Zone, text: str) -> Triggers:
+    require(zone in ("level", "memory") and "your" in text, "only the level zone and memory are watched")
+    return (p.Trigger("placed", "you", None if sort.test == ANY_CARD else sort.test, to_zone=zone),)
 
 
 words("deed", {"triggers": (p.Trigger("trigger_check"),)})
@@ -124,7 +164,27 @@ def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...]) -> Trigge
     return tuple(triggers)
 
 
-@rule("trigger", "when <actor> is frontal attacked")
+@rule("trigger", "when this card or this card's battle opponent becomes @reverse")
+def when_either_reversed(scope: Scope) -> Triggers:
+    scope.mention(Referent(p.Subject(), None, "stage", character=True))
+    return p.Trigger("reversed", subject=IS_THIS), p.Trigger("reversed", other=IS_THIS)
+
+
+@rule("trigger", "when this card attacks or is frontal attacked")
+def when_fighting(scope: Scope) -> Triggers:
+    return p.Trigger("attacks", subject=IS_THIS), *when_attacked(scope, Actor(IS_THIS))
+
+
+same("triggers", "<trigger:it>")
+
+
+@rule("triggers", "<trigger:first> or <trigger:second>")
+def either_trigger(scope: Scope, first: Triggers, second: Triggers) -> Triggers:
+    require(all(referent.cards == THIS for referent in scope.mentioned), "a pronoun would have two meanings")
+    return first + second
+
+
+@rule("trigger", "when <actor> is [being] frontal attacked")
 def when_attacked(scope: Scope, actor: Actor) -> Triggers:
     if actor.test == IS_THIS:
         this(scope)
@@ -133,7 +193,7 @@ def when_attacked(scope: Scope, actor: Actor) -> Triggers:
     return (p.Trigger("attacks", other=actor.mastered(), attack="frontal"),)
 
 
-@rule("trigger", "when <actor>'s [<adjectives>] battle opponent becomes @reverse")
+@rule("trigger", "when <actor>'s [<adjectives>] battle opponent becomes @reverse [in battle]")
 def when_opponent_reversed(scope: Scope, actor: Actor, adjectives: tuple[p.Filter, ...] = ()) -> Triggers:
     require(actor.test == IS_THIS or actor.who == "you", "it is not your character's battle")
     cards = p.BattleOpponent() if actor.test == IS_THIS else p.Subject()
@@ -164,19 +224,24 @@ def when_damage_received(player: p.Who, canceled: bool) -> Triggers:
 words("user", {"you use": Actor(ANY_CARD, "you"), "you use this card's": Actor(IS_THIS)})
 
 
-@rule("trigger", "when <user> <quoted>")
-def when_backup_used(user: Actor, quoted: str) -> Triggers:
-    """Other keywords count as used at other moments than the payment of an ACT's cost."""
-    require(KEYWORD_NAMES.get(quoted) == "backup", "only the use of Backup is an event")
-    return (p.Trigger("used", user.who, None if user.who else user.test, keyword="backup"),)
+@rule("trigger", "when <user> <quoted>", "when <user> a <quoted> ability")
+def when_keyword_used(user: Actor, quoted: str) -> Triggers:
+    """Other keywords count as used at other moments than the payment of their cost."""
+    keyword = KEYWORD_NAMES.get(quoted)
+    require(keyword in ("backup", "accelerate", "resonate"), "the use of that keyword is no event")
+    event: p.Happening = "used" if keyword == "backup" else "paid"
+    return (p.Trigger(event, user.who, None if user.who else user.test, keyword=keyword),)
 
 
 words(
     "trigger",
     {
-        "when you use a @act [ability]": (p.Trigger("used", "you"),),
+        "when you use [a] @act [ability]": (p.Trigger("used", "you"),),
         "when your opponent uses a @act [ability]": (p.Trigger("used", "opponent"),),
         "when you play a event [card]": (p.Trigger("played", "you"),),
+        "when your opponent plays a event [card]": (p.Trigger("played", "opponent"),),
+        "when you (refresh|have refreshed) your deck": (p.Trigger("refresh", "you"),),
+        "when your opponent refreshes their deck": (p.Trigger("refresh", "opponent"),),
         "when you level up": (p.Trigger("level_up", "you"),),
         "when your opponent levels up": (p.Trigger("level_up", "opponent"),),
         "at the end of this card's attack": (p.Trigger("attack_ends", subject=IS_THIS),),
@@ -184,11 +249,21 @@ words(
 )
 
 
-@rule("trigger", "at the beginning of (<whose>|the) (<phase>|turn)")
+@rule("trigger", "at the beginning of (<whose>|the|all players's) (<phase>|turn)")
 def at_beginning(phase: p.Phase = "stand", whose: p.Who | None = None) -> Triggers:
     return (p.Trigger("begins", whose, phase=phase),)
 
 
-@rule("trigger", "at the end of (<whose>|the) turn")
+@rule("trigger", "at the end of [<whose>|the] turn")
 def at_end(whose: p.Who | None = None) -> Triggers:
     return at_beginning("end", whose)
+
+
+@rule("trigger", "at the beginning of <whose> <phase:first> or <phase:second>")
+def at_either_beginning(whose: p.Who, first: p.Phase, second: p.Phase) -> Triggers:
+    return at_beginning(first, whose) + at_beginning(second, whose)
+
+
+@rule("trigger", "at the end of the attack of <actor>")
+def at_end_of_attack(scope: Scope, actor: Actor) -> Triggers:
+    return when_card(scope, actor, ((p.Trigger("attack_ends"),),))

@@ -15,7 +15,7 @@ def written(effects: p.Effects) -> set[int]:
     return {into for part in walk(effects, _CLOSED) if (into := getattr(part, "into", None)) is not None}
 
 
-def read(root: p.Effects | p.Condition) -> set[int]:
+def read(root: p.Effects | p.Condition | p.Quantity) -> set[int]:
     parts = list(walk(root, _CLOSED))
     parts += walk(tuple(part.cards for part in parts if isinstance(part, p.Delay)))
     return {part.index for part in parts if isinstance(part, p.Var)}
@@ -40,15 +40,35 @@ def renumber(effects: p.Effects, first: int = 0) -> p.Effects:
     return rewrite(effects, change, _CLOSED)
 
 
-def delay(trigger: p.Trigger, effects: p.Effects, this_turn: bool) -> p.Delay:
+def delay(trigger: p.Trigger | None, effects: p.Effects, this_turn: bool) -> p.Delay:
     """The one set that the effects take from the ability around them becomes their variable 0."""
     parts = list(walk(effects, _CLOSED))
     require(
-        not any(isinstance(part, p.Delay | p.Pay) for part in parts), "a delayed ability is too intricate"
+        not any(isinstance(part, p.Delay | p.Pay | p.Noted | p.DamageDealt | p.Canceled) for part in parts),
+        "a delayed ability is too intricate",
     )
     outer: set[p.Cards] = {p.Var(index) for index in read(effects) - written(effects)}
     outer |= {part for part in parts if isinstance(part, p.This | p.Subject | p.Other | p.BattleOpponent)}
+    if len(outer) > 1:
+        # The engine keeps hold of this card in any case.
+        outer.discard(p.This())
     require(len(outer) <= 1, "a delayed ability refers to two sets of cards")
     cards = outer.pop() if outer else None
     inner = rewrite(effects, lambda part: p.Var(0) if part == cards else part, _CLOSED)
     return p.Delay(trigger, renumber(inner, first=1), cards, this_turn)
+
+
+def note_once(effects: p.Effects, x: p.Quantity) -> p.Effects:
+    """Fixes X just before its first use, so that its later uses cannot find it changed."""
+    users = [at for at, effect in enumerate(effects) if x in walk(effect)]
+    first = effects[users[0]]
+    if len(users) == 1 and isinstance(first, p.If) and x not in walk((first.condition, first.otherwise)):
+        return (*effects[: users[0]], replace(first, then=note_once(first.then, x)), *effects[users[0] + 1 :])
+    before, rest = effects[: users[0]], effects[users[0] :]
+    nested = isinstance(first, p.If | p.May | p.Repeat | p.Modal | p.InTurn)
+    closed = tuple(part for part in walk(rest, _CLOSED) if isinstance(part, _CLOSED))
+    require(
+        not nested and x not in walk(closed) and p.Noted() not in walk(effects),
+        "X might change between its uses",
+    )
+    return (*before, p.Note(x), *rewrite(rest, lambda part: p.Noted() if part == x else part))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .query import Cards, Condition, Quantity, Trigger
+from .query import Cards, Condition, Filter, Quantity, Trigger
 from .terms import Color, Flag, Icon, Keyword, Kind, Part, State, Until, Variant, Who, Zone
 
 
@@ -75,11 +75,15 @@ class AddFlag(Variant, frozen=True, tag="flag"):
     flag: Flag
 
 
+class AddLabel(Variant, frozen=True, tag="label"):
+    label: Filter
+
+
 class AddAbility(Variant, frozen=True, tag="ability"):
     ability: Ability
 
 
-Change = AddPower | AddSoul | AddLevel | AddCost | AddIcon | AddFlag | AddAbility
+Change = AddPower | AddSoul | AddLevel | AddCost | AddIcon | AddFlag | AddLabel | AddAbility
 
 
 class TakeCost(Variant, frozen=True, tag="take"):
@@ -94,6 +98,7 @@ class MoveCost(Variant, frozen=True, tag="move"):
     count: int
     to: Place
     into: int | None = None
+    reveal: bool = False
 
 
 class RestCost(Variant, frozen=True, tag="rest"):
@@ -108,7 +113,16 @@ class RevealCost(Variant, frozen=True, tag="reveal"):
     into: int | None = None
 
 
-Cost = TakeCost | MoveCost | RestCost | RevealCost
+class FaceDownCost(Variant, frozen=True, tag="face_down"):
+    cards: Cards
+    count: int
+
+
+class ShuffleCost(Variant, frozen=True, tag="shuffle"):
+    pass
+
+
+Cost = TakeCost | MoveCost | RestCost | RevealCost | FaceDownCost | ShuffleCost
 
 
 class Choose(Variant, frozen=True):
@@ -125,6 +139,7 @@ class Search(Variant, frozen=True):
     count: Quantity
     into: int
     by: Who = "you"
+    zone: Zone = "deck"
 
 
 class Look(Variant, frozen=True):
@@ -136,6 +151,19 @@ class Look(Variant, frozen=True):
 
 
 class Reveal(Variant, frozen=True):
+    cards: Cards
+
+
+class Peek(Variant, frozen=True):
+    cards: Cards
+
+
+class Face(Variant, frozen=True):
+    cards: Cards
+    up: bool
+
+
+class Defend(Variant, frozen=True):
     cards: Cards
 
 
@@ -165,6 +193,7 @@ class Take(Variant, frozen=True):
 class Exchange(Variant, frozen=True):
     first: Cards
     second: Cards
+    state: State | None = None
 
 
 class Reposition(Variant, frozen=True):
@@ -174,6 +203,7 @@ class Reposition(Variant, frozen=True):
 
 class Shuffle(Variant, frozen=True):
     who: Who
+    zone: Zone = "deck"
 
 
 class SetState(Variant, frozen=True):
@@ -184,6 +214,11 @@ class SetState(Variant, frozen=True):
 class Modify(Variant, frozen=True):
     cards: Cards
     changes: tuple[Change, ...]
+    until: Until
+
+
+class Impose(Variant, frozen=True):
+    clauses: tuple[Clause, ...]
     until: Until
 
 
@@ -218,10 +253,20 @@ class Repeat(Variant, frozen=True):
 
 class Modal(Variant, frozen=True):
     modes: tuple[Mode, ...]
+    by: Who = "you"
+
+
+class InTurn(Variant, frozen=True):
+    yours: Effects
+    theirs: Effects
+
+
+class Note(Variant, frozen=True):
+    value: Quantity
 
 
 class Delay(Variant, frozen=True):
-    trigger: Trigger
+    trigger: Trigger | None
     effects: Effects
     cards: Cards | None = None
     this_turn: bool = False
@@ -248,6 +293,12 @@ Effect = (
     | Repeat
     | Modal
     | Delay
+    | Peek
+    | Face
+    | Defend
+    | Impose
+    | InTurn
+    | Note
 )
 Effects = tuple[Effect, ...]
 
@@ -261,6 +312,7 @@ class Auto(Variant, frozen=True):
     effects: Effects
     during: Condition | None = None
     limit: int | None = None
+    plays: int | None = None
 
 
 class Act(Variant, frozen=True):
@@ -279,7 +331,12 @@ class Event(Variant, frozen=True):
     effects: Effects
 
 
-Body = Cont | Auto | Act | Encore | Event
+class DeckLimit(Variant, frozen=True):
+    copies: int | None = None
+    shared: tuple[Filter, ...] = ()
+
+
+Body = Cont | Auto | Act | Encore | Event | DeckLimit
 
 
 class Mode(Part, frozen=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import field
 
 from .terms import (
+    Agency,
     AttackType,
     Color,
     Comparison,
@@ -192,6 +193,22 @@ class FromHandThisTurn(Variant, frozen=True):
     pass
 
 
+class HasKeyword(Variant, frozen=True, tag="keyword"):
+    keyword: Keyword
+
+
+class Namesake(Variant, frozen=True):
+    cards: Cards
+
+
+class Marked(Variant, frozen=True):
+    pass
+
+
+class FaceUp(Variant, frozen=True):
+    pass
+
+
 Filter = (
     IsAll
     | IsAny
@@ -210,6 +227,10 @@ Filter = (
     | IsThis
     | Among
     | FromHandThisTurn
+    | HasKeyword
+    | Namesake
+    | Marked
+    | FaceUp
 )
 
 
@@ -226,6 +247,27 @@ class Total(Variant, frozen=True):
     cards: Cards
 
 
+class Colors(Variant, frozen=True):
+    cards: Cards
+
+
+class Names(Variant, frozen=True):
+    cards: Cards
+
+
+class Icons(Variant, frozen=True):
+    cards: Cards
+    icon: Icon | None = None
+
+
+class DamageDealt(Variant, frozen=True, tag="damage"):
+    pass
+
+
+class Noted(Variant, frozen=True):
+    pass
+
+
 class Sum(Variant, frozen=True):
     of: tuple[Quantity, ...]
 
@@ -240,7 +282,7 @@ class Either(Variant, frozen=True, tag="if"):
     otherwise: Quantity
 
 
-Quantity = Number | Count | Total | Sum | Product | Either
+Quantity = Number | Count | Total | Colors | Names | Icons | DamageDealt | Noted | Sum | Product | Either
 
 
 class All(Variant, frozen=True):
@@ -277,7 +319,11 @@ class Done(Variant, frozen=True):
     pass
 
 
-Condition = All | AnyOf | Not | Exists | Compare | Turn | InPhase | Done
+class Canceled(Variant, frozen=True):
+    pass
+
+
+Condition = All | AnyOf | Not | Exists | Compare | Turn | InPhase | Done | Canceled
 
 
 class Trigger(Part, frozen=True):
@@ -291,3 +337,4 @@ class Trigger(Part, frozen=True):
     attack: AttackType | None = None
     canceled: bool | None = None
     keyword: Keyword | None = None
+    by: Agency | None = None

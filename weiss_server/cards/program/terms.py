@@ -10,7 +10,7 @@ Color = Literal["yellow", "green", "red", "blue", "purple"]
 Icon = Literal["soul", "return", "pool", "comeback", "draw", "shot", "treasure", "gate", "standby", "choice"]
 Keyword = Literal[
     "accelerate", "alarm", "assist", "backup", "bond", "brainstorm", "change", "cx_combo", "encore",
-    "experience", "great_performance", "memory", "resonate", "shift",
+    "experience", "fusion", "great_performance", "memory", "resonate", "shift", "sunder",
 ]  # fmt: skip
 Zone = Literal[
     "deck", "hand", "waiting_room", "stage", "markers", "clock", "level", "stock", "memory", "climax",
@@ -22,17 +22,21 @@ Phase = Literal["mulligan", "stand", "draw", "clock", "main", "climax", "attack"
 AttackType = Literal["frontal", "side", "direct"]
 Stat = Literal["level", "cost", "power", "soul"]
 Comparison = Literal["less", "at_most", "equal", "at_least", "more"]
-Until = Literal["end_of_attack", "end_of_turn", "end_of_opponents_next_turn", "end_of_your_next_turn"]
+Until = Literal[
+    "end_of_attack", "end_of_turn", "end_of_next_turn", "end_of_opponents_next_turn", "end_of_your_next_turn"
+]
 Flag = Literal[
     "cannot_frontal_attack", "cannot_side_attack", "cannot_direct_attack", "cannot_reverse", "cannot_move",
     "cannot_stand_in_stand_phase", "cannot_be_chosen", "cannot_encore", "cannot_deal_damage",
     "no_side_penalty", "triggers_twice", "great_performance", "cannot_be_played", "cannot_use_backup",
-    "ignores_color",
+    "ignores_color", "cannot_reverse_by_opposing_auto", "cannot_return_to_hand", "cannot_go_to_memory",
+    "stops_auto_damage", "reaches_back_stage", "cannot_use_act", "marker_pays_act", "marker_pays_encore",
 ]  # fmt: skip
 Happening = Literal[
     "begins", "placed", "leaves", "played", "attacks", "attack_ends", "trigger_check", "damage", "reversed",
-    "used", "level_up",
+    "used", "level_up", "paid", "refresh",
 ]  # fmt: skip
+Agency = Literal["auto", "act"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 COLORS: tuple[Color, ...] = get_args(Color)

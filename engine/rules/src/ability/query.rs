@@ -267,6 +267,7 @@ impl Query<'_> {
                 let icons = self.face_up(cards).into_iter().flat_map(|card| self.icons(card));
                 icons.filter(|&other| icon.is_none_or(|icon| icon == other)).count() as i32
             }
+            Quantity::Noted => self.frame.map_or(0, |frame| frame.noted),
             Quantity::Damage => self.frame.map_or(0, |frame| frame.damage.into()),
             Quantity::Sum { of } => of.iter().fold(0, |sum, part| sum.saturating_add(self.quantity(part))),
             Quantity::Product { of } => {

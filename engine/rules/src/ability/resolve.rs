@@ -77,7 +77,11 @@ impl Table<'_> {
             Op::Reposition { cards, slots, optional } => self.run_reposition(cards, slots, *optional),
             Op::Modify { cards, changes, until } => self.run_modify(query.live(cards), changes, *until),
             Op::Delay { ability, cards, this_turn } => self.run_delay(*ability, cards.as_ref(), *this_turn),
-            Op::Modal(modes) => self.run_modal(modes),
+            Op::Modal(by, modes) => self.run_modal(query.seat(*by), modes),
+            Op::Note(value) => {
+                self.game.frame.noted = query.quantity(value);
+                self.game.frame.go_on();
+            }
             Op::Show { cards, to_both } => {
                 let in_place = matches!(cards, Cards::Top { .. } | Cards::Bottom { .. });
                 let shown = query.live(cards);
@@ -201,11 +205,11 @@ impl Table<'_> {
         }
     }
 
-    fn run_modal(&mut self, modes: &[ModeCode]) {
+    fn run_modal(&mut self, chooser: Seat, modes: &[ModeCode]) {
         if let Some(Some(Choice::Mode(index, _))) = self.game.frame.progress.answer.take() {
             return self.game.frame.go_to(modes[usize::from(index)].start);
         }
-        self.open_choice(self.game.frame.master(), Context { prompt: Prompt::Mode, ..Context::default() });
+        self.open_choice(chooser, Context { prompt: Prompt::Mode, ..Context::default() });
         for (index, mode) in modes.iter().enumerate() {
             self.offer(Choice::Mode(index as u8, mode.purpose));
         }

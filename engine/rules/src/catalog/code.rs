@@ -255,7 +255,8 @@ pub(crate) enum Op {
         depth: u8,
         exit: Address,
     },
-    Modal(Vec<ModeCode>),
+    Modal(Who, Vec<ModeCode>),
+    Note(Quantity),
     DiscardEvent,
 }
 

@@ -300,7 +300,7 @@ impl<'a> Lowering<'a> {
 
     pub fn quantity(&mut self, quantity: &mut Quantity) -> Lowered {
         match quantity {
-            Quantity::Number { .. } | Quantity::Damage => Ok(()),
+            Quantity::Number { .. } | Quantity::Damage | Quantity::Noted => Ok(()),
             Quantity::Count { cards } | Quantity::Colors { cards } | Quantity::Names { cards } => {
                 self.cards(cards)
             }

@@ -38,7 +38,7 @@ fn only_affects(effect: &Effect, index: u8) -> bool {
         | Effect::SetState { cards, .. }
         | Effect::Modify { cards, .. } => *cards == Cards::Var { index },
         Effect::Exchange { first, second, .. } => [first, second].contains(&&Cards::Var { index }),
-        Effect::Modal { modes } => {
+        Effect::Modal { modes, .. } => {
             modes.iter().flat_map(|mode| &mode.effects).all(|e| only_affects(e, index))
         }
         _ => false,
@@ -211,7 +211,12 @@ impl Script<'_, '_> {
             Effect::May { by, effects } => return self.may(*by, effects),
             Effect::Pay { cost } => return self.offer_to_pay(cost, later),
             Effect::Repeat { times, effects } => return self.repeat(times, effects),
-            Effect::Modal { modes } => return self.modal(modes),
+            Effect::Modal { by, modes } => return self.modal(*by, modes),
+            Effect::InTurn { yours, theirs } => {
+                let [first, second] = [[&yours[..], theirs].concat(), [&theirs[..], yours].concat()];
+                return self.branch(&Condition::Turn { who: Who::You }, &first, &second);
+            }
+            Effect::Note { value } => Op::Note(self.quantity(value)?),
         };
         self.ops.push(op);
         Ok(())
@@ -304,7 +309,7 @@ impl Script<'_, '_> {
         Ok(())
     }
 
-    fn modal(&mut self, modes: &[Mode]) -> Lowered {
+    fn modal(&mut self, by: Who, modes: &[Mode]) -> Lowered {
         if modes.is_empty() {
             return Err("a modal effect has no mode".into());
         }
@@ -322,7 +327,7 @@ impl Script<'_, '_> {
         for exit in exits {
             self.ops[exit] = Op::Jump(self.here());
         }
-        self.ops[question] = Op::Modal(codes);
+        self.ops[question] = Op::Modal(by, codes);
         Ok(())
     }
 

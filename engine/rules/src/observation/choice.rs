@@ -54,6 +54,7 @@ impl Observer<'_> {
             }
             (into.ability_card, into.ability) = (small(code.origin.into()), T::from(code.number));
             into.ability_step = small(game.frame.address.into());
+            into.noted = small(game.frame.noted.clamp(0, i16::MAX.into()) as usize);
             into.picked_count = small(game.frame.progress.picked.len());
             for (cell, &card) in into.picked.iter_mut().zip(game.frame.progress.picked.iter().rev()) {
                 *cell = self.id_if_known(card);

@@ -157,8 +157,10 @@ section!(ChoiceSection {
     picked: [T; PICKS_SHOWN],
     /// How many options there are.
     option_count: T,
+    /// The number that the ability has fixed as X, or that a player has declared.
+    noted: T,
     /// Always 0.
-    reserved: [T; 18],
+    reserved: [T; 17],
     /// Each option's card, or for an ability the card that prints it. For a slot, its occupant.
     option_card: [T; MAX_OPTIONS],
     /// The `place` of the option's card or slot, plus 16 on the opponent's side.

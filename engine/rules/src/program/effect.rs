@@ -148,9 +148,20 @@ pub enum Effect {
         times: Quantity,
         effects: Vec<Effect>,
     },
-    /// You choose one of the modes, and it is performed.
+    /// `by` chooses one of the modes, and it is performed.
     Modal {
+        #[serde(default)]
+        by: Who,
         modes: Vec<Mode>,
+    },
+    /// What both players do: the turn player's part comes first (1.3.4).
+    InTurn {
+        yours: Vec<Effect>,
+        theirs: Vec<Effect>,
+    },
+    /// Keeps a number as it is now, for the quantity `noted`.
+    Note {
+        value: Quantity,
     },
     /// Sets up an AUTO that fires once. Its variable 0 holds `cards` as they are now, less any that have
     /// since changed zone; it has no other variable of this ability. With `this_turn` it lapses with the turn.

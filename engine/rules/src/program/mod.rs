@@ -163,7 +163,6 @@ pub enum Keyword {
     Experience,
     Fusion,
     GreatPerformance,
-    Link,
     Memory,
     Resonate,
     Shift,

@@ -189,6 +189,8 @@ pub enum Quantity {
     },
     /// The amount of the damage that triggered the ability.
     Damage,
+    /// What the last `note` kept.
+    Noted,
     Sum {
         of: Vec<Quantity>,
     },

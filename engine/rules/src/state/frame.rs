@@ -46,6 +46,7 @@ pub(crate) struct Frame {
     pub source: Card,
     pub address: Address,
     pub loops: [i32; LOOP_DEPTH],
+    pub noted: i32,
     /// Cards that the ability saw on the stage.
     pub staged: CardSet,
     /// Cards that the ability itself is moving, which it can follow.

@@ -1,0 +1,52 @@
+"""What a player cannot do. The ban is a flag on each card that it covers."""
+
+from .. import program as p
+from .build import ANY_CARD, THIS, union, where
+from .changes import OPPOSING_AUTOS, Clauses, flags
+from .parser import rule, series, words
+from .scope import Scope, require
+
+#: The zones, which of their cards, and the flag.
+Ban = tuple[tuple[p.Zone, ...], p.Filter, p.Flag]
+
+words(
+    "playable",
+    {f"{kind} [card]": (("hand",), p.IsKind(kind), "cannot_be_played") for kind in ("event", "climax")},
+)
+series("playables", "playable", "(, | [,] or | [,] and)")
+
+
+@rule("playable", "<quoted>")
+def backup(quoted: str) -> Ban:
+    require(quoted == "Backup", "only Backup can be forbidden by name")
+    return ("hand",), ANY_CARD, "cannot_use_backup"
+
+
+rule("player_ban", "play <playables> from [your|their] hand")(lambda playables: playables)
+rule("player_ban", "use <quoted> from [your|their] hand")(lambda quoted: (backup(quoted),))
+words(
+    "player_ban",
+    {
+        # An Encore may be waiting already, with its card in the waiting room.
+        "use “ @auto encore ”": ((("stage", "waiting_room"), ANY_CARD, "cannot_encore"),),
+        "use [any] @act of characters on their stage": ((("stage",), ANY_CARD, "cannot_use_act"),),
+    },
+)
+series("player_bans", "player_ban", "or")
+
+
+@rule("prohibition", "<players> cannot <player_bans>")
+def prohibition(players: tuple[p.Who, ...], player_bans: tuple[tuple[Ban, ...], ...]) -> Clauses:
+    return tuple(
+        p.Clause(where(union(*(p.Pile(who, zone) for who in players for zone in zones)), test), flags(flag))
+        for zones, test, flag in sum(player_bans, ())
+    )
+
+
+rule("claim", "<prohibition>")(lambda prohibition: prohibition)
+
+
+@rule("claim", "you cannot (receive|take) damage (by|from) " + OPPOSING_AUTOS)
+def no_auto_damage(scope: Scope) -> Clauses:
+    require(not scope.zones, "only a character on the stage can stop damage")
+    return (p.Clause(THIS, flags("stops_auto_damage")),)

@@ -1,0 +1,49 @@
+"""Slips of typing and encoding in the card data. Each has one possible meaning."""
+
+import re
+from collections.abc import Callable
+
+#: Words that mean nothing but another word.
+MISSPELLINGS = {
+    "afterward": "afterwards",
+    "charaters": "character",
+    "charcacter": "character",
+    "charcter": "character",
+    "chracter": "character",
+    "oppponent": "opponent",
+    "positin": "position",
+    "postion": "position",
+    "seach": "search",
+    "shuflle": "shuffle",
+    "thte": "the",
+    "tihs": "this",
+    "unitl": "until",
+    "waitimg": "waiting",
+}
+
+_TAGS = "AUTO|CONT|ACT|COUNTER|REST|STAND|REVERSE|CLOCK|CXCOMBO|REPLAY"
+_REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"\[\[(\w+)\.gif\]\]": lambda icon: f"【{icon[1].upper()}】",
+    rf"(?i)\[({_TAGS}|COME BACK)\]": r"【\1】",
+    rf"(?i)\b({_TAGS}|\d/TURN)D?[@＠]": r"【\1】",
+    r"\b(becomes) REVERSE\b": r"\1 【REVERSE】",
+    # In some sets every 0 became a dash.
+    r"(?:(?<=[+×-]\d)|(?<=[+×-]\d\d)|(?<=Backup \d)|(?<=Backup \d\d))-{2,3}(?![\w-])": lambda dashes: (
+        "0" * len(dashes[0])
+    ),
+    r"\b(level|cost) -(?= or lower)": r"\1 0",
+    r"\bWhen\?this\?card\?attacks": "When this card attacks",
+    r"(?<= )\?(\w+)\?(?= character)": r"《\1》",
+    r"\byou (?=deck\b|hand\b|climax area)": "your ",
+    r"\bIf your do,": "If you do,",
+    r"\bthe the\b": "the",
+    r"\buntil of turn": "until end of turn",
+    r"(?<=characters)'(?= )": "'s",
+    r"(?<=players)'(?= )": "'s",
+}
+
+
+def repair(line: str) -> str:
+    for pattern, replacement in _REPAIRS.items():
+        line = re.sub(pattern, replacement, line)
+    return line
