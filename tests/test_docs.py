@@ -30,7 +30,7 @@ def test_the_table_of_fields_is_current():
 
 
 def test_the_released_layout_has_not_moved():
-    assert (spec()["obs_length"], spec()["num_actions"], spec()["hash"]) == (1088, 645, "fd7274bc4768550c")
+    assert (spec()["obs_length"], spec()["num_actions"], spec()["hash"]) == (1088, 645, "57a69c2441db16e8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

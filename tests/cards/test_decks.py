@@ -12,7 +12,7 @@ AGGRO = resolve_deck(LIBRARY, "aggro", "aggro")
 COUNTS = dict(Counter(card.number for card in AGGRO))
 
 
-def test_the_built_in_decks_use_every_card_icon_and_keyword():
+def test_the_built_in_decks_use_every_card_and_icon_and_the_common_keywords():
     cards = {card for name in BUILTIN_DECKS for card in resolve_deck(LIBRARY, name, name)}
     parts = list(walk(tuple(map(LIBRARY.program, cards))))
     assert cards == set(LIBRARY.cards)

@@ -30,6 +30,8 @@ class Correction(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     traits: tuple[str, ...] | None = None
     #: The icon that is missing from the card's text.
     lost_icon: Icon | None = None
+    #: Misprinted words of the card's text, and what to read in their place.
+    reword: dict[str, str] = {}
     #: Why the entry cannot be trusted, where the truth is not known.
     fault: str = ""
 

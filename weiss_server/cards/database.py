@@ -88,6 +88,8 @@ def read_card(entry: object, corrections: Corrections) -> tuple[Card, list[str]]
     text = "\n".join(" ".join(line.split()) for line in lines)
     if correction.lost_icon:
         text = _LOST_ICON.sub(rf"\1 【{correction.lost_icon.upper()}】", text)
+    for misprint, words in correction.reword.items():
+        text = text.replace(misprint, words) if misprint else text
 
     triggers = correction.triggers
     if triggers is None:

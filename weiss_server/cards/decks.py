@@ -1,7 +1,6 @@
 """Turning a deck, in any form that users give, into 50 legal and exact cards (DCK-1)."""
 
 import re
-from collections import defaultdict
 
 from weiss_client.errors import DeckError
 from weiss_client.inputs import printable
@@ -10,6 +9,7 @@ from .builtin import BUILTIN_DECKS, builtin_deck
 from .card import Card
 from .deck_files import Entry, Listing, read_deck_file
 from .library import ONLY_BUILTIN, Library
+from .program import DeckLimit, Named
 from .spelling import letters_of
 
 DECK_SIZE = 50
@@ -33,7 +33,7 @@ def resolve_deck(library: Library, deck: Deck, label: str) -> list[Card]:
     counted: list[tuple[Card, Entry]] = []
     if len(entries) <= MAX_ENTRIES:
         counted = _look_up(library, entries, problems)
-        problems += _broken_limits(counted)
+        problems += _broken_limits(library, counted)
     # The total means nothing while a line is unreadable.
     if not listing.problems or len(entries) > MAX_ENTRIES:
         problems += _wrong_size(listing)
@@ -113,18 +113,30 @@ def _english(library: Library, entry: Entry) -> Card | None:
     return card if entry.japanese or named else None
 
 
-def _broken_limits(counted: list[tuple[Card, Entry]]) -> list[str]:
+def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:
+    try:
+        return [a.body for a in library.program(card).abilities if isinstance(a.body, DeckLimit)]
+    except DeckError:
+        return []
+
+
+def _broken_limits(library: Library, counted: list[tuple[Card, Entry]]) -> list[str]:
+    """A limit that a card prints covers its name and any that share it, in place of the usual one (DCK-2)."""
     problems = []
-    by_name: dict[str, list[Entry]] = defaultdict(list)
-    for card, entry in counted:
-        by_name[card.name].append(entry._replace(number=card.number))
-    for name, group in by_name.items():
-        if (copies := sum(entry.copies for entry in group)) > MAX_COPIES:
-            numbers = ", ".join(dict.fromkeys(entry.number for entry in group))
-            problems.append(
-                f'{group[-1].place}{copies} copies of "{printable(name)}" ({numbers}); at most {MAX_COPIES} '
-                "cards may share a name"
-            )
+    limits: dict[frozenset[str], int] = {}
+    for card, _ in counted:
+        for limit in _printed_limits(library, card):
+            names = frozenset({card.name, *(test.name for test in limit.shared if isinstance(test, Named))})
+            limits[names] = min(limits.get(names, DECK_SIZE), limit.copies or DECK_SIZE)
+    covered = frozenset().union(*limits)
+    limits |= {frozenset({card.name}): MAX_COPIES for card, _ in counted if card.name not in covered}
+    for names, most in limits.items():
+        group = [(card, entry) for card, entry in counted if card.name in names]
+        if (copies := sum(entry.copies for _, entry in group)) > most:
+            numbers = ", ".join(dict.fromkeys(card.number for card, _ in group))
+            named = " and ".join(dict.fromkeys(f'"{printable(card.name)}"' for card, _ in group))
+            rule = f"its text allows {most}" if names <= covered else f"at most {most} cards may share a name"
+            problems.append(f"{group[-1][1].place}{copies} copies of {named} ({numbers}); {rule}")
     if (climaxes := sum(entry.copies for card, entry in counted if card.kind == "climax")) > MAX_CLIMAXES:
         problems.append(f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed")
     return problems

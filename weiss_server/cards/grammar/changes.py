@@ -80,7 +80,10 @@ def flags(*names: p.Flag) -> Changes:
     return tuple(map(p.AddFlag, names))
 
 
-OPPOSING_AUTOS = "([the] @auto effects of your opponent's characters | your (opponent|opponent's) character's @auto effects)"
+OPPOSING_AUTOS = (
+    "([the] @auto effects of your opponent's characters "
+    "| your (opponent|opponent's) character's @auto effects)"
+)
 words(
     "ban",
     {

@@ -13,6 +13,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from .scope import Scope, Unreadable
@@ -168,13 +169,15 @@ class Parser:
         meanings = set()
         reasons = []
         for phrase in readings:
+            scope = new_scope()
             try:
-                meanings.add(phrase.read(new_scope()))
+                meanings.add(phrase.read(scope))
             except Unreadable as error:
-                reasons.append(str(error))
+                reasons.append((len(scope.mentioned), str(error)))
         if len(meanings) == 1:
             return meanings.pop()
-        reason = "it can be read in two ways" if meanings else reasons[0]
+        # The reading that got furthest is the likeliest to be the one meant.
+        reason = "it can be read in two ways" if meanings else max(reasons, key=itemgetter(0))[1]
         raise Unreadable(f"not understood, as {reason}: {self.text(0, len(self._tokens))}")
 
     def _stuck_clause(self) -> str:

@@ -36,6 +36,11 @@ def facing(scope: Scope) -> Referent:
     return scope.mention(Referent(p.Facing(THIS), "opponent", "stage", character=True))
 
 
+@rule("single", "the attacking character")
+def attacker(scope: Scope) -> Referent:
+    return scope.mention(Referent(p.Attacker(), None, "stage", character=True))
+
+
 @rule("single", "it")
 def it(scope: Scope) -> Referent:
     referent = scope.recall(lambda _: True)
@@ -50,7 +55,8 @@ def it_of_several(scope: Scope) -> Referent:
         all(r.plural or r.cards == THIS or r.cards == p.Subject() for r in scope.mentioned),
         '"it" may mean one card',
     )
-    require(scope.mentioned and scope.mentioned[-1].plural, '"it" follows one card')
+    require(scope.mentioned, "a pronoun refers to nothing")
+    require(scope.mentioned[-1].plural, '"it" follows one card')
     return them(scope)
 
 

@@ -23,7 +23,11 @@ def read(root: p.Effects | p.Condition | p.Quantity) -> set[int]:
 
 def renumber(effects: p.Effects, first: int = 0) -> p.Effects:
     """Variables below `first` keep their numbers."""
-    always = {part.into for part in walk(effects, _CLOSED) if isinstance(part, p.Choose | p.Search | p.Look)}
+    always = {
+        part.into
+        for part in walk(effects, _CLOSED)
+        if isinstance(part, p.Choose | p.Search | p.Look | p.Bind)
+    }
     used = sorted(read(effects) | always | set(range(first)))
     require(len(used) <= VARIABLES, f"it needs more than {VARIABLES} variables")
     numbers = {old: new for new, old in enumerate(used)}

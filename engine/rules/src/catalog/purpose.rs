@@ -94,7 +94,7 @@ impl Purpose {
             },
             Effect::If { then: effects, .. }
             | Effect::May { effects, .. }
-| Effect::InTurn { yours: effects, .. }
+            | Effect::InTurn { yours: effects, .. }
             | Effect::Repeat { effects, .. } => Self::of(effects, variable),
             Effect::Modal { modes, .. } => {
                 modes.first().map_or(Self::Other, |mode| Self::of(&mode.effects, variable))

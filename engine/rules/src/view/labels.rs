@@ -91,7 +91,7 @@ impl Viewer<'_> {
             }
             Choice::Mode(index, _) => {
                 match &setup.catalog[game.frame.ability].ops[usize::from(game.frame.address)] {
-                    Op::Modal(modes) => modes[usize::from(index)].text.clone(),
+                    Op::Modal(_, modes) => modes[usize::from(index)].text.clone(),
                     _ => unreachable!("only a modal offers modes"),
                 }
             }
