@@ -19,7 +19,7 @@ def test_the_built_in_decks_use_every_card_and_icon_and_the_common_keywords():
     assert {icon for card in cards for icon in card.triggers} == set(p.ICONS)
     assert {word for part in parts if isinstance(part, p.Ability) for word in part.keywords} == set(
         p.KEYWORDS
-    )
+    ) - {"fusion", "sunder"}
     assert {p.Event, p.ToMarker, p.AddAbility, p.Delay} <= set(map(type, parts))
     assert any(LIBRARY.program(card).counter for card in cards)
 

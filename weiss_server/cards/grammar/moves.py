@@ -7,7 +7,7 @@ from .parser import rule, same
 from .places import PileEnd
 from .pronouns import this
 from .quantities import Amount
-from .scope import Referent, Scope, require
+from .scope import Referent, Scope, Unreadable, require
 
 
 def take(scope: Scope, by: p.Who, source: PileEnd, zone: p.Zone, to: p.Place) -> p.Effects:
@@ -52,6 +52,11 @@ def from_where_it_went(cards: Referent, whose: p.Who, zone: p.Zone) -> Referent:
 @rule("effect", "<put:by> <moved> <destination>")
 def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> p.Effects:
     require(not isinstance(moved.cards, p.Top), "cards of a pile are taken one at a time")
+    if moved.zone == destination.zone == "stage":
+        slots = destination.place.slots if isinstance(destination.place, p.ToStage) else None
+        if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
+            raise Unreadable("the character is on the stage already")
+        return reposition(moved, Position(destination.who, slots))
     place, into = destination.for_cards(moved.who, moved.cards), scope.variable()
     if moved.cards != THIS:
         moved.zone = destination.zone
