@@ -7,6 +7,14 @@ import weiss_client as wc
 from weiss_server.cards import import_cards
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_home(tmp_path_factory):
+    """Keeps the daemons' fault reports out of the user's home."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def test_data():
     """A folder with the community database in cards/DB, and deck lists in decks/reference."""

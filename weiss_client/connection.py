@@ -12,7 +12,7 @@ import zmq
 
 from . import protocol
 from .address import SHARED_MEMORY, Address, is_held
-from .errors import ServerLost, UsageError
+from .errors import CapacityError, ServerLost, UsageError
 
 _POLL_MS = 100
 #: Seconds to wait for a daemon that is alive but silent: for its first word, and for any later reply.
@@ -88,9 +88,9 @@ class Connection:
             body = msgspec.msgpack.encode(message)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise UsageError(f"the request holds a value that cannot be sent: {error}") from None
-        if len(body) > protocol.MAX_MESSAGE_BYTES:
-            raise UsageError(
-                f"the request has {len(body):,} bytes; the limit is {protocol.MAX_MESSAGE_BYTES:,}"
+        if self._session and len(body) > (limit := self.welcome.message_bytes):
+            raise CapacityError(
+                f"the request has {len(body):,} bytes, and the daemon's limits.message_bytes is {limit:,}"
             )
         self._number += 1
         envelope = protocol.Envelope(protocol.VERSION, self._number, self._session)

@@ -1,6 +1,7 @@
 """Getting decks ready to send. The client reads the files, and the daemon makes sense of them."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -70,3 +71,10 @@ def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
         raise DeckError(
             f"{name!r} is not a built-in deck ({', '.join(builtin)}) or a deck file: {reason}"
         ) from None
+
+
+def warn_of(blanked: list[str]) -> None:
+    """Points at the caller's caller."""
+    if blanked:
+        heading = f"allow_unsupported=True: these {len(blanked)} abilities will do nothing"
+        warnings.warn("\n  ".join([heading, *map(printable, blanked)]), stacklevel=3)

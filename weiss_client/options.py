@@ -60,6 +60,8 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     """See `Server.pool`, which has the defaults."""
 
     num_envs: Annotated[int, Meta(ge=1, le=2**31 - 1)]
+    batch_size: Annotated[int, Meta(ge=1)]
+    allow_unsupported: bool
     seed: Annotated[int, Meta(ge=0)]
     spec_version: Literal[1]
     obs_dtype: Literal["int16", "int32"]
@@ -74,7 +76,11 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     max_decisions: Annotated[int, Meta(ge=1, le=1_000_000)]
     rules: Rules
     reward: Reward
+    #: The share of episodes whose records the client gets, for replays.
+    record_rate: Annotated[float, Meta(ge=0, le=1)] = 0.0
 
     def __post_init__(self) -> None:
         if self.seed >= 1 << 64:
             raise ValueError("seed: Expected `int` < 2**64")
+        if self.batch_size > self.num_envs:
+            raise ValueError(f"batch_size: Expected at most num_envs, {self.num_envs}")

@@ -1,6 +1,8 @@
 """A set of games that one trainer steps together."""
 
 import contextlib
+import math
+import numbers
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
@@ -9,72 +11,35 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import arguments, protocol
 from . import decks as deck_lists
-from . import protocol
+from .arguments import Array, entries, integers, policy_index
 from .batch import Batch
 from .card_table import card_table
 from .errors import CapacityError, DeckError, ServerLost, UsageError
-from .inputs import check_sendable, integer, plain, printable
+from .inputs import check_sendable, integer, printable
 from .native import lib
 from .options import Policy, PoolOptions
 from .render import render
-from .ring import Array, Ring
-from .spec import SPEC, spec
+from .ring import Ring
+from .spec import spec
 
 if TYPE_CHECKING:
     from .server import Server
 
-_POLICIES: list[str] = SPEC["enums"]["policy"]
-_NUM_ACTIONS: int = SPEC["num_actions"]
-
-
-def _array(values: ArrayLike, name: str) -> Array:
-    try:
-        return np.asarray(values)
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise UsageError(f"{name} cannot be read as an array: {error}") from None
-
-
-def _packed(array: Array, dtype: type) -> Array:
-    """The array as the library reads it: contiguous, aligned, and in this machine's byte order."""
-    array = np.ascontiguousarray(array, dtype)
-    return array if array.flags.aligned else array.copy()
-
-
-def _integers(values: ArrayLike, name: str, length: int | None = None) -> Array:
-    array = _array(values, name)
-    if array.dtype.kind not in "iu" and array.size:
-        raise UsageError(f"{name} must have an integer dtype, not {array.dtype}")
-    if array.ndim != 1 or length not in (None, len(array)):
-        expected = "one dimension" if length is None else f"shape ({length},), one for each env"
-        raise UsageError(f"{name} must have {expected}, not shape {array.shape}")
-    if array.dtype.kind == "u" and array.itemsize == 8 and array.max(initial=0) >= 2**63:
-        raise UsageError(f"{name} holds {array.max()}, which is out of range")
-    return _packed(array, np.int64)
-
-
-def _entries(values: object, name: str, rows: int, kind: type[UsageError] = UsageError) -> list[Any]:
-    entries = [None] * rows if values is None else plain(values, name, kind)
-    if not isinstance(entries, list) or len(entries) != rows:
-        found = f"of length {len(entries)}" if isinstance(entries, list) else type(values).__name__
-        raise kind(f"{name} must be a list with one entry for each of the {rows} envs named, not {found}")
-    return entries
-
-
-def _policy_index(policy: str) -> int:
-    if not isinstance(policy, str) or policy not in _POLICIES:
-        raise UsageError(f"policy must be one of {', '.join(_POLICIES)}, not {printable(repr(policy), 100)}")
-    return _POLICIES.index(policy)
+Seeds = Sequence[int | None] | Array | None
 
 
 class Pool:
     """Made by `Server.pool`. A call that raises a `UsageError` changes no game.
 
-    Every call returns the envs named in `env_ids`, in that order, or all of them.
+    Every call but `recv` returns the envs named in `env_ids`, in that order, or all of them.
     """
 
     def __init__(self, server: "Server", opened: protocol.Opened, options: PoolOptions) -> None:
         self.num_envs = options.num_envs
+        #: How many rows `recv` returns.
+        self.batch_size = options.batch_size
         #: The seed given, or the one drawn.
         self.seed = options.seed
         # A server that is collected closes its pools, so a pool keeps its server.
@@ -82,6 +47,8 @@ class Pool:
         self._connection = connection = server._connection
         self._id = opened.pool
         self._turn = threading.RLock()
+        #: The envs of the last batch, or None for all.
+        self._last_ids: Array | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
         self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
 
@@ -89,69 +56,124 @@ class Pool:
         self,
         env_ids: ArrayLike | None = None,
         *,
-        episode_seeds: Sequence[int | None] | Array | None = None,
+        episode_seeds: Seeds = None,
         decks: Sequence[deck_lists.DeckPair | None] | None = None,
         positions: Sequence[Mapping[str, Any] | None] | None = None,
     ) -> Batch:
         """Starts new games. Each list has one entry for each env named, which may be None.
 
-        Decks last through autoresets. A seed or a position serves one episode.
+        Decks last through autoresets. A seed or a position serves one episode. A step in flight is discarded.
         """
         ids, rows = self._select(env_ids)
-        seeds = None
-        if episode_seeds is not None:
-            given = _entries(episode_seeds, "episode_seeds", rows)
-            pairs = [
-                (0, 0) if seed is None else (integer(seed, "an episode seed", 0, 2**64 - 1), 1)
-                for seed in given
-            ]
-            seeds = np.array(pairs, np.uint64)
+        seeds = None if episode_seeds is None else arguments.seeds(episode_seeds, "episode_seeds", rows)
         staged = decks is not None or positions is not None
         with self._turn:
             if staged:
-                envs = list(range(rows)) if ids is None else ids.tolist()
-                packed = deck_lists.pack(
-                    _entries(decks, "decks", rows, DeckError), self._connection.welcome.builtin_decks
-                )
-                starts = _entries(positions, "positions", rows)
+                builtin = self._connection.welcome.builtin_decks
+                packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
+                starts = entries(positions, "positions", rows)
                 for number, position in enumerate(starts):
                     check_sendable(position, f"positions[{number}]")
-                self._request(protocol.Stage(self._id, envs, packed, starts))
+                deck_lists.warn_of(self._ask(protocol.Stage(self._id, self._listed(ids), packed, starts)))
             return self._run(lib.Reset, staged, rows, ids, seeds)
 
     def step(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> Batch:
         """Takes one action in each env named. A finished row's action is ignored."""
         ids, rows = self._select(env_ids)
-        return self._run(lib.Step, 0, rows, ids, _integers(actions, "actions", rows))
+        return self._run(lib.Step, 0, rows, ids, integers(actions, "actions", rows))
+
+    def send(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> None:
+        """Starts a step and returns at once. `env_ids` defaults to the last batch's."""
+        ring = self._open_ring()
+        with self._turn:
+            ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
+            ring.perform(lib.Send, 0, rows, ids, integers(actions, "actions", rows))
+
+    def recv(self, timeout: float | None = None) -> Batch:
+        """The first `batch_size` rows that are ready, or all that are in flight if those are fewer.
+
+        Rows that are ready come in the order sent. A `TimeoutError`, after `timeout` seconds, loses nothing.
+        """
+        if not (timeout is None or (isinstance(timeout, numbers.Real) and timeout >= 0)):
+            raise UsageError(
+                f"timeout must be None or a number of seconds, not {printable(repr(timeout), 100)}"
+            )
+        ring = self._open_ring()
+        with self._turn:
+            if not (rows := min(self.batch_size, ring.in_flight)):
+                raise UsageError("no step is in flight: call send() before recv()")
+            batch = ring.run(
+                lib.Receive, 0, rows, None, None, None, math.inf if timeout is None else float(timeout)
+            )
+            self._last_ids = batch.env_ids.astype(np.int64)
+            return batch
 
     def step_with(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
         """Has a built-in policy pick the actions, inside the workers."""
         ids, rows = self._select(env_ids)
-        return self._run(lib.StepWith, _policy_index(policy), rows, ids, None)
+        return self._run(lib.StepWith, policy_index(policy), rows, ids, None)
 
     def step_logits(
         self, logits: ArrayLike, env_ids: ArrayLike | None = None, *, greedy: bool = False
     ) -> Batch:
         """Samples each action from the softmax of its legal logits. The other entries are never read."""
         ids, rows = self._select(env_ids)
-        array = _array(logits, "logits")
-        if array.dtype.kind != "f":
-            raise UsageError(f"logits must have a floating-point dtype, not {array.dtype}")
-        if array.shape != (rows, _NUM_ACTIONS):
-            raise UsageError(f"logits must have shape {(rows, _NUM_ACTIONS)}, not {array.shape}")
-        order, dtype = (lib.Logits64, np.float64) if array.itemsize > 4 else (lib.Logits32, np.float32)
-        return self._run(order, bool(greedy), rows, ids, _packed(array, dtype))
+        array = arguments.logits(logits, rows)
+        return self._run(lib.Logits64 if array.itemsize > 4 else lib.Logits32, bool(greedy), rows, ids, array)
 
     def rollout(self, steps: int, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
         """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays."""
         ids, rows = self._select(env_ids)
         steps = integer(steps, "steps", 1, 2**31 - 1)
+        if steps > (limit := self._connection.welcome.rollout_steps):
+            raise CapacityError(f"steps is {steps:,}, and the daemon's limits.rollout_steps is {limit:,}")
         try:
-            return self._run(lib.StepWith, _policy_index(policy), rows, ids, None, steps)
+            return self._run(lib.StepWith, policy_index(policy), rows, ids, None, steps)
         except MemoryError:
             raise CapacityError(
                 f"a rollout of {steps:,} steps and {rows:,} envs does not fit in memory"
             ) from None
+
+    def fork(
+        self, src_ids: ArrayLike, dst_ids: ArrayLike, *, redeal: bool = False, seeds: Seeds = None
+    ) -> Batch:
+        """Makes each env of `dst_ids` a copy of the matching env of `src_ids`, and returns the copies' rows.
+
+        `redeal` redraws all that the player to act cannot know, future shuffles included. A copy is a new
+        episode of its env, whose seed, or the one in `seeds`, decides the redeal and what `step_with` and
+        `step_logits` draw. All sources are read before any copy is written.
+        """
+        targets = integers(dst_ids, "dst_ids")
+        sources = integers(src_ids, "src_ids", len(targets))
+        rows = np.empty((len(targets), 3), np.uint64)
+        rows[:, 0], rows[:, 1:] = sources, arguments.seeds(seeds, "seeds", len(targets))
+        with self._turn:
+            if staged := self._overlap(sources, targets):
+                distinct, picks = np.unique(sources, return_inverse=True)
+                self._ask(protocol.Load(self._id, targets.tolist(), self.snapshot(distinct), picks.tolist()))
+            return self._run(lib.Fork, bool(redeal) + 2 * staged, len(targets), targets, rows)
+
+    def _overlap(self, sources: Array, targets: Array) -> bool:
+        """Whether a copy would replace another copy's source. An id out of range is refused later."""
+        replaced = np.zeros(self.num_envs, bool)
+        replaced.put(targets, True, mode="clip")
+        return bool((replaced.take(sources, mode="clip") & (sources != targets)).any())
+
+    def snapshot(self, env_ids: ArrayLike | None = None) -> bytes:
+        """The envs' games, hidden cards included, with all that it takes to go on exactly as they would."""
+        ids, rows = self._select(env_ids)
+        with self._turn:
+            self._open_ring().perform(lib.Settle, 0, rows, ids, None)
+            return bytes(self._request(protocol.Save(self._id, self._listed(ids))))
+
+    def restore(self, env_ids: ArrayLike | None, snapshot: bytes) -> Batch:
+        """Puts a snapshot's games in these envs, in order. The pool must have its settings and card ids."""
+        ids, rows = self._select(env_ids)
+        if not isinstance(snapshot, bytes | bytearray | memoryview):
+            raise UsageError(f"snapshot must be the bytes from Pool.snapshot, not {type(snapshot).__name__}")
+        with self._turn:
+            self._ask(protocol.Load(self._id, self._listed(ids), bytes(snapshot)))
+            return self._run(lib.Restore, 0, rows, ids, None)
 
     def view(self, env_id: int, seat: int | None = None) -> dict[str, Any]:
         """The game as `seat` sees it, by default the seat of the env's latest row.
@@ -159,7 +181,7 @@ class Pool:
         It is a position with None for each hidden card, with card names and labelled legal actions.
         """
         seat = None if seat is None else integer(seat, "seat", 0, 1)
-        return dict(self._request(protocol.View(self._id, self._env(env_id), seat)))
+        return dict(self._ask(protocol.View(self._id, self._env(env_id), seat)))
 
     def render(self, env_id: int, seat: int | None = None) -> str:
         """`view` as a board for a terminal, in colour unless NO_COLOR is set."""
@@ -190,9 +212,18 @@ class Pool:
     def __repr__(self) -> str:
         return f"<Pool of {self.num_envs} envs, seed {self.seed}{'' if self._ring else ', closed'}>"
 
+    def _inspect(self, env_ids: ArrayLike | None = None, events: bool = False) -> list[dict[str, Any]]:
+        """For debugging: each env's `episode` number, `seed` and `fingerprint`.
+
+        With `events`, also the `events` of a replay of its record, and the `replayed_fingerprint`.
+        """
+        return list(self._ask(protocol.Inspect(self._id, self._listed(self._select(env_ids)[0]), events)))
+
     def _history(self, env_id: int) -> dict[str, Any]:
-        """For debugging: all of the episode's events, replayed from its record, and fingerprints."""
-        return dict(self._request(protocol.History(self._id, self._env(env_id))))
+        return self._inspect([env_id], events=True)[0]
+
+    def _listed(self, ids: Array | None) -> list[int]:
+        return list(range(self.num_envs) if ids is None else ids.tolist())
 
     def _env(self, env_id: int) -> int:
         return integer(env_id, "env_id", 0, self.num_envs - 1)
@@ -200,7 +231,7 @@ class Pool:
     def _select(self, env_ids: ArrayLike | None) -> tuple[Array | None, int]:
         if env_ids is None:
             return None, self.num_envs
-        ids = _integers(env_ids, "env_ids")
+        ids = integers(env_ids, "env_ids")
         return ids, len(ids)
 
     def _open_ring(self) -> Ring:
@@ -213,6 +244,12 @@ class Pool:
         self._open_ring()
         return self._connection.request(message)
 
+    def _ask(self, message: protocol.Request) -> Any:
+        """Waits for the steps under way first, so that the answer owes nothing to timing."""
+        with self._turn:
+            self._open_ring().perform(lib.Settle, 0, 0, None, None)
+            return self._request(message)
+
     def _run(
         self,
         order: int,
@@ -224,4 +261,6 @@ class Pool:
     ) -> Batch:
         ring = self._open_ring()
         with self._turn:
-            return ring.run(order, option, rows, ids, data, steps)
+            batch = ring.run(order, option, rows, ids, data, steps)
+            self._last_ids = None if ids is None else ids.copy()
+            return batch

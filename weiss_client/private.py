@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from .address import Address
@@ -18,17 +19,14 @@ STOP_PATIENCE = 15.0
 class PrivateDaemon:
     """It stops when its standard input closes, so it ends with this process however that ends."""
 
-    def __init__(self, workers: int | None, cards: str | os.PathLike[str] | None) -> None:
+    def __init__(self, flags: Mapping[str, object]) -> None:
+        """`flags` are those of `serve`, with None for one that is not given."""
         # A long TMPDIR would leave no room for the socket's name.
         directory = tempfile.mkdtemp(prefix="weiss-", dir=None if len(tempfile.gettempdir()) < 60 else "/tmp")
         self.address = Address(directory)
         self._owner = os.getpid()
         command = [sys.executable, "-P", "-m", "weiss_server", "serve", "--private", f"--address={directory}"]
-        command += [
-            f"--{name}={value}"
-            for name, value in (("workers", workers), ("cards", cards))
-            if value is not None
-        ]
+        command += [f"--{name}={value}" for name, value in flags.items() if value is not None]
         log = Path(directory) / "daemon.log"
         with log.open("w+b") as output:
             # Its own session keeps the terminal's Ctrl-C from it: the trainer decides what that means.

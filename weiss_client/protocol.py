@@ -14,7 +14,6 @@ from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
 VERSION = 1
-MAX_MESSAGE_BYTES = 192 << 20
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -54,6 +53,9 @@ class Welcome(Struct):
     #: The segment of the workers' bells, which the daemon keeps locked.
     bells: str
     builtin_decks: list[str]
+    #: The daemon's limits that the client sees to.
+    message_bytes: int
+    rollout_steps: int
 
 
 class Deck(Struct, forbid_unknown_fields=True):
@@ -82,10 +84,15 @@ class Opened(Struct):
     shape: Shape
     #: The worker of each lane.
     workers: list[int]
+    #: A line for each ability that `allow_unsupported` has blanked.
+    blanked: list[str] = []
 
 
 class Stage(Message):
-    """Readies decks and positions, one entry an env, for the reset that the client then posts."""
+    """Readies decks and positions, one entry an env, for the reset that the client then posts.
+
+    The reply is as `Opened.blanked`.
+    """
 
     pool: int
     envs: list[int]
@@ -99,9 +106,27 @@ class View(Message):
     seat: int | None
 
 
-class History(Message):
+class Inspect(Message):
     pool: int
-    env: int
+    envs: list[int]
+    events: bool
+
+
+class Save(Message):
+    """The reply is a snapshot."""
+
+    pool: int
+    envs: list[int]
+
+
+class Load(Message):
+    """Readies a snapshot's games for the restore or fork that the client then posts."""
+
+    pool: int
+    envs: list[int]
+    snapshot: bytes
+    #: Which of its games each env gets. None takes them all, in order.
+    picks: list[int] | None = None
 
 
 class Close(Message):
@@ -125,4 +150,4 @@ class Stop(Message):
     pass
 
 
-Request = Hello | Open | Stage | View | History | Close | CardTable | Status | Goodbye | Stop
+Request = Hello | Open | Stage | View | Inspect | Save | Load | Close | CardTable | Status | Goodbye | Stop

@@ -2,15 +2,16 @@
 
 import math
 import mmap
+import time
 import weakref
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import native, protocol
 from .address import SHARED_MEMORY
+from .arguments import Array
 from .batch import Batch
 from .errors import IllegalAction, ServerLost, UsageError
 from .native import ffi, lib
@@ -18,7 +19,6 @@ from .options import PoolOptions
 
 ALIGNMENT = 64
 
-Array = NDArray[Any]
 #: An array, and the address of its first byte.
 Room = tuple[Array, int]
 
@@ -106,6 +106,7 @@ class Ring:
         env_ids: Array | None,
         data: Array | None,
         steps: int | None = None,
+        timeout: float = math.inf,
     ) -> Batch:
         """`steps` is None for a batch with no time axis."""
         columns: list[Any] = []
@@ -115,29 +116,60 @@ class Ring:
         if owned:
             columns, addresses = self._fresh_columns(leading)
             copies = ffi.new("uintptr_t[]", addresses)
-        ids = ffi.NULL if env_ids is None else ffi.from_buffer("int64_t[]", env_ids)
-        payload = ffi.NULL if data is None else ffi.from_buffer(data)
-        handle, sizes = self._handle, self._sizes
-        status = lib.Busy
-        while status == lib.Busy:
-            status = lib.weiss_ring_run(handle, order, option, steps or 1, rows, ids, payload, copies, sizes)
-            if status != lib.Done:
-                status = self._see_through(status, copies)
+        self.perform(order, option, rows, env_ids, data, steps or 1, copies, timeout)
         if not owned:
-            columns = self._views[sizes.slot]
-            if env_ids is not None:
+            columns = self._views[self._sizes.slot]
+            if rows != len(columns[0]):
                 columns = [None if column is None else column[:rows] for column in columns]
         return Batch(*columns, *self._ragged(leading, owned))  # type: ignore[call-arg]
 
-    def _see_through(self, status: int, copies: object) -> int:
+    def perform(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        env_ids: Array | None,
+        data: Array | None,
+        steps: int = 1,
+        copies: object = ffi.NULL,
+        timeout: float = math.inf,
+    ) -> None:
+        ids = ffi.NULL if env_ids is None else ffi.from_buffer("int64_t[]", env_ids)
+        payload = ffi.NULL if data is None else ffi.from_buffer(data)
+        status = lib.Busy
+        while status == lib.Busy:
+            status = lib.weiss_ring_run(
+                self._handle, order, option, steps, rows, ids, payload, copies, self._sizes
+            )
+            if status != lib.Done:
+                status = self._see_through(status, copies, timeout)
+
+    @property
+    def in_flight(self) -> int:
+        return int(self._sizes.in_flight)
+
+    def take_finished(self) -> list[dict[str, Any]]:
+        """The `env`, episode `number` and `episode` record of each sampled game that has ended."""
+        if not self._sizes.finished:
+            return []
+        self._sizes.finished = 0
+        return list(native.unwrap(native.exchange(lib.weiss_ring_finished, self._handle)))
+
+    def _see_through(self, status: int, copies: object, timeout: float) -> int:
+        deadline = time.monotonic() + timeout
         while status == lib.Running:
-            self._check_alive()
-            status = lib.weiss_ring_resume(self._handle, copies, self._sizes)
+            status = lib.weiss_ring_resume(self._handle, deadline - time.monotonic(), copies, self._sizes)
+            if status == lib.Running:
+                self._check_alive()
+                if time.monotonic() >= deadline:
+                    raise TimeoutError(
+                        f"the rows were not ready within {timeout:g} s; they are still in flight"
+                    )
         if status in (lib.Usage, lib.Illegal):
             kind = UsageError if status == lib.Usage else IllegalAction
             raise kind(ffi.string(lib.weiss_ring_message(self._handle)).decode())
         if status == lib.Lost:
-            raise ServerLost("this pool's games are lost: its daemon has stopped, or one of its workers died")
+            raise ServerLost("this pool's games are lost: its daemon has stopped, or its log says why")
         if status == lib.Busy:
             self._check_alive()
         return status

@@ -33,16 +33,22 @@ def connect(address: PathLike | None = None) -> "Server":
     return Server(Connection(Address(address)))
 
 
-def launch(workers: int | None = None, cards: PathLike | None = None) -> "Server":
+def launch(
+    workers: int | None = None, cards: PathLike | None = None, *, pin_from: int | None = None
+) -> "Server":
     """Starts a private daemon, which ends with the returned server or with this process.
 
-    `cards` is a library file. The arguments are as the flags of `weiss-server serve`: what they leave open
+    `cards` is a library file, and `pin_from` pins worker i to core `pin_from + i`.
+
+    The arguments are as the flags of `weiss-server serve`: what they leave open
     comes from WEISS_WORKERS, WEISS_CARDS and WEISS_CONFIG, or else is one worker a core and the built-in set.
     """
-    daemon = PrivateDaemon(
-        None if workers is None else integer(workers, "workers", 1, MAX_WORKERS),
-        None if cards is None else user_path(cards, "cards"),
-    )
+    flags = {
+        "workers": None if workers is None else integer(workers, "workers", 1, MAX_WORKERS),
+        "cards": None if cards is None else user_path(cards, "cards"),
+        "pin-from": None if pin_from is None else integer(pin_from, "pin_from", 0, 2**16),
+    }
+    daemon = PrivateDaemon(flags)
     try:
         connection = Connection(daemon.address)
     except BaseException:
@@ -77,11 +83,13 @@ class Server:
         *,
         decks: deck_lists.DeckPair | Sequence[deck_lists.DeckPair] | None = None,
         cards: PathLike | None = None,
+        allow_unsupported: bool = False,
         seed: int | None = None,
         spec_version: int = 1,
         obs_dtype: DTypeLike = "int16",
         legal: Legal = "mask",
         autoreset: Autoreset = "same_step",
+        batch_size: int | None = None,
         opponent: Policy | None = None,
         first_player: Literal["random", 0, 1] = "random",
         copy: bool = True,
@@ -99,11 +107,14 @@ class Server:
                 built-in name, a file's path, a list of card numbers, or a dict of number to count. The
                 default is ("aggro", "control").
             cards: A library file to use in place of the daemon's.
+            allow_unsupported: Whether to blank the abilities that cannot be played exactly, with a warning,
+                and not refuse their cards.
             seed: With the env id and the episode's number, it fixes every game. None draws one.
             spec_version: Selects the observation and action layouts.
             obs_dtype: "int16", in which values saturate, or "int32".
             legal: Whether batches have `masks`, `legal_ids` and `legal_offsets`, both or neither.
             autoreset: When a finished game restarts: in the step that ends it, at its next step, or never.
+            batch_size: How many rows `recv` returns. The default is `num_envs`.
             opponent: A policy that plays seat 1 inside the worker. With None the caller plays both seats.
             copy: With False, arrays are read-only views, valid until the second later call that
                 returns rows.
@@ -117,6 +128,8 @@ class Server:
                 obs_dtype = np.dtype(obs_dtype).name
         given = {
             "num_envs": num_envs,
+            "batch_size": num_envs if batch_size is None else batch_size,
+            "allow_unsupported": allow_unsupported,
             "seed": secrets.randbits(63) if seed is None else seed,
             "spec_version": spec_version,
             "obs_dtype": obs_dtype,
@@ -137,8 +150,10 @@ class Server:
         builtin = self._connection.welcome.builtin_decks
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))
-        pool = Pool(self, msgspec.convert(reply, protocol.Opened), options)
+        opened = msgspec.convert(reply, protocol.Opened)
+        pool = Pool(self, opened, options)
         self._pools.add(pool)
+        deck_lists.warn_of(opened.blanked)
         return pool
 
     def status(self) -> dict[str, Any]:

@@ -77,6 +77,14 @@ def main() -> None:
     help="A library from `cards import`.",
 )
 @click.option(
+    "--pin-from",
+    type=int,
+    envvar="WEISS_PIN_FROM",
+    show_envvar=True,
+    metavar="CORE",
+    help="Pin worker i to core CORE + i. By default none is pinned.",
+)
+@click.option(
     "--log-level",
     type=click.Choice(get_args(LogLevel), case_sensitive=False),
     envvar="WEISS_LOG_LEVEL",

@@ -22,6 +22,9 @@ _Path = Annotated[str, Meta(min_length=1)]
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     envs_per_pool: _Positive = 131_072
     envs: _Positive = 262_144
+    pools_per_client: _Positive = 1024
+    message_bytes: Annotated[int, Meta(ge=4096, le=2**31 - 1)] = 192 << 20
+    rollout_steps: _Positive = 1_000_000
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +33,9 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
         default_factory=lambda: len(os.sched_getaffinity(0))
     )
     cards: _Path | None = None
+    pin_from: Annotated[int, Meta(ge=0)] | None = None
+    hang_seconds: Annotated[float, Meta(ge=0.5, le=86_400)] = 5.0
+    faults: _Path | None = None
     log_level: LogLevel = "info"
     limits: Limits = Limits()
 
@@ -49,7 +55,7 @@ def _read(path: Path) -> Config:
         raise UsageError(f"{path} is not valid TOML: {error}") from None
     config = convert(table, Config, str(path))
     # A file means the same from any working directory.
-    paths = {key: getattr(config, key) for key in ("address", "cards")}
+    paths = {key: getattr(config, key) for key in ("address", "cards", "faults")}
     return structs.replace(
         config,
         **{

@@ -170,7 +170,7 @@ LOGITS = np.zeros((3, NUM_ACTIONS))
         (lambda pool: pool.reset([3], decks=[("aggro", "aggro")]), "env id 3"),
         (lambda pool: pool.reset(episode_seeds=[1]), "episode_seeds.*3 envs.*length 1"),
         (lambda pool: pool.reset(episode_seeds=7), "episode_seeds.*int"),
-        (lambda pool: pool.reset(episode_seeds=[1, 2, -3]), "episode seed.*-3"),
+        (lambda pool: pool.reset(episode_seeds=[1, 2, -3]), "episode_seeds.*-3"),
         (lambda pool: pool.reset(decks=("aggro", "control")), "decks.*3 envs"),
         (lambda pool: pool.reset([0, 1], decks=("aggro", "control")), r"decks\[0\] must be a pair"),
         (lambda pool: pool.reset([0], positions=position(side(), side())), "positions.*dict"),
@@ -191,9 +191,11 @@ def test_a_wrong_call(pool, call, cause):
         call(pool)
 
 
-def test_a_rollout_too_large_for_memory(pool):
-    with pytest.raises(wc.CapacityError, match=r"rollout.*2,147,483,647 steps.*memory"):
+def test_a_rollout_that_is_too_large(pool, open_pool):
+    with pytest.raises(wc.CapacityError, match=r"2,147,483,647.*limits.rollout_steps is 1,000,000"):
         pool.rollout(2**31 - 1, "random")
+    with pytest.raises(wc.CapacityError, match=r"rollout.*1,000,000 steps.*memory"):
+        open_pool(2048).rollout(10**6, "random")
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,15 @@ from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
 
 
 def test_a_step_allocates_nothing(run_example, tmp_path):
-    library, shape = Library.builtin(), native.Shape(num_envs=24, lanes=1, wide=False, masks=True)
+    library, shape = (
+        Library.builtin(),
+        native.Shape(24, lanes=1, wide=False, masks=True, views=False, records=False, max_decisions=2000),
+    )
     sizes = {
         "ring": native.ring_layout(shape).size,
-        "records": shape.num_envs * native.size_of("record", 2000),
-        "bells": native.size_of("bell"),
+        "records": native.records_layout(shape).size,
+        "bells": native.bell_size(),
+        "pulse": 8,
     }
     for name, size in sizes.items():
         (tmp_path / name).write_bytes(bytes(size))
@@ -25,6 +29,7 @@ def test_a_step_allocates_nothing(run_example, tmp_path):
             "on_illegal": "raise",
             "visibility": "public",
             "reward": Reward(),
+            "record_rate": 0,
         },
         "lane": 0,
         "workers": [0],
@@ -32,9 +37,10 @@ def test_a_step_allocates_nothing(run_example, tmp_path):
         "records": str(tmp_path / "records"),
         "cards": [library.program(card) for card in library.cards],
         "decks": pairs,
+        "staged": [],
         "pair_indices": list(range(len(pairs))),
     }
-    counts = run_example("allocations", command, tmp_path / "bells")
+    counts = run_example("allocations", command, tmp_path / "bells", tmp_path / "pulse")
     assert counts["setting_up"] > 0
     assert counts["steps_with_an_ending"] > 100
     assert counts["stepping"] == 0

@@ -2,15 +2,16 @@ import contextlib
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from server.processes import COMMAND, PATIENCE, Daemon
+from server.processes import COMMAND, PATIENCE, Daemon, Trainer
 
 
 @pytest.fixture(autouse=True)
 def address(tmp_path_factory, monkeypatch):
     """The default address, made this test's own, so that no test can reach a daemon that it did not start."""
-    for name in ("ADDRESS", "CONFIG", "WORKERS", "CARDS", "LOG_LEVEL"):
+    for name in ("ADDRESS", "CONFIG", "WORKERS", "CARDS", "LOG_LEVEL", "PIN_FROM"):
         monkeypatch.delenv(f"WEISS_{name}", raising=False)
     runtime = tmp_path_factory.mktemp("run")
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))
@@ -47,6 +48,21 @@ def trainer(spawn):
     return lambda code: spawn(
         [sys.executable, "-uc", preamble + code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )
+
+
+@pytest.fixture
+def workload(spawn, tmp_path_factory):
+    def start(seed, envs, rounds=0):
+        output = tmp_path_factory.mktemp("trainer") / "rounds"
+        with output.open("w") as file:
+            command = [
+                sys.executable,
+                Path(__file__).with_name("workload.py"),
+                *map(str, (seed, envs, rounds)),
+            ]
+            return Trainer(spawn(command, stdin=subprocess.PIPE, stdout=file), output)
+
+    return start
 
 
 @pytest.fixture

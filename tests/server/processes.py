@@ -27,6 +27,13 @@ def is_running(pid):
         return False
 
 
+def is_stopped(pid):
+    """Whether every thread has heeded a SIGSTOP."""
+    return all(
+        path.read_text().rpartition(") ")[2][0] == "T" for path in Path(f"/proc/{pid}/task").glob("*/stat")
+    )
+
+
 def family(pid):
     """A daemon and its children: the workers and Python's resource tracker."""
     listing = (entry for entry in Path("/proc").iterdir() if entry.name.isdigit())
@@ -70,3 +77,23 @@ class Daemon:
 
     def pools(self):
         return self.server.status()["pools"]
+
+    def ring_of(self, pool):
+        return Path("/dev/shm", self.bells.replace("bells", f"{pool._id}-ring"))
+
+
+class Trainer:
+    """A process that runs workload.py."""
+
+    def __init__(self, process, output):
+        self.process, self._output = process, output
+
+    def rounds(self):
+        """The digest and the time of each round so far."""
+        lines = self._output.read_text().split("\n")[:-1]
+        return [(digest, float(end)) for digest, end in map(str.split, lines)]
+
+    def finish(self):
+        self.process.stdin.close()
+        assert self.process.wait(10 * PATIENCE) == 0
+        return self.rounds()

@@ -78,27 +78,6 @@ def test_a_killed_daemon_fails_its_trainers_and_frees_its_address(serve):
             call()
 
 
-def test_a_killed_worker_is_replaced_and_only_its_pools_are_lost(serve):
-    daemon = serve("--workers=2")
-    pools = lost, kept, wide = [daemon.server.pool(envs) for envs in (4, 4, 32)]
-    for pool in pools:
-        pool.reset()
-    assert [report["workers"] for report in daemon.pools()] == [[0], [1], [0, 1]]
-    pid = daemon.server.status()["workers"][0]["pid"]
-    os.kill(pid, signal.SIGKILL)
-    wait_for(lambda: not is_running(pid))
-    for call in (lambda: lost.step_with("first"), lambda: lost.view(0), wide.reset):
-        with pytest.raises(wc.ServerLost, match="worker"):
-            call()
-    assert len(kept.step_with("first")) == 4
-    assert len(daemon.server.pool(32).reset()) == 32
-    workers = daemon.server.status()["workers"]
-    assert [worker["restarts"] for worker in workers] == [1, 0] and workers[0]["pid"] != pid
-    assert f"worker 0 (pid {pid}) ended with status -9" in daemon.log and "(lost)" in run("status").stdout
-    lost.close(), wide.close()
-    wait_for(lambda: [report["lost"] for report in daemon.pools()] == [None])
-
-
 def test_pools_are_freed_however_their_trainer_leaves(serve, trainer):
     daemon = serve()
     stays = daemon.server.pool(1)

@@ -10,15 +10,19 @@ import weakref
 from importlib.metadata import version
 from typing import Any
 
+from msgspec import structs
+
 from weiss_client import protocol
 from weiss_client.address import Address
 from weiss_client.errors import CapacityError, ServerLost, UsageError
 
+from .. import snapshots
 from ..cards import BUILTIN_DECKS, Library
 from ..config import Config
+from .faults import FaultReports
 from .pools import HostedPool
 from .sessions import Session
-from .starts import Starts
+from .starts import Starts, unpack_snapshot
 from .workers import Worker
 
 log = logging.getLogger(__name__)
@@ -54,6 +58,7 @@ class Host:
         self.stopping = asyncio.Event()
         self.sessions: dict[str, Session] = {}
         self.pools: dict[int, HostedPool] = {}
+        self.faults = FaultReports(config.faults)
         self._session_numbers, self._pool_numbers = itertools.count(1), itertools.count(1)
         #: The libraries that open pools brought, by the hash of their file.
         self._libraries: weakref.WeakValueDictionary[bytes, Library] = weakref.WeakValueDictionary()
@@ -64,7 +69,10 @@ class Host:
             session = Session(self.address, next(self._session_numbers))
             self.sessions[session.token] = session
             log.debug("client %d attached", session.number)
-            return protocol.Welcome(session.token, self.bells, list(BUILTIN_DECKS))
+            limits = self.config.limits
+            return protocol.Welcome(
+                session.token, self.bells, list(BUILTIN_DECKS), limits.message_bytes, limits.rollout_steps
+            )
         if known := self.sessions.get(token):
             known.confirm()
             async with known.turn:
@@ -78,11 +86,24 @@ class Host:
                 return await self._open(session, request)
             case protocol.Stage(number, envs, decks, positions):
                 pool = self._pool(session, number)
-                await pool.stage(envs, await asyncio.to_thread(Starts, pool.library, decks, positions))
+                starts = await asyncio.to_thread(Starts, pool.library, decks, positions)
+                await pool.stage(starts.programs, starts.entries(envs))
+                return starts.blanked
+            case protocol.Save(number, envs):
+                pool = self._pool(session, number)
+                games = await pool.ask_each("save", envs)
+                return await asyncio.to_thread(
+                    lambda: snapshots.encode(snapshots.take(pool.options, pool.library, games))
+                )
+            case protocol.Load(number):
+                pool = self._pool(session, number)
+                await pool.stage(
+                    *await asyncio.to_thread(unpack_snapshot, pool.options, pool.library, request)
+                )
             case protocol.View(number, env, seat):
                 return await self._pool(session, number).ask("view", env, seat=seat)
-            case protocol.History(number, env):
-                return await self._pool(session, number).ask("history", env)
+            case protocol.Inspect(number, envs, events):
+                return await self._pool(session, number).ask_each("inspect", envs, events=events)
             case protocol.Close(number):
                 await self._close(self._pool(session, number), "closed")
             case protocol.CardTable(number):
@@ -107,8 +128,12 @@ class Host:
     def _envs_on(self, worker: Worker) -> int:
         return sum(pool.envs_on(worker) for pool in self.pools.values())
 
-    def _check_limits(self, envs: int) -> None:
+    def _check_limits(self, session: Session, envs: int) -> None:
         limits, in_use = self.config.limits, sum(pool.options.num_envs for pool in self.pools.values())
+        if sum(pool.client == session.number for pool in self.pools.values()) >= limits.pools_per_client:
+            raise CapacityError(
+                f"this client has {limits.pools_per_client:,} pools open, which is limits.pools_per_client"
+            )
         if envs > limits.envs_per_pool:
             raise CapacityError(
                 f"num_envs is {envs:,}, and the daemon's limits.envs_per_pool is {limits.envs_per_pool:,}"
@@ -118,7 +143,7 @@ class Host:
                 f"num_envs is {envs:,}, {in_use:,} are in use, and limits.envs is {limits.envs:,}"
             )
 
-    def _prepare(self, request: protocol.Open) -> tuple[Library, Starts]:
+    def _prepare(self, request: protocol.Open) -> Starts:
         library = self.library
         if request.library is not None:
             key = hashlib.sha256(request.library).digest()
@@ -128,17 +153,17 @@ class Host:
             self._libraries[key] = library
         if not (request.decks.pairs and all(request.decks.pairs)):
             raise UsageError("a pool needs a pair of decks")
-        return library, Starts(library, request.decks, [])
+        return Starts(library.blanking() if request.options.allow_unsupported else library, request.decks, [])
 
     async def _open(self, session: Session, request: protocol.Open) -> protocol.Opened:
-        library, starts = await asyncio.to_thread(self._prepare, request)
+        starts = await asyncio.to_thread(self._prepare, request)
         envs = request.options.num_envs
-        self._check_limits(envs)
+        self._check_limits(session, envs)
         workers = sorted(self.workers, key=self._envs_on)[: max(1, envs // MIN_ENVS_PER_WORKER)]
-        pool = HostedPool(next(self._pool_numbers), session.number, request.options, library, workers)
+        pool = HostedPool(next(self._pool_numbers), session.number, request.options, starts, workers)
         self.pools[pool.number] = pool
         try:
-            opened = await pool.open(self.bells.removesuffix("-bells"), starts)
+            opened = await pool.open(self.bells.removesuffix("-bells"))
         except Exception:
             await self.pools.pop(pool.number).close()
             raise
@@ -146,9 +171,11 @@ class Host:
             deck.cards if isinstance(deck.cards, str) else deck.label for deck in request.decks.distinct[:4]
         )
         log.info("client %d opened pool %d: %d envs, decks %r", session.number, pool.number, envs, decks)
-        return opened
+        return structs.replace(opened, blanked=starts.blanked)
 
     async def _close(self, pool: HostedPool, how: str) -> None:
+        await self.faults.collect(pool)
+        self.faults.forget(pool)
         totals = pool.totals()
         log.log(
             logging.WARNING if totals["faults"] else logging.INFO,
@@ -170,14 +197,6 @@ class Host:
                 async with session.turn:
                     await self._end(session, "freed, its client having gone,")
 
-    def worker_died(self, worker: Worker) -> None:
-        for pool in self.pools.values():
-            if worker in pool.workers:
-                pool.lose(f"worker {worker.index} died")
-                log.error(
-                    "pool %d of client %d is lost with worker %d", pool.number, pool.client, worker.index
-                )
-
     def _status(self) -> dict[str, Any]:
         return {
             "version": version("weiss-server"),
@@ -190,6 +209,7 @@ class Host:
                 {
                     "index": worker.index,
                     "pid": worker.pid,
+                    "running": worker.is_running,
                     "restarts": worker.restarts,
                     "envs": self._envs_on(worker),
                 }

@@ -15,7 +15,7 @@ import uvloop
 import zmq
 import zmq.asyncio
 
-from weiss_client import native, protocol
+from weiss_client import native
 from weiss_client.address import Address
 from weiss_client.errors import UsageError
 from weiss_client.inputs import user_path
@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 #: Seconds between looks at the clients' leases.
 _LEASE_INTERVAL = 0.25
+_FAULT_INTERVAL = 1.0
 _LINGER_MS = 500
 
 
@@ -93,11 +94,11 @@ async def _run(config: Config, address: Address, library: Library, private: bool
         if private:
             loop.add_reader(sys.stdin, _stop_at_end_of_input, host)
 
-        bells = Segment(name, config.workers * native.size_of("bell"))
+        bells = Segment(name, config.workers * native.bell_size())
         stack.callback(bells.remove)
         fcntl.flock(stack.enter_context(bells.path.open("rb")), fcntl.LOCK_EX)
-        for index in range(config.workers):
-            workers.append(worker := Worker(index, bells.path))
+        for index, core in enumerate(_cores(config)):
+            workers.append(worker := Worker(index, bells.path, core, config.hang_seconds))
             await worker.start()
             stack.push_async_callback(worker.stop)
         stack.push_async_callback(_free_pools, host)
@@ -106,7 +107,7 @@ async def _run(config: Config, address: Address, library: Library, private: bool
 
         socket = stack.enter_context(zmq.asyncio.Context()).socket(zmq.ROUTER)
         stack.callback(socket.close, _LINGER_MS)
-        socket.maxmsgsize = protocol.MAX_MESSAGE_BYTES
+        socket.maxmsgsize = config.limits.message_bytes
         socket.bind(address.endpoint)
         log.info(
             "serving at %s with %d workers and %d cards", address.directory, len(workers), len(library.cards)
@@ -115,13 +116,27 @@ async def _run(config: Config, address: Address, library: Library, private: bool
             jobs = [
                 answer_requests(socket, host),
                 _watch_leases(host),
-                *(w.watch(host.worker_died) for w in workers),
+                _watch_faults(host),
+                *(worker.watch() for worker in workers),
             ]
             tasks = [group.create_task(job) for job in jobs]
             await host.stopping.wait()
             for task in tasks:
                 task.cancel()
     log.info("stopped")
+
+
+def _cores(config: Config) -> list[int | None]:
+    """The core that each worker is pinned to."""
+    if config.pin_from is None:
+        return [None] * config.workers
+    cores, allowed = range(config.pin_from, config.pin_from + config.workers), os.sched_getaffinity(0)
+    if not allowed.issuperset(cores):
+        raise UsageError(
+            f"pin_from={config.pin_from} puts the workers on cores {cores[0]} to {cores[-1]}, and the daemon "
+            f"may use only {', '.join(map(str, sorted(allowed)))}"
+        )
+    return list(cores)
 
 
 def _stop_at_end_of_input(host: Host) -> None:
@@ -140,3 +155,10 @@ async def _watch_leases(host: Host) -> None:
     while True:
         await asyncio.sleep(_LEASE_INTERVAL)
         await host.end_dead_sessions()
+
+
+async def _watch_faults(host: Host) -> None:
+    while True:
+        await asyncio.sleep(_FAULT_INTERVAL)
+        for pool in list(host.pools.values()):
+            await host.faults.collect(pool)

@@ -1,122 +1,161 @@
-"""A pool as the daemon holds it: its segments, and the workers that play its games."""
+"""A pool as the daemon holds it: its segments, and all that a worker needs to take up a lane of it."""
 
 import asyncio
 import bisect
+import logging
 import struct
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from weiss_client import native, protocol
 from weiss_client.errors import ServerLost, UsageError
 from weiss_client.options import PoolOptions
 
-from ..cards import Library
+from ..cards import CardProgram, Library
 from .segments import Segment, check_room
 from .starts import Starts
 from .workers import Worker
 
+log = logging.getLogger(__name__)
+
+#: The most envs in one command. A worker serves no pool while it replays or stages them.
+_ENVS_A_COMMAND = 128
+
 
 class HostedPool:
     def __init__(
-        self, number: int, client: int, options: PoolOptions, library: Library, workers: list[Worker]
+        self, number: int, client: int, options: PoolOptions, starts: Starts, workers: list[Worker]
     ) -> None:
-        self.number, self.client, self.options, self.library, self.workers = (
-            number,
-            client,
-            options,
-            library,
-            workers,
-        )
-        self.shape = native.Shape(
-            options.num_envs, len(workers), options.obs_dtype == "int32", options.legal in ("mask", "both")
-        )
+        self.number, self.client, self.options, self.workers = number, client, options, workers
+        self.library: Library = starts.library
+        self.shape = native.Shape.of(options, len(workers))
         self.layout = native.ring_layout(self.shape)
         self.lost: str | None = None
+        self._records = native.records_layout(self.shape)
         self._opened_at = time.monotonic()
         #: The ring, then the episode records.
         self._segments: list[Segment] = []
-        self._cards_sent: set[int] = set()
+        self._decks = {"decks": starts.pairs, "pair_indices": starts.pair_indices}
+        #: What the workers have been or are being told: the cards in order, and each lane's last staging.
+        self._cards = {program.id: program for program in starts.programs}
+        self._staged: list[list[dict[str, Any]]] = [[] for _ in workers]
 
-    async def open(self, prefix: str, starts: Starts) -> protocol.Opened:
-        options = self.options
-        sizes = {
-            "ring": self.layout.size,
-            "records": options.num_envs * native.size_of("record", options.max_decisions),
-        }
+    async def open(self, prefix: str) -> protocol.Opened:
+        sizes = {"ring": self.layout.size, "records": self._records.size}
         check_room(sum(sizes.values()))
         await asyncio.to_thread(
             self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", sizes[part]) for part in sizes)
         )
-        ring, records = self._segments
-        first_player = None if options.first_player == "random" else options.first_player
-        shared = ("seed", "autoreset", "opponent", "skip_forced", "on_illegal", "visibility", "reward")
-        config = {name: getattr(options, name) for name in shared} | {
-            "shape": self.shape,
-            "settings": {
-                "rules": options.rules,
-                "first_player": first_player,
-                "max_decisions": options.max_decisions,
-            },
+        for worker in self.workers:
+            worker.tenants.add(self)
+        await _all(worker.command(self.number, "open", **self.opening(worker)) for worker in self.workers)
+        return protocol.Opened(
+            self.number, self._segments[0].name, self.shape, [w.index for w in self.workers]
+        )
+
+    def opening(self, worker: Worker) -> dict[str, object]:
+        options, lane, (ring, records) = self.options, self.workers.index(worker), self._segments
+        shared = (
+            "seed",
+            "autoreset",
+            "opponent",
+            "skip_forced",
+            "on_illegal",
+            "visibility",
+            "reward",
+            "record_rate",
+        )
+        settings = {
+            "rules": options.rules,
+            "first_player": None if options.first_player == "random" else options.first_player,
+            "max_decisions": options.max_decisions,
         }
-        workers = [worker.index for worker in self.workers]
-        arguments = {
-            "config": config,
-            "workers": workers,
+        return {
+            "config": {name: getattr(options, name) for name in shared}
+            | {"shape": self.shape, "settings": settings},
+            "lane": lane,
+            "workers": [worker.index for worker in self.workers],
             "ring": str(ring.path),
             "records": str(records.path),
+            "cards": list(self._cards.values()),
+            "staged": self._staged[lane],
+            **self._decks,
         }
-        await self._tell_all("open", starts, with_lane=True, **arguments, pair_indices=starts.pair_indices)
-        return protocol.Opened(self.number, ring.name, self.shape, workers)
 
-    async def stage(self, envs: list[int], starts: Starts) -> None:
-        for env in envs:
-            self._check_env(env)
-        if not len(envs) == len(starts.pair_indices) == len(starts.position_indices):
-            raise UsageError("decks and positions must have one entry for each env named")
-        entries = list(zip(envs, starts.pair_indices, starts.position_indices, strict=True))
-        await self._tell_all("stage", starts, positions=starts.positions, envs=entries)
+    async def stage(self, programs: list[CardProgram], entries: list[dict[str, Any]]) -> None:
+        """Each entry names an `env`, and what its next reset, restore or fork is to use."""
+        staged: list[list[dict[str, Any]]] = [[] for _ in self.workers]
+        for entry in entries:
+            staged[self._lane_of(entry["env"])].append(entry)
+        await self._learn([program for program in programs if program.id not in self._cards])
+        self._staged = staged
+        try:
+            await _all(map(self._in_parts, self.workers, ["stage"] * len(staged), staged))
+        except Exception:
+            self._staged = [[] for _ in self.workers]
+            raise
 
-    async def _tell_all(
-        self, command: str, starts: Starts, with_lane: bool = False, **arguments: object
-    ) -> None:
-        self._check_served()
-        cards = [program for program in starts.programs if program.id not in self._cards_sent]
-        arguments |= {"cards": cards, "decks": starts.pairs}
-        calls = (
-            worker.command(self.number, command, **arguments, **({"lane": lane} if with_lane else {}))
-            for lane, worker in enumerate(self.workers)
-        )
-        for result in await asyncio.gather(*calls, return_exceptions=True):
-            if isinstance(result, BaseException):
-                raise result
-        self._cards_sent.update(program.id for program in cards)
+    async def _learn(self, programs: list[CardProgram]) -> None:
+        if programs:
+            known = self._cards
+            self._cards = known | {program.id: program for program in programs}
+            try:
+                await _all(worker.command(self.number, "learn", cards=programs) for worker in self.workers)
+            except UsageError:
+                self._cards = known
+                raise
+
+    async def _in_parts(
+        self, worker: Worker, command: str, envs: list[Any], **arguments: object
+    ) -> list[Any]:
+        replies: list[Any] = []
+        for start in range(0, len(envs), _ENVS_A_COMMAND):
+            part = envs[start : start + _ENVS_A_COMMAND]
+            replies += await worker.command(self.number, command, envs=part, **arguments) or []
+        return replies
 
     async def ask(self, command: str, env: int, **arguments: object) -> Any:
         """Puts a question to the worker that holds the env."""
-        self._check_served()
-        self._check_env(env)
-        worker = self.workers[bisect.bisect_right(self.layout.lane_starts, env) - 1]
-        return await worker.command(self.number, command, env=env, **arguments)
+        return await self.workers[self._lane_of(env)].command(self.number, command, env=env, **arguments)
 
-    def _check_env(self, env: int) -> None:
-        if not 0 <= env < self.options.num_envs:
-            raise UsageError(f"env id {env} is not between 0 and {self.options.num_envs - 1}")
+    async def ask_each(self, command: str, envs: list[int], **arguments: object) -> list[Any]:
+        """The workers' answers about each of the envs, in order."""
+        if len(envs) > self.options.num_envs:
+            raise UsageError(f"{len(envs):,} envs are named, and the pool has {self.options.num_envs:,}")
+        lanes = [self._lane_of(env) for env in envs]
+        parts: list[list[int]] = [[] for _ in self.workers]
+        for env, lane in zip(envs, lanes, strict=True):
+            parts[lane].append(env)
+        calls = (
+            self._in_parts(w, command, part, **arguments) for w, part in zip(self.workers, parts, strict=True)
+        )
+        answers = [iter(replies) for replies in await _all(calls)]
+        return [next(answers[lane]) for lane in lanes]
 
-    def _check_served(self) -> None:
+    async def faults(self) -> list[Any]:
+        """The games that have ended in an engine fault since this was last asked, or the first of them."""
+        lanes = await _all(worker.command(self.number, "faults") for worker in self.workers)
+        return [game for games in lanes for game in games]
+
+    def _lane_of(self, env: int) -> int:
         if self.lost:
             raise ServerLost(f"this pool's games are lost: {self.lost}")
+        if not 0 <= env < self.options.num_envs:
+            raise UsageError(f"env id {env} is not between 0 and {self.options.num_envs - 1}")
+        return bisect.bisect_right(self.layout.lane_starts, env) - 1
 
     def envs_on(self, worker: Worker) -> int:
         bounds = [*self.layout.lane_starts, self.options.num_envs]
         return sum(bounds[lane + 1] - bounds[lane] for lane, own in enumerate(self.workers) if own is worker)
 
     def totals(self) -> dict[str, int]:
-        names = self.layout.total_names
+        names = self._records.total_names
         words = struct.Struct(f"{len(names)}Q")
         lanes = [
-            words.unpack(ring.read(offset, words.size))
-            for ring in self._segments[:1]
-            for offset in self.layout.totals
+            words.unpack(records.read(offset, words.size))
+            for records in self._segments[1:]
+            for offset in self._records.totals
         ]
         return {name: sum(lane[index] for lane in lanes) % 2**64 for index, name in enumerate(names)}
 
@@ -133,13 +172,19 @@ class HostedPool:
         }
 
     def lose(self, reason: str) -> None:
+        log.error("pool %d of client %d is lost: %s", self.number, self.client, reason)
+        self._give_up(reason)
+
+    def _give_up(self, reason: str) -> None:
         """Tells a client that waits on the ring, or will, that no answer is coming."""
         self.lost = self.lost or reason
+        for worker in self.workers:
+            worker.tenants.discard(self)
         for ring in self._segments[:1]:
             ring.write(self.layout.lost, b"\1")
 
     def free(self) -> None:
-        self.lose("it was closed")
+        self._give_up("it was closed")
         while self._segments:
             self._segments.pop().remove()
 
@@ -148,3 +193,12 @@ class HostedPool:
         await asyncio.gather(
             *(worker.command(self.number, "close") for worker in self.workers), return_exceptions=True
         )
+
+
+async def _all(calls: Iterable[Any]) -> list[Any]:
+    """As `gather`, but it lets every call end before it raises the first failure."""
+    results = await asyncio.gather(*calls, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return results

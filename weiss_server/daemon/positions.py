@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from weiss_client.errors import DeckError, UsageError
 from weiss_client.inputs import convert
 
+from .. import snapshots
 from ..cards import Card, Library
 from ..cards.decks import DECK_SIZE
 
@@ -43,21 +44,6 @@ class Position(Struct, forbid_unknown_fields=True):
     phase: Literal["mulligan", "stand", "draw", "clock", "main", "climax", "attack", "encore", "end"] = "main"
 
 
-class Placement(Struct, omit_defaults=True):
-    id: int
-    zone: str
-    slot: int = 0
-    state: str = "stand"
-    face_down: bool = False
-
-
-class Resolved(Struct):
-    turn: int
-    turn_player: int
-    phase: str
-    cards: list[list[Placement]] = field(default_factory=list)
-
-
 def _only(kind: type[Struct], given: Any) -> Any:
     return (
         {key: given[key] for key in kind.__struct_fields__ if key in given}
@@ -82,23 +68,23 @@ def _from_view(view: dict[str, Any], label: str) -> Any:
     return _only(Position, view) | {"players": trimmed}
 
 
-def resolve_position(library: Library, given: object, label: str) -> tuple[Resolved, set[Card]]:
+def resolve_position(library: Library, given: object, label: str) -> tuple[snapshots.Position, set[Card]]:
     if isinstance(given, dict) and "legal_actions" in given:
         given = _from_view(given, label)
     position = convert(given, Position, label)
-    resolved, used = Resolved(position.turn, position.turn_player, position.phase), set()
-    for seat, player in enumerate(position.players):
-        side = _Side(library, f"{label}: players[{seat}]")
+    first, second = sides = [_Side(library, f"{label}: players[{seat}]") for seat in range(2)]
+    for side, player in zip(sides, position.players, strict=True):
         side.lay_out(player)
-        resolved.cards.append(side.placements)
-        used |= side.cards
-    return resolved, used
+    cards = (first.placements, second.placements)
+    return snapshots.Position(
+        position.turn, position.turn_player, position.phase, cards
+    ), first.cards | second.cards
 
 
 class _Side:
     def __init__(self, library: Library, label: str) -> None:
         self.library, self.label = library, label
-        self.placements: list[Placement] = []
+        self.placements: list[snapshots.Placement] = []
         self.cards: set[Card] = set()
 
     def lay_out(self, player: Player) -> None:
@@ -125,5 +111,5 @@ class _Side:
             raise DeckError(f"{self.label}.{zone}: {card.number} is not a {kind}")
         if len(self.placements) == DECK_SIZE:
             raise DeckError(f"{self.label} has more than {DECK_SIZE} cards")
-        self.placements.append(Placement(card.id, zone, slot, state, lying.face_down))
+        self.placements.append(snapshots.Placement(card.id, zone, slot, state, lying.face_down))
         self.cards.add(card)

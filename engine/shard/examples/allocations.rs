@@ -1,11 +1,12 @@
 //! Steps a pool through a ring, both ends in this thread, and prints how often the steps allocated.
 //!
-//! It reads a worker's `open` command as JSON, and takes the path of a file for the bells. `tests/engine` runs it.
+//! It reads a worker's `open` command as JSON, and takes the paths of files for the bells and the pulse. `tests/engine` runs it.
 
 use serde_json::{Value, from_value, json};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::bots::Policy;
 use weiss_shard::client::{Client, Order};
@@ -34,28 +35,32 @@ static ALLOCATIONS: Counting = Counting(AtomicU64::new(0));
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let open: Value = serde_json::from_reader(std::io::stdin())?;
-    let bells = PathBuf::from(std::env::args().nth(1).ok_or("no path for the bells")?);
+    let [bells, pulse] = [1, 2].map(|index| PathBuf::from(std::env::args().nth(index).unwrap_or_default()));
     let shape = &open["config"]["shape"];
     let envs: usize = from_value(shape["num_envs"].clone())?;
     let mut client = Client::open(from_value(json!({
         "ring": open["ring"], "bells": bells, "shape": shape, "workers": [0], "refuse_illegal": true, "pack_legal": true,
     }))?)?;
-    let (shard, mut habits) = (Shard::open(&bells, 0)?, Habits::default());
+    let (shard, mut habits) = (Shard::open(&bells, &pulse, 0)?, Habits::default());
     shard.command(1, from_value(json!({"open": open}))?)?;
     let (logits, mut actions, mut games) = (vec![0.0; envs * ACTION_COUNT], vec![0; envs], 0);
 
     let setting_up = ALLOCATIONS.0.load(Relaxed);
     for step in 0..STEPS {
-        let order = match step % 4 {
+        let order = match step % 5 {
             _ if step == 0 => Order::Reset { seeds: &[], staged: false },
             0 => Order::StepWith { policy: Policy::Random, steps: 1 },
             1 => Order::StepWith { policy: Policy::Heuristic, steps: 1 },
             2 => Order::Logits32 { logits: &logits, greedy: false },
+            3 => Order::Send(&actions),
             _ => Order::Step(&actions),
         };
         client.begin(None, order).map_err(|refusal| format!("{refusal:?}"))?;
         shard.serve_once(&mut habits);
-        assert!(client.advance(|_, _, _| {}));
+        if let Order::Send(_) = order {
+            client.begin(None, Order::Receive(envs)).map_err(|refusal| format!("{refusal:?}"))?;
+        }
+        assert!(client.advance(Duration::ZERO, Some(|_, _, _: &[u8]| {})));
         let ragged = &client.ragged;
         for (action, &end) in actions.iter_mut().zip(&ragged.legal_offsets[1..]) {
             *action = ragged.legal_ids[end as usize - 1].into();

@@ -2,6 +2,7 @@
 //! string that the caller frees with [`weiss_free`].
 
 use crate::client::{Client, Order, Refusal};
+use crate::ring::NAP;
 use crate::spec;
 use crate::worker::{Habits, Shard};
 use serde::de::DeserializeOwned;
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{ptr, slice};
 use strum::VariantArray;
 use weiss_rules::action::ACTION_COUNT;
@@ -23,11 +25,11 @@ unsafe fn exchange<T: DeserializeOwned>(
     // SAFETY: the caller's promise.
     let request = unsafe { CStr::from_ptr(request) }.to_bytes();
     let run = || handle(serde_json::from_slice(request).map_err(|error| error.to_string())?);
-    let reply =
-        match catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into())) {
-            Ok(value) => json!({"ok": value}),
-            Err(error) => json!({"error": error}),
-        };
+    reply(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into())))
+}
+
+fn reply(result: Result<Value, String>) -> *mut c_char {
+    let reply = result.map_or_else(|error| json!({"error": error}), |value| json!({"ok": value}));
     CString::new(reply.to_string()).expect("JSON escapes NUL").into_raw()
 }
 
@@ -49,13 +51,15 @@ pub unsafe extern "C" fn weiss_describe(question: *const c_char) -> *mut c_char 
     unsafe { exchange(question, |question| Ok(spec::answer(question))) }
 }
 
-/// Takes the path of the bells and the worker's index, and replies with the address of a shard that is never freed.
+/// Takes the paths of the bells and the pulse, and the worker's index. It replies with the address of a shard that is never freed.
 ///
 /// # Safety
 /// `request` is a NUL-terminated string.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weiss_shard_open(request: *const c_char) -> *mut c_char {
-    let open = |(bells, worker): (PathBuf, usize)| Shard::open(&bells, worker).map(into_address);
+    let open = |(bells, pulse, worker): (PathBuf, PathBuf, usize)| {
+        Shard::open(&bells, &pulse, worker).map(into_address)
+    };
     // SAFETY: the caller's promise.
     unsafe { exchange(request, open) }
 }
@@ -64,9 +68,11 @@ fn into_address<T>(value: T) -> Value {
     Box::into_raw(Box::new(value)).expose_provenance().into()
 }
 
-/// Serves rings for ever.
+/// Serves rings for as long as the daemon lives.
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_shard_serve(shard: &Shard) {
+    // A worker that hangs would never see its input end.
+    let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
     let mut habits = Habits::default();
     loop {
         shard.serve_once(&mut habits);
@@ -94,7 +100,7 @@ pub enum WeissStatus {
     Done,
     /// The job is under way: call `weiss_ring_resume`.
     Running,
-    /// An abandoned request has yet to finish, and nothing was posted: call `weiss_ring_run` again.
+    /// Earlier work has yet to finish, and nothing was posted: call `weiss_ring_run` again.
     Busy,
     Usage,
     Illegal,
@@ -107,11 +113,19 @@ pub enum WeissOrder {
     Reset,
     /// `data` has an `int64_t` a row.
     Step,
+    Send,
     /// `option` is the policy's index.
     StepWith,
     /// `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
     Logits32,
     Logits64,
+    /// `data` has a source, a seed and a flag, all `uint64_t`, a row. `option` is 1 to redeal, plus 2 if the games
+    /// are staged.
+    Fork,
+    Restore,
+    /// `rows` is how many to take.
+    Receive,
+    Settle,
 }
 
 /// What a finished job left.
@@ -120,6 +134,9 @@ pub struct WeissSizes {
     slot: usize,
     legal_ids: usize,
     final_bytes: usize,
+    in_flight: usize,
+    /// How many records `weiss_ring_finished` would give.
+    finished: usize,
 }
 
 /// Takes an attachment, and replies with the address of a ring.
@@ -149,7 +166,7 @@ pub extern "C" fn weiss_ring_message(ring: &WeissRing) -> *const c_char {
     ring.message.as_ptr()
 }
 
-/// Checks an order, posts it and waits a while for it, as `weiss_ring_resume` does.
+/// Checks an order and posts it, and then goes on as `weiss_ring_resume`, though a `Receive` does not wait.
 ///
 /// # Safety
 /// `env_ids` has `rows` entries, or is null and `rows` is the pool's size. `data` is aligned and as the order
@@ -168,8 +185,6 @@ pub unsafe extern "C" fn weiss_ring_run(
 ) -> WeissStatus {
     if ring.client.is_lost() {
         return WeissStatus::Lost;
-    } else if !ring.client.settle() {
-        return WeissStatus::Busy;
     }
     /// # Safety
     /// `data` is null, or has `count` aligned values that outlive the slice.
@@ -178,10 +193,11 @@ pub unsafe extern "C" fn weiss_ring_run(
         if data.is_null() || count == 0 { &[] } else { unsafe { slice::from_raw_parts(data.cast(), count) } }
     }
     // SAFETY: the caller's promise.
-    let begun = unsafe {
+    let (order, env_ids) = unsafe {
         let order = match order {
             WeissOrder::Reset => Order::Reset { seeds: values(data, rows), staged: option == 1 },
             WeissOrder::Step => Order::Step(values(data, rows)),
+            WeissOrder::Send => Order::Send(values(data, rows)),
             WeissOrder::StepWith => Order::StepWith { policy: Policy::VARIANTS[option], steps },
             WeissOrder::Logits32 => {
                 Order::Logits32 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
@@ -189,12 +205,22 @@ pub unsafe extern "C" fn weiss_ring_run(
             WeissOrder::Logits64 => {
                 Order::Logits64 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
             }
+            WeissOrder::Fork => {
+                Order::Fork { rows: values(data, rows), redeal: option & 1 != 0, staged: option & 2 != 0 }
+            }
+            WeissOrder::Restore => Order::Restore,
+            WeissOrder::Receive => Order::Receive(rows),
+            WeissOrder::Settle => Order::Settle,
         };
-        ring.client.begin((!env_ids.is_null() || rows == 0).then(|| values(env_ids.cast(), rows)), order)
+        (order, (!env_ids.is_null() || rows == 0).then(|| values(env_ids.cast(), rows)))
     };
-    let (status, message) = match begun {
+    if !ring.client.make_way(order, NAP) {
+        return WeissStatus::Busy;
+    }
+    let patience = if let Order::Receive(_) = order { 0.0 } else { f64::INFINITY };
+    let (status, message) = match ring.client.begin(env_ids, order) {
         // SAFETY: the caller's promise.
-        Ok(()) => return unsafe { weiss_ring_resume(ring, copies, sizes) },
+        Ok(()) => return unsafe { weiss_ring_resume(ring, patience, copies, sizes) },
         Err(Refusal::Usage(message)) => (WeissStatus::Usage, message),
         Err(Refusal::Illegal(message)) => (WeissStatus::Illegal, message),
     };
@@ -202,27 +228,29 @@ pub unsafe extern "C" fn weiss_ring_run(
     status
 }
 
-/// Goes on with the job for at most about a tenth of a second, so that Python can handle signals.
+/// Goes on with the job for at most `seconds`, and about a tenth of a second, so that Python can handle signals.
 ///
 /// # Safety
 /// `copies` is null, or has for each column the address of room for all of the job's steps and rows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weiss_ring_resume(
     ring: &mut WeissRing,
+    seconds: f64,
     copies: *const usize,
     sizes: &mut WeissSizes,
 ) -> WeissStatus {
     let client = &mut ring.client;
-    let finished = client.advance(|column, step, bytes| {
-        if !copies.is_null() {
-            // SAFETY: the caller's promise.
-            unsafe { copy_to(bytes, copies.add(column as usize).read() + step * bytes.len()) };
-        }
-    });
+    // SAFETY: the caller's promise.
+    let keep =
+        |column, offset, bytes: &[u8]| unsafe { copy_to(bytes, copies.add(column as usize).read() + offset) };
+    let patience = Duration::try_from_secs_f64(seconds.max(0.0)).map_or(NAP, |patience| patience.min(NAP));
+    let finished = client.advance(patience, (!copies.is_null()).then_some(keep));
     *sizes = WeissSizes {
         slot: client.slot,
         legal_ids: client.ragged.legal_ids.len(),
         final_bytes: client.ragged.final_obs.len(),
+        in_flight: client.in_flight(),
+        finished: client.ragged.finished.len(),
     };
     match (finished, client.is_lost()) {
         (true, _) => WeissStatus::Done,
@@ -260,4 +288,10 @@ pub unsafe extern "C" fn weiss_ring_ragged(
         copy_to(&ragged.legal_offsets, legal_offsets);
         copy_to(&ragged.final_obs, final_obs);
     }
+}
+
+/// Replies with the records of the sampled games that have ended since it was last called.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing) -> *mut c_char {
+    reply(Ok(json!(std::mem::take(&mut ring.client.ragged.finished))))
 }

@@ -1,9 +1,11 @@
 //! Batches of games behind shared-memory rings, and the C interface that Python loads.
 //!
 //! [`ring`] is the memory that both ends map, [`worker`] the end that plays, and [`client`] the end that asks.
+//! `record` is what outlives a worker.
 
 pub mod client;
 pub mod ffi;
+mod record;
 pub mod ring;
 mod spec;
 pub mod worker;

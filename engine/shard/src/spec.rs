@@ -1,7 +1,7 @@
 //! The layouts, as Python reads them.
 
+use crate::record::Records;
 use crate::ring::{Bell, Layout, Shape};
-use crate::worker::Records;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use strum::VariantArray;
@@ -18,10 +18,9 @@ use weiss_rules::view::name_of;
 pub enum Question {
     Spec {},
     Ring(Shape),
-    /// The bytes of one env's record, and of one worker's bell.
-    Sizes {
-        max_decisions: u32,
-    },
+    Records(Shape),
+    /// The bytes of one worker's bell.
+    Bell {},
 }
 
 fn names<T: VariantArray + Serialize>() -> Vec<String> {
@@ -31,9 +30,8 @@ fn names<T: VariantArray + Serialize>() -> Vec<String> {
 pub fn answer(question: Question) -> Value {
     match question {
         Question::Ring(shape) => Layout::new(shape).describe(),
-        Question::Sizes { max_decisions } => {
-            json!({"record": Records::stride(max_decisions), "bell": size_of::<Bell>()})
-        }
+        Question::Records(shape) => Records::describe(shape),
+        Question::Bell {} => size_of::<Bell>().into(),
         Question::Spec {} => json!({
             "version": 1,
             "obs_length": observation::LENGTH,

@@ -1,20 +1,24 @@
-//! The trainer's end of a ring: it checks a whole request, posts it, waits, and gathers the rows.
+//! The trainer's end of a ring: it checks a whole order, posts it, waits, and gathers the rows.
 
+mod flight;
+mod forks;
+mod order;
+mod queues;
+mod ragged;
 mod sample;
 
-use crate::ring::{ALL_ENVS, Bells, Column, HAS_SEED, Input, Ring, SLOTS, Shape, USE_STAGED, Verb, Waiter};
+pub use order::{Order, Refusal};
+
+use crate::ring::{Bells, Column, Ring, Shape, Task};
+use flight::Flight;
+use forks::Forks;
+use queues::Queues;
+use ragged::Ragged;
 use serde::Deserialize;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use strum::VariantArray;
-use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
-use weiss_rules::bots::Policy;
-
-/// How long one call may keep Python from handling a signal.
-const TURN: Duration = Duration::from_millis(100);
-/// How many rows ahead the workers' cache lines are asked for.
-const LOOKAHEAD: usize = 12;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,270 +32,258 @@ pub struct Attachment {
     pub pack_legal: bool,
 }
 
-/// What to do to the named envs. A slice has one entry a row.
+/// Takes some bytes of a column, and how far into the whole job's that column they go.
+pub trait Keep: FnMut(Column, usize, &[u8]) {}
+impl<F: FnMut(Column, usize, &[u8])> Keep for F {}
+
+/// What is left to do of an order.
 #[derive(Clone, Copy)]
-pub enum Order<'a> {
-    /// Each row's seed, and whether it has one.
-    Reset {
-        seeds: &'a [[u64; 2]],
-        staged: bool,
+enum Job {
+    Nothing,
+    Settle,
+    Receive(usize),
+    /// The rows of a step are to come, and then the order is posted `again` times more.
+    Rows {
+        again: usize,
+        order: Option<Order<'static>>,
+        steps_done: usize,
     },
-    Step(&'a [i64]),
-    StepWith {
-        policy: Policy,
-        steps: usize,
-    },
-    Logits32 {
-        logits: &'a [f32],
-        greedy: bool,
-    },
-    Logits64 {
-        logits: &'a [f64],
-        greedy: bool,
-    },
-}
-
-#[derive(Debug)]
-pub enum Refusal {
-    Usage(String),
-    Illegal(String),
-}
-
-/// The parts of a batch whose size depends on the games.
-#[derive(Default)]
-pub struct Ragged {
-    pub legal_ids: Vec<ActionId>,
-    /// One more than the rows, for each step.
-    pub legal_offsets: Vec<u32>,
-    pub final_obs: Vec<u8>,
-}
-
-impl Ragged {
-    /// Leaves just the room that one step can need, so that a step allocates nothing and a rollout's memory goes back.
-    fn clear(&mut self, shape: &Shape) {
-        fn clear<T>(list: &mut Vec<T>, room: usize) {
-            list.clear();
-            list.shrink_to(room);
-            list.reserve_exact(room);
-        }
-        let envs = shape.num_envs as usize;
-        clear(&mut self.legal_ids, envs * MAX_LEGAL);
-        clear(&mut self.legal_offsets, envs + 1);
-        clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
-    }
 }
 
 pub struct Client {
-    ring: Ring,
-    bells: Bells,
-    attachment: Attachment,
-    waiter: Waiter,
-    /// The number of each lane's latest request.
-    posted: Vec<u32>,
-    /// The job under way: its envs, the lanes that hold them, and how far it has got.
+    queues: Queues,
+    shape: Shape,
+    refuse_illegal: bool,
+    pack_legal: bool,
+    job: Job,
+    /// The job's envs, and whether they are all of the pool's, in order.
     envs: Vec<u32>,
     all_envs: bool,
-    lanes: Vec<usize>,
-    verb: (Verb, Policy),
-    steps: usize,
-    steps_done: usize,
+    named: Vec<bool>,
+    /// Whether every env is known to have had its first game.
+    all_started: bool,
+    flight: Flight,
+    forks: Forks,
     /// Where the job's rows go.
     pub slot: usize,
     pub ragged: Ragged,
-    named: Vec<bool>,
-    /// Whether every env is known to have had its first reset.
-    all_started: bool,
 }
 
 impl Client {
     pub fn open(attachment: Attachment) -> Result<Client, String> {
-        let workers = attachment.workers.iter().max().map_or(0, |last| last + 1);
-        let mut ragged = Ragged::default();
-        ragged.clear(&attachment.shape);
+        let Attachment { ring, bells, shape, workers, refuse_illegal, pack_legal } = attachment;
+        let bells = Bells::open(&bells, workers.iter().max().map_or(0, |last| last + 1))?;
+        let (envs, mut ragged) = (shape.num_envs as usize, Ragged::default());
+        ragged.clear(&shape);
         Ok(Client {
-            ring: Ring::open(&attachment.ring, attachment.shape)?,
-            bells: Bells::open(&attachment.bells, workers)?,
-            waiter: Waiter::default(),
-            posted: vec![0; attachment.workers.len()],
-            envs: Vec::with_capacity(attachment.shape.num_envs as usize),
+            queues: Queues::new(Ring::open(&ring, shape)?, bells, workers),
+            shape,
+            refuse_illegal,
+            pack_legal,
+            job: Job::Nothing,
+            envs: Vec::with_capacity(envs),
             all_envs: false,
-            lanes: Vec::with_capacity(attachment.workers.len()),
-            verb: (Verb::Reset, Policy::First),
-            steps: 0,
-            steps_done: 0,
+            named: vec![false; envs],
+            all_started: false,
+            flight: Flight::new(envs),
+            forks: Forks::new(&shape),
             slot: 0,
             ragged,
-            named: vec![false; attachment.shape.num_envs as usize],
-            all_started: false,
-            attachment,
         })
     }
 
     pub fn is_lost(&self) -> bool {
-        self.ring.header().lost.load(Relaxed) != 0
+        self.queues.ring.header().lost.load(Relaxed) != 0
     }
 
-    /// Waits a while for the workers to answer what was last posted. Returns whether they have.
-    pub fn settle(&mut self) -> bool {
-        let (ring, posted, workers) = (&self.ring, &self.posted, &self.attachment.workers);
-        let pending =
-            || (0..posted.len()).filter(|&lane| ring.lane(lane).reply.number.load(SeqCst) != posted[lane]);
-        let answered = || pending().next().is_none();
-        let needs = |core| pending().any(|lane| self.bells.of(workers[lane]).core() == core);
-        // Only a real wait says anything about whether polling pays.
-        answered() || self.waiter.wait(&ring.header().bell, answered, needs)
+    pub fn in_flight(&self) -> usize {
+        self.flight.count()
     }
 
-    /// Checks the whole order, and posts it if it is sound. The last request must have settled.
+    /// Waits for what must be done before the order can begin, and returns whether it is: an interrupted step,
+    /// and the steps in flight that the order may discard.
+    pub fn make_way(&mut self, order: Order, patience: Duration) -> bool {
+        while matches!(self.job, Job::Rows { .. }) || order.starts_afresh() {
+            if !self.queues.wait(0, patience) {
+                return false;
+            } else if self.forks.is_finished() {
+                break;
+            }
+            self.forks.write_round(&mut self.queues);
+            self.queues.post();
+        }
+        self.job = Job::Nothing;
+        self.forks.clear();
+        true
+    }
+
+    /// Checks the whole order, and posts it if it is sound. [`Self::make_way`] comes first.
     pub fn begin(&mut self, env_ids: Option<&[i64]>, order: Order) -> Result<(), Refusal> {
-        (self.steps, self.steps_done) = (0, 0);
-        self.select(env_ids).map_err(Refusal::Usage)?;
-        if !(self.all_started || matches!(order, Order::Reset { .. })) {
-            if let Some(env) = self.envs.iter().find(|&&env| self.ring.legal(env as usize).started == 0) {
-                return Err(Refusal::Usage(format!("env {env} has no game yet: call reset() first")));
-            }
-            self.all_started = self.all_envs;
+        if let Order::Receive(count) = order {
+            self.job = Job::Receive(count.min(self.flight.count()));
+            return Ok(());
         }
-        if !(self.all_envs && matches!(order, Order::StepWith { .. })) {
-            for row in 0..self.envs.len() {
-                let (value, extra) = self.input(row, order)?;
-                *self.ring.memory.get_mut(self.ring.layout.input(row)) =
-                    Input { env: self.envs[row], value, extra };
-            }
+        self.select(env_ids).and_then(|()| self.check_ready(order)).map_err(Refusal::Usage)?;
+        if let Order::Settle = order {
+            self.job = Job::Settle;
+            return Ok(());
         }
-        (self.verb, self.steps) = match order {
-            Order::Reset { .. } => ((Verb::Reset, Policy::First), 1),
-            Order::StepWith { policy, steps } => ((Verb::StepWith, policy), steps),
-            _ => ((Verb::Step, Policy::First), 1),
+        let (slot, in_flight) = (self.next_slot(), self.flight.count());
+        if let Err(refusal) = self.write_tasks(order, slot) {
+            self.queues.withdraw();
+            self.flight.truncate(in_flight);
+            return Err(refusal);
+        }
+        if order.starts_afresh() {
+            self.flight.discard(&self.envs);
+        }
+        self.forks.write_round(&mut self.queues);
+        self.queues.post();
+        self.job = match order {
+            Order::Send(_) => return Ok(()),
+            Order::StepWith { policy, steps } => {
+                Job::Rows { again: steps - 1, order: Some(Order::StepWith { policy, steps }), steps_done: 0 }
+            }
+            _ => Job::Rows { again: 0, order: None, steps_done: 0 },
         };
-        self.slot = (self.slot + 1) % SLOTS;
-        self.ragged.clear(&self.attachment.shape);
-        self.post();
+        self.slot = slot;
+        self.ragged.clear(&self.shape);
         Ok(())
     }
 
+    fn next_slot(&self) -> usize {
+        (self.slot + 1) % self.shape.flight_slot()
+    }
+
+    fn check_id(&self, id: i64) -> Result<u32, String> {
+        let env = u32::try_from(id).ok().filter(|&env| env < self.shape.num_envs);
+        env.ok_or_else(|| format!("env id {id} is not between 0 and {}", self.shape.num_envs - 1))
+    }
+
     fn select(&mut self, env_ids: Option<&[i64]>) -> Result<(), String> {
-        let shape = self.attachment.shape;
         if env_ids.is_none() && self.all_envs {
             return Ok(());
         }
         self.all_envs = env_ids.is_none();
-        self.envs.drain(..).for_each(|env| self.named[env as usize] = false);
-        match env_ids {
-            None => self.envs.extend(0..shape.num_envs),
-            Some(ids) => {
-                for &id in ids {
-                    let named = usize::try_from(id).ok().and_then(|id| self.named.get_mut(id));
-                    let named = named
-                        .ok_or_else(|| format!("env id {id} is not between 0 and {}", shape.num_envs - 1))?;
-                    if std::mem::replace(named, true) {
-                        return Err(format!("env id {id} is repeated"));
-                    }
-                    self.envs.push(id as u32);
-                }
+        self.envs.clear();
+        let Some(ids) = env_ids else {
+            self.envs.extend(0..self.shape.num_envs);
+            return Ok(());
+        };
+        let named = ids.iter().try_for_each(|&id| {
+            let env = self.check_id(id)?;
+            if std::mem::replace(&mut self.named[env as usize], true) {
+                return Err(format!("env id {id} is repeated"));
             }
+            self.envs.push(env);
+            Ok(())
+        });
+        self.envs.iter().for_each(|&env| self.named[env as usize] = false);
+        named
+    }
+
+    /// The envs whose games the order reads must have one, and no step in flight.
+    fn check_ready(&mut self, order: Order) -> Result<(), String> {
+        if let Order::Fork { rows, .. } = order {
+            return rows.iter().try_for_each(|row| self.check_idle(&[self.check_id(row[0].cast_signed())?]));
+        } else if !order.starts_afresh() {
+            self.check_idle(&self.envs)?;
+            self.all_started |= self.all_envs;
         }
-        let is_involved =
-            |&lane: &usize| self.envs.iter().any(|&env| shape.envs_of(lane).contains(&(env as usize)));
-        self.lanes.clear();
-        self.lanes.extend((0..self.posted.len()).filter(is_involved));
         Ok(())
     }
 
-    fn look_ahead(&self, row: usize) {
-        if let Some(&env) = self.envs.get(row + LOOKAHEAD) {
-            self.ring.memory.prefetch(self.ring.layout.legal(env as usize));
+    fn check_idle(&self, envs: &[u32]) -> Result<(), String> {
+        let is_new = |env: &&u32| self.queues.ring.legal(**env as usize).started == 0;
+        if let Some(env) = envs.iter().take_while(|_| !self.all_started).find(is_new) {
+            Err(format!("env {env} has no game yet: call reset() first"))
+        } else if let Some(env) = self.flight.first_among(envs) {
+            Err(format!("env {env} has a step in flight: call recv() first"))
+        } else {
+            Ok(())
         }
     }
 
-    fn input(&self, row: usize, order: Order) -> Result<(i32, u64), Refusal> {
-        let env = self.envs[row];
-        let legal = self.ring.legal(env as usize);
-        let logits_of = row * ACTION_COUNT..(row + 1) * ACTION_COUNT;
-        let sampled = match order {
-            Order::Reset { seeds, staged } => {
-                let [seed, has_seed] = seeds.get(row).copied().unwrap_or_default();
-                return Ok((HAS_SEED * i32::from(has_seed != 0) + USE_STAGED * i32::from(staged), seed));
+    fn write_tasks(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
+        let is_sent = matches!(order, Order::Send(_));
+        let slot = if is_sent { self.shape.flight_slot() } else { slot } as u8;
+        for (row, &env) in self.envs.iter().enumerate() {
+            let place = Task { env, row: if is_sent { env } else { row as u32 }, slot, ..Task::default() };
+            let task = order.task(place, row, self.queues.ring.legal(env as usize), self.refuse_illegal)?;
+            match order {
+                Order::Fork { .. } => self.forks.add(task),
+                Order::Send(_) => self.flight.add(env, self.queues.write(task)),
+                _ => _ = self.queues.write(task),
             }
-            Order::StepWith { .. } => return Ok((0, 0)),
-            Order::Step(actions) => {
-                let (action, legal) = (actions[row], legal.actions());
-                if self.attachment.refuse_illegal
-                    && !legal.is_empty()
-                    && !legal.iter().any(|&id| i64::from(id) == action)
-                {
-                    return Err(Refusal::Illegal(format!(
-                        "action {action} is not legal in env {env}, whose legal actions are {legal:?}"
-                    )));
-                }
-                return Ok((action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0));
-            }
-            _ if legal.count == 0 => return Ok((-1, 0)),
-            Order::Logits32 { logits, greedy } => {
-                sample::sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
-            }
-            Order::Logits64 { logits, greedy } => {
-                sample::sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
-            }
-        };
-        let (action, logp) =
-            sampled.map_err(|reason| Refusal::Usage(format!("in row {row} (env {env}), {reason}")))?;
-        Ok((action.into(), logp.to_bits().into()))
-    }
-
-    fn post(&mut self) {
-        self.ring.header().bell.set_core(rustix::thread::sched_getcpu());
-        for &lane in &self.lanes {
-            let request = &self.ring.lane(lane).request;
-            request.verb.store(self.verb.0 as u32, Relaxed);
-            request.policy.store(self.verb.1 as u32, Relaxed);
-            request.slot.store(self.slot as u32, Relaxed);
-            request.rows.store(if self.all_envs { ALL_ENVS } else { self.envs.len() as u32 }, Relaxed);
-            self.posted[lane] = self.posted[lane].wrapping_add(1);
-            request.number.store(self.posted[lane], SeqCst);
         }
-        self.lanes.iter().for_each(|&lane| self.bells.of(self.attachment.workers[lane]).ring());
+        Ok(())
     }
 
-    /// Goes on with the job for a while, and returns whether it is finished. `keep` gets each column of each
-    /// step, with the step's number, before the ring is used again.
-    pub fn advance(&mut self, mut keep: impl FnMut(Column, usize, &[u8])) -> bool {
-        let start = (self.steps > 1).then(Instant::now);
-        while self.steps_done < self.steps {
-            if start.is_some_and(|start| start.elapsed() > TURN) || !self.settle() {
+    /// Goes on with the job for about `patience` at most, and returns whether it is finished. `keep`, if there is
+    /// one, gets the rows before the ring is used again. Otherwise they are left in [`Self::slot`].
+    pub fn advance(&mut self, patience: Duration, mut keep: Option<impl Keep>) -> bool {
+        let mut start = None;
+        loop {
+            let pending = if let Job::Receive(count) = self.job { self.flight.count() - count } else { 0 };
+            if matches!(self.job, Job::Nothing) {
+                return true;
+            } else if !self.queues.wait(pending, patience) {
                 return false;
             }
-            self.gather();
-            for &column in Column::VARIANTS {
-                let (offset, bytes) =
-                    (self.ring.layout.column(self.slot, column), column.row_bytes(&self.attachment.shape));
-                keep(column, self.steps_done, self.ring.memory.slice(offset, self.envs.len() * bytes));
+            match std::mem::replace(&mut self.job, Job::Nothing) {
+                Job::Nothing | Job::Settle => return true,
+                Job::Receive(count) => self.receive(count, keep.as_mut()),
+                job @ Job::Rows { .. } if !self.forks.is_finished() => {
+                    self.job = job;
+                    self.forks.write_round(&mut self.queues);
+                }
+                Job::Rows { again, order, steps_done } => {
+                    self.collect(steps_done, keep.as_mut());
+                    if let Some(order) = order.filter(|_| again > 0) {
+                        self.job =
+                            Job::Rows { again: again - 1, order: Some(order), steps_done: steps_done + 1 };
+                        self.write_tasks(order, self.slot).expect("a policy's step is never refused");
+                    }
+                }
             }
-            self.steps_done += 1;
-            if self.steps_done < self.steps {
-                self.post();
+            if matches!(self.job, Job::Nothing) {
+                return true;
+            }
+            self.queues.post();
+            if start.get_or_insert_with(Instant::now).elapsed() > patience {
+                return false;
             }
         }
-        true
     }
 
-    fn gather(&mut self) {
-        let pack = self.attachment.pack_legal;
-        if pack {
-            self.ragged.legal_offsets.push(self.ragged.legal_ids.len() as u32);
+    fn collect(&mut self, step: usize, keep: Option<&mut impl Keep>) {
+        let ring = &self.queues.ring;
+        self.ragged.gather(ring, &self.envs, self.pack_legal);
+        let Some(keep) = keep else { return };
+        for &column in Column::VARIANTS {
+            let bytes = self.envs.len() * column.row_bytes(&self.shape);
+            keep(column, step * bytes, ring.memory.slice(ring.layout.column(self.slot, column), bytes));
         }
-        for (row, &env) in self.envs.iter().enumerate() {
-            self.look_ahead(row);
-            let (legal, ragged) = (self.ring.legal(env as usize), &mut self.ragged);
-            if pack {
-                ragged.legal_ids.extend_from_slice(legal.actions());
-                ragged.legal_offsets.push(ragged.legal_ids.len() as u32);
-            }
-            if legal.ended != 0 {
-                let bytes = 2 * self.attachment.shape.observation_bytes();
-                ragged
-                    .final_obs
-                    .extend_from_slice(self.ring.memory.slice(self.ring.layout.finals(env as usize), bytes));
+    }
+
+    /// A step in flight leaves its row at its env's index of a slot for the purpose, and it is fetched from there.
+    fn receive(&mut self, count: usize, mut keep: Option<&mut impl Keep>) {
+        (self.all_envs, self.slot) = (false, self.next_slot());
+        self.flight.land(count, &self.queues, &mut self.envs);
+        let ring = &mut self.queues.ring;
+        self.ragged.clear(&self.shape);
+        self.ragged.gather(ring, &self.envs, self.pack_legal);
+        for &column in Column::VARIANTS {
+            let [from, to] =
+                [self.shape.flight_slot(), self.slot].map(|slot| ring.layout.column(slot, column));
+            let (width, mut filled) = (column.row_bytes(&self.shape), 0);
+            for run in self.envs.chunk_by(|&env, &next| env + 1 == next) {
+                let (source, bytes) = (from + run[0] as usize * width, run.len() * width);
+                match &mut keep {
+                    Some(keep) => keep(column, filled, ring.memory.slice(source, bytes)),
+                    None => ring.memory.copy(source, to + filled, bytes),
+                }
+                filled += bytes;
             }
         }
     }

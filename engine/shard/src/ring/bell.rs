@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 /// How long to poll before sleeping.
 const POLL: Duration = Duration::from_millis(1);
 /// The longest sleep. It bounds how late Ctrl-C, a dead peer or a tampered bell is noticed.
-const NAP: Duration = Duration::from_millis(100);
+pub const NAP: Duration = Duration::from_millis(100);
 
 /// One process sleeps on it, and any may ring it.
 #[repr(C, align(64))]
@@ -25,10 +25,14 @@ unsafe impl Plain for Bell {}
 impl Bell {
     /// Call this after a sequentially consistent write of what the sleeper waits for.
     pub fn ring(&self) {
-        if self.asleep.load(SeqCst) != 0 {
+        if self.is_asleep() {
             self.rings.fetch_add(1, SeqCst);
             let _ = futex::wake(&self.rings, futex::Flags::empty(), 1);
         }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.asleep.load(SeqCst) != 0
     }
 
     pub fn set_core(&self, core: usize) {
@@ -46,11 +50,11 @@ impl Bell {
         self.asleep.load(Relaxed) == 0 && self.core() == core
     }
 
-    fn sleep_unless(&self, is_ready: impl Fn() -> bool) {
+    fn sleep_unless(&self, longest: Duration, is_ready: impl Fn() -> bool) {
         self.asleep.store(1, SeqCst);
         let rings = self.rings.load(SeqCst);
         if !is_ready() {
-            let timeout = futex::Timespec { tv_sec: 0, tv_nsec: NAP.subsec_nanos().into() };
+            let timeout = futex::Timespec { tv_sec: 0, tv_nsec: longest.min(NAP).subsec_nanos().into() };
             // However the wait ends, the caller looks again.
             let _ = futex::wait(&self.rings, futex::Flags::empty(), rings, Some(&timeout));
         }
@@ -65,22 +69,28 @@ pub struct Waiter {
 }
 
 impl Waiter {
-    /// Whether `is_ready` came true. It gives up after about a nap.
+    /// Whether `is_ready` came true. It gives up after `patience`.
     ///
     /// It never polls on a core that a peer `needs`: Linux shares a core evenly even with a task that only
     /// yields, so polling there would halve the speed of the very work that is waited for.
-    pub fn wait(&mut self, bell: &Bell, is_ready: impl Fn() -> bool, needs: impl Fn(usize) -> bool) -> bool {
+    pub fn wait(
+        &mut self,
+        bell: &Bell,
+        patience: Duration,
+        is_ready: impl Fn() -> bool,
+        needs: impl Fn(usize) -> bool,
+    ) -> bool {
         let start = Instant::now();
         loop {
             let (core, waited) = (sched_getcpu(), start.elapsed());
             bell.set_core(core);
-            if is_ready() || waited > NAP {
+            if is_ready() || waited >= patience {
                 self.polls = waited < POLL;
                 return is_ready();
             } else if self.polls && waited < POLL && !needs(core) {
                 std::thread::yield_now();
             } else {
-                bell.sleep_unless(&is_ready);
+                bell.sleep_unless(patience - waited, &is_ready);
             }
         }
     }

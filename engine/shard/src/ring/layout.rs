@@ -1,21 +1,23 @@
 //! Where everything lies in a pool's ring. Python reads this through [`Layout::describe`].
 
 use super::bell::Bell;
+use super::queue::{Lane, Task};
 use super::segment::Plain;
+use crate::record::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
-use strum::{EnumCount, FromRepr, IntoStaticStr, VariantArray};
+use std::sync::atomic::AtomicU32;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
 
-/// Batches alternate between two slots, so the last one stays readable while the next is written.
-pub const SLOTS: usize = 2;
+const MAX_SLOTS: usize = 3;
+const MAX_OUTBOX_ENTRIES: usize = 64;
 const LINE: usize = 64;
 
-/// What decides a ring's layout.
+/// What decides the layouts of a pool's segments.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shape {
@@ -25,12 +27,37 @@ pub struct Shape {
     /// Whether observations are int32 rather than int16.
     pub wide: bool,
     pub masks: bool,
+    /// Whether the caller reads its rows in the ring.
+    pub views: bool,
+    /// Whether the records of finished games go to the client.
+    pub records: bool,
+    pub max_decisions: u32,
 }
 
 impl Shape {
     pub fn envs_of(&self, lane: usize) -> Range<usize> {
         let bound = |lane: usize| lane * self.num_envs as usize / self.lanes as usize;
         bound(lane)..bound(lane + 1)
+    }
+
+    /// A slot has a row for each env. Views alternate between two, so that the last batch stays readable while
+    /// the next is written.
+    pub fn slots(&self) -> usize {
+        if self.views { MAX_SLOTS } else { MAX_SLOTS - 1 }
+    }
+
+    /// The last slot takes the rows of steps in flight.
+    pub fn flight_slot(&self) -> usize {
+        self.slots() - 1
+    }
+
+    fn most_envs_a_lane(&self) -> usize {
+        self.num_envs.div_ceil(self.lanes) as usize
+    }
+
+    /// How many games each lane's outbox holds. It is even.
+    pub fn outbox_entries(&self) -> usize {
+        if self.lanes > 1 { self.most_envs_a_lane().next_multiple_of(2).min(MAX_OUTBOX_ENTRIES) } else { 0 }
     }
 
     pub fn observation_bytes(&self) -> usize {
@@ -81,72 +108,20 @@ impl Column {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, FromRepr)]
-#[repr(u32)]
-pub enum Verb {
-    Reset,
-    Step,
-    StepWith,
-}
-
 #[repr(C, align(64))]
 pub struct Header {
     /// The client sleeps on this.
     pub bell: Bell,
+    /// It waits until the lanes have done this many tasks between them.
+    pub awaited: AtomicU32,
     /// The daemon sets this when the pool can no longer be served.
     pub lost: AtomicU32,
 }
 
-/// The client writes the rest, then raises `number`.
-#[repr(C, align(64))]
-pub struct Request {
-    pub number: AtomicU32,
-    pub verb: AtomicU32,
-    pub policy: AtomicU32,
-    pub slot: AtomicU32,
-    /// How many inputs name an env, or `ALL_ENVS`.
-    pub rows: AtomicU32,
-}
-
-/// Row i is env i.
-pub const ALL_ENVS: u32 = u32::MAX;
-
-/// The worker writes its rows, then sets `number` to the request's.
-#[repr(C, align(64))]
-pub struct Reply {
-    pub number: AtomicU32,
-    /// Running totals of rows stepped, games ended, engine faults and saturated values.
-    pub totals: [AtomicU64; 4],
-}
-
-const TOTALS: [&str; 4] = ["steps", "games", "faults", "saturated"];
-
-#[repr(C)]
-pub struct Lane {
-    pub request: Request,
-    pub reply: Reply,
-}
-
-impl Lane {
-    pub fn is_pending(&self) -> bool {
-        self.request.number.load(SeqCst) != self.reply.number.load(SeqCst)
-    }
-}
-
-/// What the client sends for one row.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct Input {
-    pub env: u32,
-    /// For a step, the action. For a reset, the bits below.
-    pub value: i32,
-    /// For a step, the bits of the action's log-probability. For a reset, the episode's seed.
-    pub extra: u64,
-}
-
-pub const HAS_SEED: i32 = 1;
-/// The decks or position that were staged for this env apply.
-pub const USE_STAGED: i32 = 2;
+/// A game ended in the env's latest row, so its final observations are new.
+pub const ENDED: u8 = 1;
+/// So is the record of its finished game.
+pub const RECORDED: u8 = 2;
 
 /// An env's latest decision. The client checks actions, samples logits and packs legal ids from these.
 #[repr(C, align(64))]
@@ -154,8 +129,8 @@ pub struct Legal {
     /// The random number for this decision.
     pub draw: u64,
     pub started: u8,
-    /// Whether a game ended in the latest row, so that the env's final observations are new.
-    pub ended: u8,
+    /// The bits above.
+    pub ending: u8,
     pub count: u16,
     pub ids: [ActionId; MAX_LEGAL],
 }
@@ -169,10 +144,6 @@ impl Legal {
 // SAFETY: these are `repr(C)` and hold only integers, some of them atomic.
 unsafe impl Plain for Header {}
 // SAFETY: as above.
-unsafe impl Plain for Lane {}
-// SAFETY: as above.
-unsafe impl Plain for Input {}
-// SAFETY: as above.
 unsafe impl Plain for Legal {}
 
 /// Offsets in bytes. The header is at 0, and every part starts on a cache line.
@@ -180,10 +151,13 @@ unsafe impl Plain for Legal {}
 pub struct Layout {
     pub shape: Shape,
     lanes: usize,
-    inputs: usize,
+    tasks: usize,
+    /// A power of two, with room for a task for each env and each outbox entry of a lane.
+    pub queue_length: usize,
     legal: usize,
     finals: usize,
-    columns: [[usize; Column::COUNT]; SLOTS],
+    finished: usize,
+    columns: [[usize; Column::COUNT]; MAX_SLOTS],
     pub size: usize,
 }
 
@@ -196,20 +170,30 @@ impl Layout {
             start
         };
         let lanes = take(shape.lanes as usize * size_of::<Lane>());
-        let inputs = take(envs * size_of::<Input>());
+        let queue_length = (shape.most_envs_a_lane() + shape.outbox_entries()).next_power_of_two();
+        let tasks = take(shape.lanes as usize * queue_length * size_of::<Task>());
         let legal = take(envs * size_of::<Legal>());
         let finals = take(envs * 2 * shape.observation_bytes());
-        let columns = [(); SLOTS]
-            .map(|()| std::array::from_fn(|index| take(envs * Column::VARIANTS[index].row_bytes(&shape))));
-        Layout { shape, lanes, inputs, legal, finals, columns, size }
+        let finished = take(if shape.records { envs * Record::size(shape.max_decisions) } else { 0 });
+        let columns = std::array::from_fn(|slot| {
+            let rows = if slot < shape.slots() { envs } else { 0 };
+            std::array::from_fn(|index| take(rows * Column::VARIANTS[index].row_bytes(&shape)))
+        });
+        Layout { shape, lanes, tasks, queue_length, legal, finals, finished, columns, size }
     }
 
     pub fn lane(&self, lane: usize) -> usize {
         self.lanes + lane * size_of::<Lane>()
     }
 
-    pub fn input(&self, row: usize) -> usize {
-        self.inputs + row * size_of::<Input>()
+    pub fn task(&self, lane: usize, number: u32) -> usize {
+        self.tasks
+            + (lane * self.queue_length + (number as usize & (self.queue_length - 1))) * size_of::<Task>()
+    }
+
+    pub(crate) fn finished(&self, env: usize) -> Record {
+        let bytes = Record::size(self.shape.max_decisions);
+        Record { offset: self.finished + env * bytes, bytes }
     }
 
     pub fn legal(&self, env: usize) -> usize {
@@ -228,7 +212,8 @@ impl Layout {
     pub fn describe(&self) -> Value {
         let columns = Column::VARIANTS.iter().map(|&column| {
             let (dtype, _, width) = column.format(&self.shape);
-            let offsets = self.columns.map(|slot| slot[column as usize]);
+            let offsets: Vec<_> =
+                (0..self.shape.flight_slot()).map(|slot| self.column(slot, column)).collect();
             json!({"name": <&str>::from(column), "dtype": dtype, "width": width, "offsets": offsets})
         });
         let lanes = 0..self.shape.lanes as usize;
@@ -237,8 +222,6 @@ impl Layout {
             "columns": columns.collect::<Vec<_>>(),
             "max_legal": MAX_LEGAL,
             "lost": offset_of!(Header, lost),
-            "total_names": TOTALS,
-            "totals": lanes.clone().map(|lane| self.lane(lane) + offset_of!(Lane, reply.totals)).collect::<Vec<_>>(),
             "lane_starts": lanes.map(|lane| self.shape.envs_of(lane).start).collect::<Vec<_>>(),
         })
     }

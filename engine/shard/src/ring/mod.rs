@@ -2,13 +2,16 @@
 
 mod bell;
 mod layout;
+mod queue;
 mod segment;
 
-pub use bell::{Bell, Waiter};
+pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
+pub use queue::*;
 pub use segment::{Plain, Segment, prefetch};
 
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 
 pub struct Ring {
     pub memory: Segment,
@@ -27,6 +30,12 @@ impl Ring {
 
     pub fn lane(&self, lane: usize) -> &Lane {
         self.memory.get(self.layout.lane(lane))
+    }
+
+    /// Whether the lanes have done this many tasks between them. The count wraps around.
+    pub fn has_done(&self, tasks: u32) -> bool {
+        let done = (0..self.layout.shape.lanes as usize).map(|lane| self.lane(lane).done.load(SeqCst));
+        done.fold(0, u32::wrapping_add).wrapping_sub(tasks).cast_signed() >= 0
     }
 
     pub fn legal(&self, env: usize) -> &Legal {

@@ -72,6 +72,12 @@ impl Segment {
         &mut self.slice_mut(offset, 1)[0]
     }
 
+    #[inline]
+    pub fn copy(&mut self, from: usize, to: usize, bytes: usize) {
+        // SAFETY: both ranges are within the mapping, and `&mut self` rules out any reference to them.
+        unsafe { self.pointer::<u8>(to, bytes).copy_from(self.pointer(from, bytes), bytes) }
+    }
+
     /// Reads the value exactly once.
     #[inline]
     pub fn read<T: Plain + Copy>(&self, offset: usize) -> T {

@@ -1,18 +1,18 @@
-//! What the daemon asks of a worker, off the step path.
+//! What the daemon asks of a worker, off the step path. Any command may come twice, if a worker died meanwhile.
 
 use super::config::Config;
-use super::env::{Context, Env, Life, Staged};
-use super::record::Records;
-use super::rows::Share;
+use super::context::Context;
+use super::env::{Env, Staged};
+use super::saved::Saved;
+use super::share::Share;
+use crate::record::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::path::PathBuf;
-use std::sync::Arc;
-use weiss_rules::catalog::{Catalog, Matchup};
+use weiss_rules::catalog::Catalog;
 use weiss_rules::ids::Seat;
 use weiss_rules::position::Position;
 use weiss_rules::program::CardProgram;
@@ -23,17 +23,31 @@ type DeckPair = [Vec<u16>; 2];
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
-    Open(Open),
-    Stage(Stage),
+    /// Takes up a lane of a pool, from where its records stand.
+    Open(Box<Open>),
     Close {},
+    /// Adds them all, or none.
+    Learn {
+        cards: Vec<CardProgram>,
+    },
+    /// Readies what a reset, a restore or a fork is to use. No game changes until the client posts that.
+    Stage {
+        envs: Vec<Staging>,
+    },
     View {
         env: usize,
         seat: Option<Seat>,
     },
-    /// The episode's events, from a replay of its record, with the fingerprints of that replay and of the game.
-    History {
-        env: usize,
+    Save {
+        envs: Vec<usize>,
     },
+    /// Each episode's number, seed and fingerprint. With `events`, also those and the fingerprint of a replay.
+    Inspect {
+        envs: Vec<usize>,
+        events: bool,
+    },
+    /// Hands over the records of games that ended in a fault.
+    Faults {},
 }
 
 #[derive(Deserialize)]
@@ -48,31 +62,17 @@ pub struct Open {
     decks: Vec<DeckPair>,
     /// Indices into `decks`, which the envs take in turn.
     pair_indices: Vec<usize>,
+    /// What an earlier worker had staged, since the queue may hold tasks that need it.
+    staged: Vec<Staging>,
 }
 
-/// Readies decks and positions for a reset. No game changes until the client posts that reset.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Stage {
-    cards: Vec<CardProgram>,
-    decks: Vec<DeckPair>,
-    positions: Vec<Position>,
-    /// An env, with an index into each of the two lists above.
-    envs: Vec<(usize, Option<usize>, Option<usize>)>,
-}
-
-/// Builds each matchup once, and only if this worker needs it.
-#[derive(Default)]
-struct Matchups(BTreeMap<DeckPair, Arc<Matchup>>);
-
-impl Matchups {
-    fn get(&mut self, context: &Context, decks: &DeckPair) -> Result<Arc<Matchup>, String> {
-        if !self.0.contains_key(decks) {
-            let matchup = Matchup::new(&context.catalog, &context.config.settings.rules, decks)?;
-            self.0.insert(decks.clone(), Arc::new(matchup));
-        }
-        Ok(Arc::clone(&self.0[decks]))
-    }
+pub struct Staging {
+    env: usize,
+    decks: Option<DeckPair>,
+    position: Option<Position>,
+    saved: Option<Saved>,
 }
 
 /// Each step visits every game, which would otherwise take a few entries of the TLB a game.
@@ -90,78 +90,109 @@ fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
 
 impl Share {
     pub fn open(
-        Open { config, lane, workers, ring, records, cards, decks, pair_indices }: Open,
+        Open { config, lane, workers, ring, records, cards, decks, pair_indices, staged }: Open,
     ) -> Result<Share, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|card| catalog.add(card))?;
-        let records = Records::open(&records, shape.num_envs as usize, config.settings.max_decisions)?;
-        let (context, mut matchups) = (Context { config, catalog, records }, Matchups::default());
+        let ring = Ring::open(&ring, shape)?;
+        let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?)?;
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         prefer_huge_pages(envs.spare_capacity_mut());
         for id in shape.envs_of(lane) {
             let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
-            envs.push(Env::new(id, matchups.get(&context, entry(&decks, pair)?)?));
+            let decks = context.matchup_of(entry(&decks, pair)?)?;
+            envs.push(Env::open(id, &mut context, decks)?);
         }
-        Ok(Share { context, ring: Ring::open(&ring, shape)?, lane, workers, envs, served: 0 })
+        let mut share = Share { context, ring, lane, workers, envs, faults: Vec::new(), posted: 0 };
+        // One that fails was refused, or is about to be, so no task uses it.
+        staged.into_iter().for_each(|staging| _ = share.stage(staging));
+        share.report();
+        Ok(share)
     }
 
-    fn index_of(&self, env: usize) -> Option<usize> {
+    fn index_of(&self, env: usize) -> Result<usize, String> {
         let own = self.context.config.shape.envs_of(self.lane);
-        own.contains(&env).then(|| env - own.start)
+        own.contains(&env).then(|| env - own.start).ok_or_else(|| format!("env {env} is not this worker's"))
     }
 
-    fn started(&self, env: usize) -> Result<&Env, String> {
-        let found =
-            self.index_of(env).map(|index| &self.envs[index]).filter(|env| env.life != Life::Unstarted);
-        found.ok_or_else(|| format!("env {env} has no game yet: call reset() first"))
-    }
-
-    fn stage(&mut self, Stage { cards, decks, positions, envs }: Stage) -> Result<(), String> {
-        cards.into_iter().try_for_each(|card| self.context.catalog.add(card))?;
-        positions.iter().try_for_each(Position::validate)?;
-        let mut matchups = Matchups::default();
-        for (env, pair, position) in envs {
-            let Some(index) = self.index_of(env) else { continue };
-            let mut staged = Staged::default();
-            if let Some(pair) = pair {
-                staged.decks = Some(matchups.get(&self.context, entry(&decks, pair)?)?);
-            }
-            if let Some(position) = position {
-                let position = entry(&positions, position)?;
-                staged.position = Some((position.clone(), matchups.get(&self.context, &position.decks())?));
-            }
-            self.envs[index].staged = Some(Box::new(staged));
+    fn started(&mut self, env: usize) -> Result<(&Env, &mut Context), String> {
+        let index = self.index_of(env)?;
+        let found = &mut self.envs[index];
+        if !found.is_started() {
+            return Err(format!("env {env} has no game yet: call reset() first"));
         }
+        found.wake(&mut self.context);
+        Ok((found, &mut self.context))
+    }
+
+    /// A pool's workers must hold the same cards in the same order, so each card is tried elsewhere first.
+    fn learn(&mut self, cards: Vec<CardProgram>) -> Result<(), String> {
+        let mut trial = Catalog::default();
+        cards.iter().try_for_each(|card| trial.add(card.clone()))?;
+        cards.into_iter().try_for_each(|card| self.context.catalog.add(card))
+    }
+
+    fn stage(&mut self, Staging { env, decks, position, saved }: Staging) -> Result<(), String> {
+        let (index, context) = (self.index_of(env)?, &mut self.context);
+        let mut staged = Staged {
+            decks: decks.map(|decks| context.matchup_of(&decks)).transpose()?,
+            position: None,
+            saved,
+        };
+        if let Some(position) = position {
+            position.validate()?;
+            let matchup = context.matchup_of(&position.decks())?;
+            staged.position = Some((position, matchup));
+        }
+        self.envs[index].staged = Some(Box::new(staged));
         Ok(())
     }
-}
 
-pub fn run(shares: &mut BTreeMap<u64, Share>, pool: u64, command: Command) -> Result<Value, String> {
-    let missing = || format!("this worker has no pool {pool}");
-    match command {
-        Command::Open(open) => drop(shares.insert(pool, Share::open(open)?)),
-        Command::Close {} => drop(shares.remove(&pool)),
-        Command::Stage(stage) => shares.get_mut(&pool).ok_or_else(missing)?.stage(stage)?,
-        Command::View { env, seat } => {
-            let share = shares.get(&pool).ok_or_else(missing)?;
-            let (env, context) = (share.started(env)?, &share.context);
-            return Ok(env.game.view(
-                env.setup(context),
-                seat.unwrap_or(env.viewer()),
-                context.config.visibility,
-            ));
+    fn check_and_stage(&mut self, staging: Staging) -> Result<(), String> {
+        let checked = staging.saved.as_ref().map(|saved| self.context.check(saved)).transpose();
+        checked
+            .map_err(|reason| format!("the saved game for env {} does not replay: {reason}", staging.env))?;
+        self.stage(staging)
+    }
+
+    fn inspect(&mut self, env: usize, with_events: bool) -> Result<Value, String> {
+        let (env, context) = self.started(env)?;
+        let mut facts = json!({
+            "episode": env.progress.episodes - 1,
+            "seed": env.progress.policy_seed,
+            "fingerprint": env.game.fingerprint(env.setup(context)),
+        });
+        if with_events {
+            let (mut game, mut events) = (env.game, Vec::new());
+            if env.progress.failure == 0 {
+                context.replay(&env.episode(context), &mut game, Some(&mut events))?;
+            }
+            (facts["events"], facts["replayed_fingerprint"]) =
+                (json!(events), game.fingerprint(env.setup(context)).into());
         }
-        Command::History { env } => {
-            let share = shares.get(&pool).ok_or_else(missing)?;
-            let (env, context) = (share.started(env)?, &share.context);
-            let (events, replayed) =
-                context.records.replay(env.id, &context.catalog, &context.config.settings)?;
-            let fingerprint = env.game.fingerprint(env.setup(context));
-            return Ok(
-                json!({"events": events, "fingerprint": fingerprint, "replayed_fingerprint": replayed}),
-            );
+        Ok(facts)
+    }
+
+    pub fn run(&mut self, command: Command) -> Result<Value, String> {
+        match command {
+            Command::Open(_) | Command::Close {} => Ok(Value::Null),
+            Command::Learn { cards } => self.learn(cards).map(Value::from),
+            Command::Stage { envs } => {
+                envs.into_iter().try_for_each(|env| self.check_and_stage(env)).map(Value::from)
+            }
+            Command::View { env, seat } => {
+                let (env, context) = self.started(env)?;
+                Ok(env.game.view(env.setup(context), seat.unwrap_or(env.viewer()), context.config.visibility))
+            }
+            Command::Save { envs } => envs
+                .into_iter()
+                .map(|env| self.started(env).map(|(env, context)| json!(env.save(context))))
+                .collect(),
+            Command::Inspect { envs, events } => {
+                envs.into_iter().map(|env| self.inspect(env, events)).collect()
+            }
+            Command::Faults {} => Ok(json!(std::mem::take(&mut self.faults))),
         }
     }
-    Ok(Value::Null)
 }

@@ -1,74 +1,98 @@
 //! One env: a series of episodes, each played on to the next decision that is the caller's.
 
 use super::config::{Config, OnIllegal};
-use super::record::{self, FORFEIT, Records};
+use super::context::Context;
+use super::saved::Saved;
+use super::trap::Trap;
+use crate::record::{Extent, Progress, Records, decks_of};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
-use weiss_rules::catalog::{Catalog, Matchup};
+use weiss_rules::catalog::Matchup;
+use weiss_rules::episode::{FORFEIT, gives_up};
 use weiss_rules::ids::Seat;
 use weiss_rules::position::Position;
 use weiss_rules::random::episode_seed;
 use weiss_rules::state::{EngineStatus, Outcome};
 use weiss_rules::{Game, Setup, Start, Table};
 
-/// What the envs of a pool share.
-pub struct Context {
-    pub config: Config,
-    pub catalog: Catalog,
-    pub records: Records,
-}
-
-/// What the next reset is to use, if it says so.
+/// What the next reset, restore or fork is to use, if it says so.
 #[derive(Default)]
 pub struct Staged {
     pub decks: Option<Arc<Matchup>>,
     pub position: Option<(Position, Arc<Matchup>)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Life {
-    Unstarted,
-    Playing,
-    /// The game is over, and a row has said so.
-    Reported,
+    pub saved: Option<Saved>,
 }
 
 #[repr(C)] // Keeps these beside the game's own hot fields.
 pub struct Env {
     pub id: usize,
-    pub life: Life,
-    /// The caller's seat that moved last.
-    pub last_mover: Seat,
-    /// How many decisions of this episode each seat has answered for the caller.
-    pub answered: [u32; 2],
-    /// The damage that rewards have covered.
-    rewarded: [u32; 2],
-    episodes: u64,
-    pub seed: u64,
+    pub progress: Progress,
+    /// Whether the game has yet to be rebuilt from the record that an earlier worker left.
+    pub asleep: bool,
     /// The cards of this episode, and those that the next deal uses.
-    matchup: Arc<Matchup>,
-    decks: Arc<Matchup>,
+    pub matchup: Arc<Matchup>,
+    pub decks: Arc<Matchup>,
     pub staged: Option<Box<Staged>>,
     pub game: Game,
 }
 
+/// Adds an env's actions to its record.
+struct Scribe<'a> {
+    records: &'a mut Records,
+    env: usize,
+    progress: &'a mut Progress,
+    trap: Option<&'a Trap>,
+}
+
+impl Scribe<'_> {
+    /// Notes the action before it is taken, so that the record holds one that brings the worker down.
+    #[inline]
+    fn take(&mut self, table: &mut Table, action: ActionId) -> Result<(), EngineStatus> {
+        let (record, memory, extent) =
+            (self.records.of(self.env), &mut self.records.memory, &mut self.progress.extent);
+        let is_step = !gives_up(action);
+        let is_implied = is_step && table.game.decision().is_some_and(|decision| decision.forced);
+        if !(is_implied || record.add_action(memory, extent, action)) {
+            return Err(EngineStatus::Overflow);
+        }
+        extent.steps += u32::from(is_step);
+        record.head_mut(memory).progress.extent = *extent;
+        if let Some(trap) = self.trap {
+            trap.tread(self.progress.policy_seed, extent.steps);
+        }
+        table.take(action);
+        Ok(())
+    }
+}
+
 impl Env {
-    pub fn new(id: usize, decks: Arc<Matchup>) -> Env {
-        Env {
+    /// The env as its record has it, or a new one with these decks.
+    pub fn open(id: usize, context: &mut Context, decks: Arc<Matchup>) -> Result<Env, String> {
+        let head = context.records.head(id);
+        let (progress, standing) = (head.progress, head.standing);
+        let asleep = progress.episodes > 0;
+        let decks = if asleep { context.matchup(&standing)? } else { decks };
+        let mut env = Env {
             id,
-            life: Life::Unstarted,
-            last_mover: Seat::default(),
-            answered: [0; 2],
-            rewarded: [0; 2],
-            episodes: 0,
-            seed: 0,
+            progress,
+            asleep,
             matchup: Arc::clone(&decks),
             decks,
             staged: None,
             game: Game::default(),
-        }
+        };
+        env.note_decks(context);
+        Ok(env)
+    }
+
+    pub fn is_started(&self) -> bool {
+        self.progress.episodes > 0
+    }
+
+    pub fn is_reported(&self) -> bool {
+        self.progress.reported != 0
     }
 
     pub fn setup<'a>(&'a self, context: &'a Context) -> Setup<'a> {
@@ -77,22 +101,39 @@ impl Env {
 
     /// The seat whose view a row shows.
     pub fn viewer(&self) -> Seat {
-        self.game.decision().map_or(self.last_mover, |decision| decision.seat)
+        let last_mover = Seat::BOTH[usize::from(self.progress.last_mover & 1)];
+        self.game.decision().map_or(last_mover, |decision| decision.seat)
+    }
+
+    pub fn note_decks(&mut self, context: &mut Context) {
+        context.records.of(self.id).head_mut(&mut context.records.memory).standing = decks_of(&self.decks);
+    }
+
+    /// The seed of the episode that begins next, unless the caller gives one.
+    pub fn next_seed(&self, config: &Config) -> u64 {
+        episode_seed(config.seed, self.id as u32, self.progress.episodes)
     }
 
     pub fn restart(&mut self, context: &mut Context, seed: Option<u64>, staged: Staged) {
+        context.records.back_up(self.id, &self.progress);
         if let Some(decks) = staged.decks {
             self.decks = decks;
+            self.note_decks(context);
         }
         let (position, matchup) = staged.position.unzip();
         self.matchup = matchup.unwrap_or_else(|| Arc::clone(&self.decks));
-        let seed = seed.unwrap_or_else(|| episode_seed(context.config.seed, self.id as u32, self.episodes));
+        let seed = seed.unwrap_or_else(|| self.next_seed(&context.config));
         let start = Start { seed, position: position.as_ref() };
-        context.records.begin(self.id, self.episodes, start, &self.matchup);
-        (self.episodes, self.seed) = (self.episodes + 1, seed);
-        (self.life, self.last_mover, self.answered, self.rewarded) =
-            (Life::Playing, Seat::default(), [0; 2], [0; 2]);
-        self.play(context, |table, _| table.start(start));
+        let (record, memory) = (context.records.of(self.id), &mut context.records.memory);
+        record.head_mut(memory).progress.extent = Extent::default();
+        record.begin(memory, start, &self.matchup);
+        let episodes = self.progress.episodes.saturating_add(1);
+        (self.asleep, self.progress) =
+            (false, Progress { episodes, policy_seed: seed, ..Progress::default() });
+        self.play(context, |table, _| {
+            table.start(start);
+            Ok(())
+        });
     }
 
     /// Takes the caller's action in a game that is not over. Returns false if it was ignored.
@@ -107,20 +148,25 @@ impl Env {
     /// Takes a legal action or a forfeit.
     #[inline]
     pub fn answer(&mut self, context: &mut Context, action: ActionId) {
-        let (id, seat) = (self.id, self.viewer());
-        self.last_mover = seat;
-        self.answered[seat] += 1;
-        self.play(context, |table, records| take(table, records, id, action));
+        let seat = self.viewer();
+        self.progress.last_mover = seat.into();
+        self.progress.answered[seat] = self.progress.answered[seat].wrapping_add(1);
+        self.play(context, |table, scribe| scribe.take(table, action));
     }
 
     /// Does `first`, and then takes every decision that isn't the caller's. A panic truncates this game alone.
     #[inline]
-    fn play(&mut self, context: &mut Context, first: impl FnOnce(&mut Table, &mut Records)) {
-        let Context { config, catalog, records } = context;
+    fn play(
+        &mut self,
+        context: &mut Context,
+        first: impl FnOnce(&mut Table, &mut Scribe) -> Result<(), EngineStatus>,
+    ) {
+        let Context { config, catalog, records, trap, .. } = context;
         let setup = Setup { catalog, matchup: &self.matchup, settings: &config.settings };
+        let mut scribe = Scribe { records, env: self.id, progress: &mut self.progress, trap: trap.as_ref() };
         let played = catch_unwind(AssertUnwindSafe(|| {
             let mut table = Table::new(&mut self.game, setup);
-            first(&mut table, records);
+            first(&mut table, &mut scribe)?;
             while let Some(decision) = table.game.decision() {
                 let policy = match config.opponent.filter(|_| decision.seat.index() == 1) {
                     Some(opponent) => opponent,
@@ -128,21 +174,29 @@ impl Env {
                     None => break,
                 };
                 let action = policy.choose(table.game, setup);
-                take(&mut table, records, self.id, action);
+                scribe.take(&mut table, action)?;
             }
+            Ok(())
         }));
-        if played.is_err() {
-            (self.game, self.rewarded) = (Game::default(), [0; 2]);
-            self.game.end(Outcome::fault(EngineStatus::Panic));
+        if let Err(status) = played.unwrap_or(Err(EngineStatus::Panic)) {
+            self.fail(status);
         }
+    }
+
+    /// Throws the game away, leaving an empty board that is over.
+    #[cold]
+    pub fn fail(&mut self, status: EngineStatus) {
+        (self.game, self.asleep) = (Game::default(), false);
+        (self.progress.rewarded, self.progress.failure) = ([0; 2], status as u8);
+        self.game.end(Outcome::fault(status));
     }
 
     /// Each seat's reward for all that has happened since this was last called in the episode.
     #[inline]
     pub fn collect_rewards(&mut self, config: &Config) -> [f32; 2] {
-        let taken = self.game.damage_taken();
-        let fresh = Seat::BOTH.map(|seat| (taken[seat] - self.rewarded[seat]) as f32);
-        self.rewarded = taken;
+        let (taken, rewarded) = (self.game.damage_taken(), self.progress.rewarded);
+        let fresh = Seat::BOTH.map(|seat| taken[seat].saturating_sub(rewarded[seat]) as f32);
+        self.progress.rewarded = taken;
         let reward = config.reward;
         Seat::BOTH.map(|seat| {
             let terminal = match self
@@ -159,10 +213,4 @@ impl Env {
             terminal + reward.damage_reward * (fresh[seat.other()] - fresh[seat])
         })
     }
-}
-
-#[inline]
-fn take(table: &mut Table, records: &mut Records, env: usize, action: ActionId) {
-    records.note(env, action, table.game.decision().is_some_and(|decision| decision.forced));
-    record::apply(table, action);
 }

@@ -2,29 +2,36 @@
 
 mod commands;
 mod config;
+mod context;
 mod env;
-mod record;
+mod fork;
 mod rows;
+mod saved;
+mod share;
 mod spread;
+mod tasks;
+mod trap;
 
 pub use commands::Command;
-pub use record::Records;
 
-use crate::ring::{Bells, Waiter};
-use rows::Share;
+use crate::ring::{Bells, NAP, Segment, Waiter};
 use serde_json::Value;
+use share::Share;
 use spread::Spreader;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// One thread serves, and others may give commands meanwhile.
+/// One thread serves, and another may give commands meanwhile.
 pub struct Shard {
     shares: Mutex<BTreeMap<u64, Share>>,
     /// How many commands wait for the lock.
     commands: AtomicUsize,
     bells: Bells,
+    /// A count of the serving thread's rounds, by which the daemon tells that it doesn't hang.
+    pulse: Segment,
     worker: usize,
 }
 
@@ -33,14 +40,16 @@ pub struct Shard {
 pub struct Habits {
     waiter: Waiter,
     spreader: Spreader,
+    rounds: u64,
 }
 
 impl Shard {
-    pub fn open(bells: &Path, worker: usize) -> Result<Shard, String> {
+    pub fn open(bells: &Path, pulse: &Path, worker: usize) -> Result<Shard, String> {
         Ok(Shard {
             shares: Mutex::default(),
             commands: AtomicUsize::new(0),
             bells: Bells::open(bells, worker + 1)?,
+            pulse: Segment::open(pulse, size_of::<AtomicU64>())?,
             worker,
         })
     }
@@ -50,26 +59,51 @@ impl Shard {
         self.shares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits a while for requests, and serves one of each pool that has any, so that pools take turns.
+    /// Waits a while for tasks, and gives a turn to each pool that has any.
     pub fn serve_once(&self, habits: &mut Habits) {
         while self.commands.load(SeqCst) > 0 {
             std::thread::yield_now();
         }
+        habits.rounds += 1;
+        self.pulse.get::<AtomicU64>(0).store(habits.rounds, Relaxed);
         let mut shares = self.shares();
-        let has_work = || shares.values().any(Share::has_request) || self.commands.load(SeqCst) > 0;
+        let has_work = || shares.values().any(Share::has_work) || self.commands.load(SeqCst) > 0;
         let needs = |core| shares.values().any(|share| share.client_needs(core));
-        let woken = habits.waiter.wait(self.bells.of(self.worker), has_work, needs);
-        if woken {
+        // Only a real wait says anything about whether polling pays.
+        if has_work() || habits.waiter.wait(self.bells.of(self.worker), NAP, has_work, needs) {
             habits.spreader.make_room(&self.bells, self.worker);
             shares.values_mut().for_each(|share| share.serve(&self.bells));
         }
     }
 
-    pub fn command(&self, pool: u64, command: Command) -> Result<Value, String> {
+    /// Takes the shares from the serving thread, between two of its rounds.
+    fn interrupt(&self) -> MutexGuard<'_, BTreeMap<u64, Share>> {
         self.commands.fetch_add(1, SeqCst);
         self.bells.of(self.worker).ring();
-        let mut shares = self.shares();
+        let shares = self.shares();
         self.commands.fetch_sub(1, SeqCst);
-        commands::run(&mut shares, pool, command)
+        shares
+    }
+
+    /// A share is built and dropped while the other pools are served, since a large one takes a while.
+    pub fn command(&self, pool: u64, command: Command) -> Result<Value, String> {
+        match command {
+            Command::Open(open) if !self.interrupt().contains_key(&pool) => {
+                let share = Share::open(*open)?;
+                self.interrupt().insert(pool, share);
+            }
+            Command::Close {} => {
+                let share = self.interrupt().remove(&pool);
+                drop(share);
+            }
+            _ => {
+                let mut shares = self.interrupt();
+                return shares
+                    .get_mut(&pool)
+                    .ok_or_else(|| format!("this worker has no pool {pool}"))?
+                    .run(command);
+            }
+        }
+        Ok(Value::Null)
     }
 }

@@ -1,0 +1,103 @@
+//! What a trainer can ask of its envs, and the task that each row of that makes.
+
+use super::sample::sample;
+use crate::ring::{HAS_SEED, Legal, REDEAL, Task, USE_STAGED, Verb};
+use weiss_rules::action::ACTION_COUNT;
+use weiss_rules::bots::Policy;
+
+/// A seed, and whether there is one.
+pub type Seed = [u64; 2];
+
+/// What to do to the named envs. A slice has one entry a row, except that seeds may be left out.
+#[derive(Clone, Copy)]
+pub enum Order<'a> {
+    Reset {
+        seeds: &'a [Seed],
+        staged: bool,
+    },
+    Step(&'a [i64]),
+    /// A step whose rows come with a later `Receive`.
+    Send(&'a [i64]),
+    StepWith {
+        policy: Policy,
+        steps: usize,
+    },
+    Logits32 {
+        logits: &'a [f32],
+        greedy: bool,
+    },
+    Logits64 {
+        logits: &'a [f64],
+        greedy: bool,
+    },
+    /// Each row's source env and its seed. No source may be another row's env, unless the games are staged.
+    Fork {
+        rows: &'a [[u64; 3]],
+        redeal: bool,
+        staged: bool,
+    },
+    Restore,
+    /// Names no envs: it takes this many of those in flight.
+    Receive(usize),
+    /// Waits for all that is under way. The envs named must have games, and no step in flight.
+    Settle,
+}
+
+#[derive(Debug)]
+pub enum Refusal {
+    Usage(String),
+    Illegal(String),
+}
+
+fn bit(is_set: bool, flag: u8) -> u8 {
+    u8::from(is_set) * flag
+}
+
+impl Order<'_> {
+    /// Whether it replaces the games, whatever they were doing.
+    pub fn starts_afresh(self) -> bool {
+        matches!(self, Order::Reset { .. } | Order::Restore | Order::Fork { .. })
+    }
+
+    /// Fills in what a row's task is to do. `legal` is its env's.
+    #[inline]
+    pub fn task(self, task: Task, row: usize, legal: &Legal, refuse_illegal: bool) -> Result<Task, Refusal> {
+        let make =
+            |verb: Verb, value, extra, flags| Ok(Task { verb: verb as u8, value, extra, flags, ..task });
+        let logits_of = row * ACTION_COUNT..(row + 1) * ACTION_COUNT;
+        let sampled = match self {
+            Order::Reset { seeds, staged } => {
+                let [seed, has_seed] = seeds.get(row).copied().unwrap_or_default();
+                return make(Verb::Reset, 0, seed, bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED));
+            }
+            Order::Fork { rows, redeal, staged } => {
+                let [source, seed, has_seed] = rows[row];
+                let flags = bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED) | bit(redeal, REDEAL);
+                return make(Verb::Fork, source as i32, seed, flags);
+            }
+            Order::Restore => return make(Verb::Restore, 0, 0, 0),
+            Order::StepWith { policy, .. } => return make(Verb::StepWith, policy as i32, 0, 0),
+            Order::Step(actions) | Order::Send(actions) => {
+                let (action, legal) = (actions[row], legal.actions());
+                if refuse_illegal && !legal.is_empty() && !legal.iter().any(|&id| i64::from(id) == action) {
+                    return Err(Refusal::Illegal(format!(
+                        "action {action} is not legal in env {}, whose legal actions are {legal:?}",
+                        task.env
+                    )));
+                }
+                return make(Verb::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
+            }
+            Order::Receive(_) | Order::Settle => unreachable!("these post nothing"),
+            _ if legal.count == 0 => return make(Verb::Step, -1, 0, 0),
+            Order::Logits32 { logits, greedy } => {
+                sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
+            }
+            Order::Logits64 { logits, greedy } => {
+                sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
+            }
+        };
+        let (action, logp) =
+            sampled.map_err(|reason| Refusal::Usage(format!("in row {row} (env {}), {reason}", task.env)))?;
+        make(Verb::Step, action.into(), logp.to_bits().into(), 0)
+    }
+}

@@ -1,0 +1,70 @@
+//! The parts of a batch whose size depends on the games.
+
+use crate::ring::{ENDED, RECORDED, Ring, Shape};
+use serde::Serialize;
+use weiss_rules::action::{ActionId, MAX_LEGAL};
+use weiss_rules::episode::Episode;
+
+/// How many rows ahead the workers' cache lines are asked for.
+const LOOKAHEAD: usize = 12;
+
+/// A game that ended and was sampled for a replay.
+#[derive(Serialize)]
+pub struct Finished {
+    env: u32,
+    number: u64,
+    episode: Episode,
+}
+
+#[derive(Default)]
+pub struct Ragged {
+    pub legal_ids: Vec<ActionId>,
+    /// One more than the rows, for each step.
+    pub legal_offsets: Vec<u32>,
+    pub final_obs: Vec<u8>,
+    /// These stay until they are taken.
+    pub finished: Vec<Finished>,
+}
+
+impl Ragged {
+    /// Leaves just the room that one step can need, so that a step allocates nothing and a rollout's memory goes back.
+    pub fn clear(&mut self, shape: &Shape) {
+        fn clear<T>(list: &mut Vec<T>, room: usize) {
+            list.clear();
+            list.shrink_to(room);
+            list.reserve_exact(room);
+        }
+        let envs = shape.num_envs as usize;
+        clear(&mut self.legal_ids, envs * MAX_LEGAL);
+        clear(&mut self.legal_offsets, envs + 1);
+        clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
+    }
+
+    /// Adds one step's.
+    pub fn gather(&mut self, ring: &Ring, envs: &[u32], pack_legal: bool) {
+        if pack_legal {
+            self.legal_offsets.push(self.legal_ids.len() as u32);
+        }
+        for (row, &env) in envs.iter().enumerate() {
+            if let Some(&later) = envs.get(row + LOOKAHEAD) {
+                ring.memory.prefetch(ring.layout.legal(later as usize));
+            }
+            let legal = ring.legal(env as usize);
+            if pack_legal {
+                self.legal_ids.extend_from_slice(legal.actions());
+                self.legal_offsets.push(self.legal_ids.len() as u32);
+            }
+            if legal.ending & ENDED != 0 {
+                let bytes = 2 * ring.layout.shape.observation_bytes();
+                self.final_obs.extend_from_slice(ring.memory.slice(ring.layout.finals(env as usize), bytes));
+            }
+            if legal.ending & RECORDED != 0 && ring.layout.shape.records {
+                let record = ring.layout.finished(env as usize);
+                let progress = record.head(&ring.memory).progress;
+                let (number, episode) =
+                    (progress.episodes.saturating_sub(1), record.episode(&ring.memory, progress.extent));
+                self.finished.push(Finished { env, number, episode });
+            }
+        }
+    }
+}

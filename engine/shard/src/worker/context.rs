@@ -1,0 +1,54 @@
+//! What one worker's envs of a pool share.
+
+use super::config::Config;
+use super::trap::Trap;
+use crate::record::{Decks, Records, listed};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use weiss_rules::catalog::{Catalog, Matchup};
+
+pub struct Context {
+    pub config: Config,
+    pub catalog: Catalog,
+    pub records: Records,
+    pub trap: Option<Trap>,
+    matchups: BTreeMap<Decks, Arc<Matchup>>,
+    /// When there are this many matchups, those that no env holds are dropped.
+    crowded: usize,
+}
+
+impl Context {
+    pub fn new(config: Config, catalog: Catalog, records: Records) -> Result<Context, String> {
+        Ok(Context {
+            config,
+            catalog,
+            records,
+            trap: Trap::from_environment()?,
+            matchups: BTreeMap::new(),
+            crowded: 0,
+        })
+    }
+
+    /// Builds each matchup once, and only if this worker needs it.
+    pub fn matchup(&mut self, decks: &Decks) -> Result<Arc<Matchup>, String> {
+        if let Some(matchup) = self.matchups.get(decks) {
+            return Ok(Arc::clone(matchup));
+        }
+        if self.matchups.len() >= self.crowded {
+            self.matchups.retain(|_, matchup| Arc::strong_count(matchup) > 1);
+            self.crowded = 2 * self.matchups.len() + 64;
+        }
+        let matchup = Arc::new(Matchup::new(&self.catalog, &self.config.settings.rules, &listed(decks))?);
+        self.matchups.insert(*decks, Arc::clone(&matchup));
+        Ok(matchup)
+    }
+
+    pub fn matchup_of(&mut self, lists: &[Vec<u16>; 2]) -> Result<Arc<Matchup>, String> {
+        let mut decks: Decks = [[0; _]; 2];
+        for (deck, list) in decks.iter_mut().zip(lists) {
+            let room = deck.get_mut(..list.len()).filter(|_| !list.contains(&0));
+            room.ok_or_else(|| format!("{list:?} cannot be one side's cards"))?.copy_from_slice(list);
+        }
+        self.matchup(&decks)
+    }
+}

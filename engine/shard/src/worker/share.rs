@@ -1,0 +1,93 @@
+//! One worker's share of a pool, and its end of the lane's queue.
+
+use super::context::Context;
+use super::env::Env;
+use super::saved::Saved;
+use super::tasks::Crew;
+use crate::ring::{Bells, Ring, Task, prefetch};
+use rustix::thread::sched_getcpu;
+use std::sync::atomic::Ordering::SeqCst;
+
+/// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
+const TURN: u32 = 64;
+
+pub struct Share {
+    pub(super) context: Context,
+    pub(super) ring: Ring,
+    pub(super) lane: usize,
+    /// The worker of each lane.
+    pub(super) workers: Vec<usize>,
+    pub(super) envs: Vec<Env>,
+    /// The latest games that ended in an engine fault, until the daemon collects them.
+    pub(super) faults: Vec<Saved>,
+    /// How many tasks had been posted at the last look.
+    pub(super) posted: u32,
+}
+
+impl Share {
+    pub fn has_work(&self) -> bool {
+        self.ring.lane(self.lane).posted.load(SeqCst) != self.context.records.done()
+    }
+
+    /// Does a turn's tasks, if any wait. Whatever the ring holds, only this pool's games can change.
+    pub fn serve(&mut self, bells: &Bells) {
+        let (posted, done) = (self.ring.lane(self.lane).posted.load(SeqCst), self.context.records.done());
+        let waiting = posted.wrapping_sub(done);
+        if waiting == 0 {
+            return;
+        }
+        if std::mem::replace(&mut self.posted, posted) != posted {
+            // Waking this worker may have taken the client's core before it could wake the others.
+            let busy = (0..self.workers.len()).filter(|&lane| self.ring.lane(lane).is_busy());
+            busy.for_each(|lane| bells.of(self.workers[lane]).ring());
+        }
+        if waiting as usize > self.ring.layout.queue_length {
+            self.context.records.journal().skip_to(posted);
+        } else if self.ring.layout.shape.wide {
+            self.work::<i32>(done, waiting);
+        } else {
+            self.work::<i16>(done, waiting);
+        }
+        self.report();
+    }
+
+    fn work<T: super::rows::RowCell>(&mut self, done: u32, waiting: u32) {
+        let first = self.ring.layout.shape.envs_of(self.lane).start;
+        let read = |ring: &Ring, ahead: u32| -> Task {
+            ring.memory.read(ring.layout.task(self.lane, done.wrapping_add(ahead)))
+        };
+        let mut next = read(&self.ring, 0);
+        for ahead in 1..=waiting.min(TURN) {
+            let task = std::mem::replace(&mut next, read(&self.ring, ahead));
+            if let Some(env) =
+                self.envs.get((next.env as usize).wrapping_sub(first)).filter(|_| ahead < waiting)
+            {
+                // The env is fetched into the cache while the one before it is stepped.
+                prefetch(std::ptr::from_ref(env).cast());
+                env.game.for_each_hot_line(prefetch);
+                self.context.records.memory.prefetch(self.context.records.of(env.id).offset);
+                self.ring.memory.claim(self.ring.layout.legal(env.id), 128);
+                self.ring.memory.prefetch(self.ring.layout.task(self.lane, done.wrapping_add(ahead + 8)));
+            }
+            let Share { context, ring, envs, faults, .. } = self;
+            Crew { context, ring, faults }.perform::<T>(envs, first, task);
+        }
+    }
+
+    /// Tells the client how far the queue has got.
+    pub(super) fn report(&self) {
+        let (lane, header) = (self.ring.lane(self.lane), self.ring.header());
+        lane.done.store(self.context.records.done(), SeqCst);
+        // A client on this core may as well have it back, and poll for the other workers.
+        if header.bell.is_asleep()
+            && (self.ring.has_done(header.awaited.load(SeqCst))
+                || !lane.is_busy() && header.bell.core() == sched_getcpu())
+        {
+            header.bell.ring();
+        }
+    }
+
+    pub fn client_needs(&self, core: usize) -> bool {
+        self.ring.header().bell.is_awake_on(core)
+    }
+}

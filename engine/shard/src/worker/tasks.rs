@@ -1,0 +1,117 @@
+//! Doing one task from the queue, exactly once.
+
+use super::config::Autoreset;
+use super::context::Context;
+use super::env::{Env, Staged};
+use super::fork::Source;
+use super::rows::{Deed, Place, RowCell};
+use super::saved::Saved;
+use crate::record::Total;
+use crate::ring::{HAS_SEED, OUTBOX, REDEAL, Ring, Task, USE_STAGED, Verb};
+use strum::VariantArray;
+use weiss_rules::bots::Policy;
+use weiss_rules::state::EngineStatus;
+
+pub struct Crew<'a> {
+    pub context: &'a mut Context,
+    pub ring: &'a mut Ring,
+    pub faults: &'a mut Vec<Saved>,
+}
+
+impl Crew<'_> {
+    /// `envs` are the lane's, of which the first has the id `first`.
+    #[inline]
+    pub fn perform<T: RowCell>(&mut self, envs: &mut [Env], first: usize, task: Task) {
+        let (index, shape) = ((task.env as usize).wrapping_sub(first), &self.ring.layout.shape);
+        let place = Place { slot: usize::from(task.slot), row: task.row as usize };
+        let is_sound = place.slot < shape.slots() && place.row < shape.num_envs as usize;
+        let journal = self.context.records.journal();
+        let (Some(verb), Some(env), true) = (Verb::from_repr(task.verb), envs.get_mut(index), is_sound)
+        else {
+            return journal.skip_to(journal.done().wrapping_add(1));
+        };
+        journal.begin(env.id, &env.progress);
+        let step = match verb {
+            _ if journal.next_is_fatal() => Some(Self::condemn(env)),
+            Verb::Step | Verb::StepWith => env.is_started().then(|| self.step(env, verb, task)),
+            Verb::Reset => Some(self.reset(env, task)),
+            Verb::Restore => self.restore(env),
+            Verb::Fork => self.fork(envs, index, (task.value as usize).wrapping_sub(first), task),
+            Verb::Export => None,
+        };
+        let env = &mut envs[index];
+        if verb == Verb::Export {
+            env.wake(self.context);
+            self.context.records.export(env.id, &env.game, &env.progress, task.value as usize);
+        } else if let Some(step) = step {
+            self.write_row::<T>(env, place, step);
+        }
+        self.context.records.save(env.id, &env.progress);
+        self.context.records.journal().finish();
+    }
+
+    /// Ends the game that brings workers down. Its episode number is passed over, in case the next deal was the cause.
+    #[cold]
+    fn condemn(env: &mut Env) -> Deed {
+        env.fail(EngineStatus::Crash);
+        (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
+        Deed::NOTHING
+    }
+
+    #[inline]
+    fn step(&mut self, env: &mut Env, verb: Verb, task: Task) -> Deed {
+        let context = &mut *self.context;
+        context.records.journal().count(Total::Steps, 1);
+        if env.is_reported() && context.config.autoreset != Autoreset::Disabled {
+            env.restart(context, None, Staged::default());
+            return Deed::NOTHING;
+        }
+        env.wake(context);
+        if env.game.outcome().is_some() {
+            Deed::NOTHING
+        } else if verb == Verb::StepWith {
+            let (policy, setup) =
+                (Policy::VARIANTS[task.value as usize % Policy::VARIANTS.len()], env.setup(context));
+            let action = policy.choose_by(&env.game, setup, env.progress.policy_seed);
+            let logp = policy.log_probability(&env.game, setup);
+            env.answer(context, action);
+            Deed::Played { action: action.into(), logp }
+        } else if env.step(context, task.value) {
+            Deed::Played { action: task.value, logp: f32::from_bits(task.extra as u32) }
+        } else {
+            Deed::NOTHING
+        }
+    }
+
+    fn reset(&mut self, env: &mut Env, task: Task) -> Deed {
+        let staged = env.staged.take().filter(|_| task.has(USE_STAGED));
+        env.restart(
+            self.context,
+            task.has(HAS_SEED).then_some(task.extra),
+            staged.map_or_else(Staged::default, |staged| *staged),
+        );
+        Deed::NOTHING
+    }
+
+    fn restore(&mut self, env: &mut Env) -> Option<Deed> {
+        let saved = env.staged.take()?.saved?;
+        env.restore(self.context, &saved);
+        Some(Deed::Copied)
+    }
+
+    /// `neighbour` is the index of the source, if that is an env of this lane.
+    fn fork(&mut self, envs: &mut [Env], index: usize, neighbour: usize, task: Task) -> Option<Deed> {
+        let (env, source) = if task.has(USE_STAGED) {
+            (&mut envs[index], Source::Staged)
+        } else if task.has(OUTBOX) {
+            (&mut envs[index], Source::Outbox(task.value as usize))
+        } else if neighbour == index {
+            (&mut envs[index], Source::Itself)
+        } else {
+            let [env, other] = envs.get_disjoint_mut([index, neighbour]).ok()?;
+            (env, Source::Neighbour(other))
+        };
+        env.fork(self.context, source, task.has(HAS_SEED).then_some(task.extra), task.has(REDEAL));
+        Some(Deed::Copied)
+    }
+}

@@ -1,0 +1,119 @@
+"""Workers die, hang and meet games that they cannot play. Trainers get what they would have anyway."""
+
+import json
+import os
+import random
+import re
+import signal
+import statistics
+import time
+
+import numpy as np
+import pytest
+from client.batches import ROW_FIELDS, differences, named
+from server.processes import is_running, wait_for
+
+import weiss_client as wc
+
+#: `make kills` sets this.
+KILLS = int(os.environ.get("WEISS_KILLS", 0))
+
+
+def workers(daemon, key):
+    return [worker[key] for worker in daemon.server.status()["workers"]]
+
+
+@pytest.mark.timeout(3600 if KILLS else 120)
+def test_kills_at_random_moments_change_no_trajectory(serve, workload):
+    daemon, draw, sizes = serve("--workers=2"), random.Random(0), (2048 if KILLS else 256, 48, 20)
+    trainers = [workload(seed, envs) for seed, envs in enumerate(sizes)]
+    wait_for(lambda: all(trainer.rounds() for trainer in trainers))
+    moments = []
+    while len(moments) < (KILLS or 12):
+        # One kill in four may hit a worker that is still taking up its pools.
+        time.sleep(draw.uniform(0, 0.1) if draw.random() < 0.25 else draw.uniform(0.2, 1.5 if KILLS else 0.4))
+        victim = draw.choice(daemon.server.status()["workers"])
+        if victim["running"]:
+            os.kill(victim["pid"], signal.SIGKILL)
+            moments.append(time.monotonic())
+            wait_for(lambda: victim["pid"] not in workers(daemon, "pid"))  # noqa: B023
+    wait_for(lambda: all(trainer.rounds()[-1][1] > moments[-1] for trainer in trainers))
+    disturbed = [trainer.finish() for trainer in trainers]
+    assert sum(workers(daemon, "restarts")) == len(moments) and "Traceback" not in daemon.log
+
+    calm = [workload(seed, envs, len(disturbed[seed])) for seed, envs in enumerate(sizes)]
+    for rounds, trainer in zip(disturbed, calm, strict=True):
+        assert [digest for digest, _ in rounds] == [digest for digest, _ in trainer.finish()]
+    for envs, rounds in zip(sizes, disturbed, strict=True):
+        ends = np.array([end for _, end in rounds])
+        # A worker's death may miss the round that is under way, and then it holds up the next.
+        after = np.minimum(np.searchsorted(ends, moments) + 1, len(ends) - 1)
+        pauses = np.maximum(ends[after] - ends[after - 1], ends[after - 1] - ends[after - 2])
+        print(
+            f"\n{envs} envs, {len(ends)} rounds of {np.median(np.diff(ends)):.3f} s. One with a kill took "
+            f"{statistics.median(pauses):.2f} s at the median, and {pauses.max():.2f} s at most."
+        )
+
+
+def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, tmp_path):
+    (config := tmp_path / "weiss.toml").write_text("hang_seconds = 1\nworkers = 1")
+    daemon = serve("--config", config)
+    pool, twin = (daemon.server.pool(8, seed=1) for _ in range(2))
+    for each in (pool, twin):
+        each.reset(), each.rollout(300, "random")
+    (pid,) = workers(daemon, "pid")
+    os.kill(pid, signal.SIGSTOP)
+    assert not differences(pool.rollout(300, "random"), twin.rollout(300, "random"))
+    assert not is_running(pid) and f"(pid {pid}) hangs" in daemon.log and workers(daemon, "restarts") == [1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "restarts"), [("panic", "panic", 0), ("abort", "crash", 3), ("hang", "crash", 3)]
+)
+def test_a_game_that_cannot_be_played_is_truncated_alone_and_its_record_kept(
+    serve, tmp_path, kind, status, restarts
+):
+    (config := tmp_path / "weiss.toml").write_text("hang_seconds = 0.75\nworkers = 1\nfaults = 'kept'")
+    daemon = serve("--config", config, WEISS_TEST_TRAP=json.dumps({"kind": kind, "seed": 7, "steps": 20}))
+    pool, twin = (daemon.server.pool(3, seed=1, skip_forced=False) for _ in range(2))
+    pool.reset(episode_seeds=[1, 7, 2]), twin.reset(episode_seeds=[1, 8, 2])
+    played, expected = pool.rollout(40, "random"), twin.rollout(40, "random")
+    assert all(
+        np.array_equal(getattr(played, name)[:, ::2], getattr(expected, name)[:, ::2]) for name in ROW_FIELDS
+    )
+    assert np.argwhere(played.truncated).tolist() == [[19, 1]] and played.masks[19:, 1].any(1).all()
+    assert named("engine_status", played.engine_status[19, 1]) == {status} and not played.rewards[19].any()
+    assert daemon.pools()[0]["faults"] == 1
+
+    path = wait_for(lambda: re.search(r"its record is (.*)", daemon.log))[1]
+    (report,) = (tmp_path / "kept").iterdir()
+    (game,) = json.loads(report.read_text())["snapshot"]["games"]
+    assert str(report) == path and (game["episode"]["seed"], game["episode"]["steps"]) == (7, 20)
+    assert workers(daemon, "restarts") == [restarts]
+
+
+def test_a_game_that_was_thrown_away_stays_over_through_a_kill_a_fork_and_a_snapshot(serve):
+    daemon = serve("--workers=2", WEISS_TEST_TRAP=json.dumps({"kind": "panic", "seed": 7, "steps": 1}))
+    pool = daemon.server.pool(32, autoreset="disabled")
+    pool.reset([0], episode_seeds=[7])
+    failed = pool.step_with("first", [0])
+    for pid in workers(daemon, "pid"):
+        os.kill(pid, signal.SIGKILL)
+    for batch in (
+        pool.step([0], [0]),
+        pool.fork([0], [31], redeal=True),
+        pool.restore([1], pool.snapshot([31])),
+    ):
+        assert not differences(batch, failed, ["obs", "truncated", "engine_status", "masks"])
+    assert pool.reset().masks.any(1).all()
+
+
+def test_a_trainer_that_cuts_its_ring_short_loses_only_its_own_pool(serve):
+    daemon = serve()
+    vandal, pool, twin = (daemon.server.pool(64, seed=1) for _ in range(3))
+    pool.reset(), twin.reset()
+    os.truncate(daemon.ring_of(vandal), 0)
+    wait_for(lambda: daemon.pools()[0]["lost"])
+    assert not differences(pool.rollout(50, "random"), twin.rollout(50, "random"))
+    with pytest.raises(wc.ServerLost, match="lost"):
+        vandal._connection.request(wc.protocol.View(vandal._id, 0, 0))

@@ -1,0 +1,57 @@
+"""Keeping the records of games that ended in an engine fault, for bug reports."""
+
+import logging
+import os
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from weiss_client.errors import WeissError
+from weiss_client.inputs import user_path
+
+from .. import snapshots
+from .pools import HostedPool
+
+log = logging.getLogger(__name__)
+
+#: The oldest reports beyond this many are removed.
+MAX_REPORTS = 100
+
+
+def _default_directory() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state", "weiss-server", "faults")
+
+
+class FaultReports:
+    def __init__(self, directory: str | None) -> None:
+        self._directory = directory or _default_directory()
+        #: For each pool, its count of faults at the last look.
+        self._seen: dict[int, int] = {}
+
+    async def collect(self, pool: HostedPool) -> None:
+        count = pool.totals()["faults"]
+        if pool.lost or count == self._seen.get(pool.number, 0):
+            return
+        self._seen[pool.number] = count
+        try:
+            for game in await pool.faults():
+                path = self._write(pool, snapshots.take(pool.options, pool.library, [game]))
+                log.warning("a game of pool %d ended in an engine fault; its record is %s", pool.number, path)
+        except (WeissError, OSError, KeyError, msgspec.ValidationError) as error:
+            log.error("could not keep the record of an engine fault of pool %d: %s", pool.number, error)
+
+    def forget(self, pool: HostedPool) -> None:
+        self._seen.pop(pool.number, None)
+
+    def _write(self, pool: HostedPool, snapshot: snapshots.Snapshot) -> Path:
+        directory = user_path(self._directory, "faults")
+        directory.mkdir(parents=True, exist_ok=True)
+        path = directory / f"fault-{time.time_ns()}.json"
+        draft = path.with_suffix(".part")
+        draft.write_bytes(msgspec.json.encode({"release": version("weiss-server"), "snapshot": snapshot}))
+        draft.replace(path)
+        for old in sorted(directory.glob("fault-[0-9]*.json"))[:-MAX_REPORTS]:
+            old.unlink(missing_ok=True)
+        return path
