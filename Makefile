@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo test lint format soak bench wheel clean
+.PHONY: build demo peers test lint format soak bench wheel clean
 
 build: .venv/.built
 
@@ -20,6 +20,12 @@ build: .venv/.built
 
 demo: build
 	$(BIN)/weiss-server demo
+
+# The release that weiss_client.compat is compared with. It lives apart, because the benchmark's is newer.
+.peers/weiss_sim: | build
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .peers weiss-sim==0.2.0
+
+peers: .peers/weiss_sim
 
 test: build
 	cargo test $(CARGO) --locked
@@ -49,4 +55,4 @@ wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
 
 clean:
-	rm -rf .venv dist engine/target weiss_client/_native
+	rm -rf .peers .venv dist engine/target weiss_client/_native

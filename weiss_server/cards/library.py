@@ -24,14 +24,15 @@ from .spelling import respell
 VERSION = 1
 ONLY_BUILTIN = "only the built-in set is loaded; `weiss-server cards import` makes a library for --cards"
 _MAX_QUOTED = 400
-_HEADER = re.compile(rb"weiss-library ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
+#: A card set, which the client makes of a WSDB file, has ids of its own and no built-in cards.
+_HEADER = re.compile(rb"weiss-(?:library|card-set) ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
 
 
 class Library:
-    def __init__(self, imported: Sequence[Card] = ()) -> None:
+    def __init__(self, imported: Sequence[Card] = (), *, alone: bool = False) -> None:
         self.imported = tuple(imported)
         #: Every card, in id order.
-        self.cards = builtin_cards() + self.imported
+        self.cards = self.imported if alone else builtin_cards() + self.imported
         self.numbers = NumberIndex(self.cards)
         self._readings: dict[int, Reading] = {}
         self._blanks = False
@@ -62,10 +63,13 @@ class Library:
             cards = msgspec.json.decode(body, type=list[Card])
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise UsageError(f"{damaged}: {printable(str(error), 200)}") from None
-        ids = range(FIRST_IMPORTED_ID, min(FIRST_IMPORTED_ID + len(cards), LAST_ID + 1))
-        if [card.id for card in cards] != list(ids):
+        ids = [card.id for card in cards]
+        if alone := header[0].startswith(b"weiss-card-set"):
+            if not (ids and ids == sorted(set(ids)) and ids[0] >= 1 and ids[-1] <= LAST_ID):
+                raise UsageError(f"{damaged}: its ids do not rise within 1 to {LAST_ID}")
+        elif ids != list(range(FIRST_IMPORTED_ID, min(FIRST_IMPORTED_ID + len(cards), LAST_ID + 1))):
             raise UsageError(f"{damaged}: its ids do not run from {FIRST_IMPORTED_ID} to at most {LAST_ID}")
-        library = cls(cards)
+        library = cls(cards, alone=alone)
         if len(library.numbers) != len(library.cards):
             raise UsageError(f"{damaged}: a card number occurs twice")
         return library

@@ -1,0 +1,131 @@
+"""The table of output layouts, from which the classes, the methods and the type stubs are made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from ..arguments import Array
+from ..inputs import integer
+from ._specs import ACTION_SPACE_SIZE, OBS_LEN, SPEC_HASH
+
+#: An instance of a layout's class.
+Out = Any
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: The columns with one value a row, which every layout has.
+ROW_COLUMNS = {
+    "rewards": "float32",
+    "terminated": "bool",
+    "truncated": "bool",
+    "actor": "int8",
+    "decision_kind": "int8",
+    "decision_id": "uint32",
+    "engine_status": "uint8",
+}
+FINGERPRINTS = ("state_fingerprint", "events_fingerprint", "mask_fingerprint")
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: What class names end with, and what method names end with.
+    variant: str
+    suffix: str
+    obs_dtype: str
+    legal: Literal["masks", "ids", None]
+    kind: Literal["Minimal", "Trajectory", "Debug"] = "Minimal"
+
+    @property
+    def name(self) -> str:
+        return f"BatchOut{self.kind}{self.variant}"
+
+    def columns(self, envs: int = 1, events: int = 0) -> dict[str, tuple[str, tuple[int, ...]]]:
+        """Each array's dtype and shape, without a trajectory's leading axis."""
+        columns: dict[str, tuple[str, tuple[int, ...]]] = {"obs": (self.obs_dtype, (envs, OBS_LEN))}
+        if self.legal == "masks":
+            columns["masks"] = "uint8", (envs, ACTION_SPACE_SIZE)
+        elif self.legal == "ids":
+            columns["legal_ids"] = "uint16", (envs * ACTION_SPACE_SIZE,)
+            columns["legal_offsets"] = "uint32", (envs + 1,)
+        narrow = ROW_COLUMNS | {"spec_hash": "uint64"}
+        if self.kind == "Trajectory":
+            narrow["actions"] = "uint32"
+        elif self.kind == "Debug":
+            narrow |= dict.fromkeys(FINGERPRINTS, "uint64") | {"event_counts": "uint16"}
+            columns["event_codes"] = "uint32", (envs, events)
+        return columns | {name: (dtype, (envs,)) for name, dtype in narrow.items()}
+
+    @cached_property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(self.columns())
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return {
+            name: f"NDArray[np.{np.dtype(dtype).name.replace('bool', 'bool_')}]"
+            for name, (dtype, _) in self.columns().items()
+        }
+
+    @cached_property
+    def out(self) -> type:
+        def allocate(out: Out, leading: tuple[int, ...], num_envs: int, events: int = 0) -> None:
+            for name, (dtype, shape) in self.columns(_count(num_envs, "num_envs"), events).items():
+                setattr(out, name, np.zeros(leading + shape, dtype))
+            out.spec_hash.fill(SPEC_HASH)
+
+        def minimal(self: Out, num_envs: int) -> None:
+            allocate(self, (), num_envs)
+
+        def trajectory(self: Out, steps: int, num_envs: int) -> None:
+            self.steps = _count(steps, "steps")
+            allocate(self, (self.steps,), num_envs)
+
+        def debug(self: Out, num_envs: int, event_capacity: int) -> None:
+            allocate(self, (), num_envs, integer(event_capacity, "event_capacity", 0, 2**31 - 1))
+
+        annotations = self.annotations | ({"steps": "int"} if self.kind == "Trajectory" else {})
+        initialisers = {"Minimal": minimal, "Trajectory": trajectory, "Debug": debug}
+        members = {"__init__": initialisers[self.kind], "__slots__": tuple(annotations)}
+        return public_class(self.name, (), annotations, members)
+
+    def arrays(self, out: Out, envs: int) -> dict[str, Array]:
+        """The arrays of `out`, which must be of this layout and size."""
+        if not isinstance(out, self.out):
+            raise TypeError(f"out must be a {self.name}, not {type(out).__name__}")
+        arrays = {name: getattr(out, name) for name in self.fields}
+        if (found := arrays["actor"].shape[-1]) != envs:
+            raise ValueError(f"out was made for {found} envs, and the pool has {envs}")
+        return arrays
+
+
+def _count(value: int, name: str) -> int:
+    return integer(value, name, 1, 2**31 - 1)
+
+
+def public_class(
+    name: str, bases: tuple[type, ...], annotations: dict[str, str], members: dict[str, Any]
+) -> type:
+    return type(name, bases, {"__module__": __package__, "__annotations__": annotations, **members})
+
+
+def named(function: F, name: str, **annotations: str) -> F:
+    """Names one layout's copy of a function, and narrows those of its annotations that are given."""
+    function.__name__ = function.__qualname__ = name
+    function.__annotations__ = {
+        key: annotations.get(key, old) for key, old in function.__annotations__.items()
+    }
+    return function
+
+
+DENSE = Layout("", "", "int32", "masks")
+NO_MASK = Layout("NoMask", "_nomask", "int32", None)
+I16 = Layout("I16", "_i16", "int16", "masks")
+I16_LEGAL_IDS = Layout("I16LegalIds", "_i16_legal_ids", "int16", "ids")
+DEBUG = replace(DENSE, kind="Debug")
+#: Each layout of one step, with its layout of a rollout.
+TRAJECTORIES = {layout: replace(layout, kind="Trajectory") for layout in (DENSE, NO_MASK, I16, I16_LEGAL_IDS)}
+ALL = (*TRAJECTORIES, *TRAJECTORIES.values(), DEBUG)

@@ -1,0 +1,122 @@
+"""The methods that `EnvPool` has once for each layout."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..arguments import Array, integers
+from . import _arguments
+from ._layouts import TRAJECTORIES, Layout, Out, named
+
+if TYPE_CHECKING:
+    from ._pool import EnvPool
+
+
+def methods(layout: Layout) -> list[Callable[..., Any]]:
+    trajectory = TRAJECTORIES[layout]
+
+    def reset(pool: EnvPool, out: Out, envs: Array | None = None, seeds: Array | None = None) -> None:
+        arrays = layout.arrays(out, pool.num_envs)
+        pool._games.reset(envs, seeds)
+        pool._games.write(arrays)
+
+    def take(pool: EnvPool, picks: Array, actions: Array, out: Out) -> None:
+        arrays = layout.arrays(out, pool.num_envs)
+        pool._give(picks, actions)
+        pool._games.step(picks, known_legal=True)
+        pool._games.write(arrays)
+
+    def roll(pool: EnvPool, steps: int, seeds: ArrayLike | None, out: Out) -> None:
+        games, arrays = pool._games, trajectory.arrays(out, pool.num_envs)
+        if steps != out.steps:
+            raise ValueError(f"out was made for {out.steps} steps, not {steps!r}")
+        if seeds is not None:
+            by_step = _arguments.seeds(seeds, "seeds", steps * games.count).reshape(steps, -1)
+        for step in range(steps):
+            picks = games.legal.first() if seeds is None else games.legal.uniform(by_step[step])
+            games.step(picks, known_legal=True)
+            games.write({name: array[step] for name, array in arrays.items()})
+            arrays["actions"][step] = picks
+
+    def reset_into(self: EnvPool, out: Out) -> None:
+        reset(self, out)
+
+    def reset_indices_into(self: EnvPool, indices: ArrayLike | Iterable[int], out: Out) -> None:
+        reset(self, out, np.unique(_arguments.indices(indices, self.num_envs)))
+
+    def reset_done_into(self: EnvPool, done_mask: ArrayLike, out: Out) -> None:
+        reset(self, out, _arguments.flags(done_mask, "done_mask", self.num_envs))
+
+    def reset_indices_with_episode_seeds_into(
+        self: EnvPool, indices: ArrayLike | Iterable[int], episode_seeds: ArrayLike, out: Out
+    ) -> None:
+        """An env named twice gets its last seed."""
+        envs = _arguments.indices(indices, self.num_envs)
+        seeds = _arguments.seeds(episode_seeds, "episode_seeds", len(envs))
+        envs, places = np.unique(envs[::-1], return_index=True)
+        reset(self, out, envs, seeds[::-1][places])
+
+    def step_into(self: EnvPool, actions: ArrayLike, out: Out) -> None:
+        arrays = layout.arrays(out, self.num_envs)
+        self._games.step(integers(actions, "actions", self.num_envs))
+        self._games.write(arrays)
+
+    def step_first_legal_into(self: EnvPool, actions: NDArray[np.uint32], out: Out) -> None:
+        take(self, self._games.legal.first(), actions, out)
+
+    def step_sample_legal_action_ids_uniform_into(
+        self: EnvPool, seeds: ArrayLike, actions: NDArray[np.uint32], out: Out
+    ) -> None:
+        take(self, self.sample_legal_actions_uniform(seeds), actions, out)
+
+    def step_select_from_logits_into(
+        self: EnvPool, logits: ArrayLike, actions: NDArray[np.uint32], out: Out
+    ) -> None:
+        take(self, self._select(logits), actions, out)
+
+    def step_sample_from_logits_into(
+        self: EnvPool, logits: ArrayLike, seeds: ArrayLike, actions: NDArray[np.uint32], out: Out
+    ) -> None:
+        take(self, self._sample(logits, seeds), actions, out)
+
+    def auto_reset_on_error_codes_into(self: EnvPool, codes: ArrayLike, out: Out) -> int:
+        """Resets the envs whose code is not 0, and returns how many. With none, `out` is left as it is."""
+        envs = _arguments.flags(codes, "codes", self.num_envs)
+        if len(envs):
+            reset(self, out, envs)
+            self._error_resets += len(envs)
+        return len(envs)
+
+    def rollout_first_legal_into(self: EnvPool, steps: int, out: Out) -> None:
+        roll(self, steps, None, out)
+
+    def rollout_sample_legal_action_ids_uniform_into(
+        self: EnvPool, steps: int, seeds: ArrayLike, out: Out
+    ) -> None:
+        """Takes a seed for each step and env."""
+        roll(self, steps, seeds, out)
+
+    by_layout: dict[Layout, list[Callable[..., Any]]] = {
+        layout: [
+            reset_into,
+            reset_indices_into,
+            reset_done_into,
+            reset_indices_with_episode_seeds_into,
+            step_into,
+            step_first_legal_into,
+            step_sample_legal_action_ids_uniform_into,
+            step_select_from_logits_into,
+            step_sample_from_logits_into,
+            *([auto_reset_on_error_codes_into] if layout.obs_dtype == "int32" else []),
+        ],
+        trajectory: [rollout_first_legal_into, rollout_sample_legal_action_ids_uniform_into],
+    }
+    return [
+        named(method, method.__name__ + layout.suffix, out=written.name)
+        for written, group in by_layout.items()
+        for method in group
+    ]

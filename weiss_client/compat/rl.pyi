@@ -1,0 +1,21 @@
+# Written by `python tests/compat/test_stubs.py`.
+from . import RlStep as RlStep
+from . import RlStepI16LegalIds as RlStepI16LegalIds
+from . import RlStepNoMask as RlStepNoMask
+from . import pass_action_id_for_decision_kind as pass_action_id_for_decision_kind
+from . import reset_rl as reset_rl
+from . import reset_rl_i16_legal_ids as reset_rl_i16_legal_ids
+from . import reset_rl_i16_legal_ids_into as reset_rl_i16_legal_ids_into
+from . import reset_rl_into as reset_rl_into
+from . import reset_rl_nomask as reset_rl_nomask
+from . import reset_rl_nomask_into as reset_rl_nomask_into
+from . import step_rl as step_rl
+from . import step_rl_i16_legal_ids as step_rl_i16_legal_ids
+from . import step_rl_i16_legal_ids_into as step_rl_i16_legal_ids_into
+from . import step_rl_into as step_rl_into
+from . import step_rl_nomask as step_rl_nomask
+from . import step_rl_nomask_into as step_rl_nomask_into
+from . import step_rl_sample_from_logits_i16_legal_ids as step_rl_sample_from_logits_i16_legal_ids
+from . import step_rl_sample_from_logits_i16_legal_ids_into as step_rl_sample_from_logits_i16_legal_ids_into
+from . import step_rl_select_from_logits_i16_legal_ids as step_rl_select_from_logits_i16_legal_ids
+from . import step_rl_select_from_logits_i16_legal_ids_into as step_rl_select_from_logits_i16_legal_ids_into
