@@ -78,10 +78,12 @@ def test_a_card_with_more_is_refused_by_name(make, every_template):
             make(1, every_template, decks(card_id))
 
 
-def test_weiss_sim_reads_the_file_that_these_tests_write(peer, every_template):
-    code = (
-        f"import weiss_sim as w; print(w.EnvPool.new_debug(1, '{every_template}', {decks(1)}).max_card_id())"
-    )
+def test_weiss_sim_reads_the_files_that_these_tests_write(peer, tmp_path):
+    loadable = [
+        shape for name, shape in REFUSED.items() if name not in ("ActivatedPlaceholder", "Unsupported")
+    ]
+    path = write(tmp_path / "cards.wsdb", card(1, abilities=[*PLAYED.values(), *loadable], defs=[DEFINITION]))
+    code = f"import weiss_sim as w; print(w.EnvPool.new_debug(1, '{path}', {decks(1)}).max_card_id())"
     assert subprocess.check_output([sys.executable, "-c", code], env=peer) == b"112\n"
 
 
