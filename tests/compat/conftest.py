@@ -17,7 +17,7 @@ def _shared_daemon(server, monkeypatch):
 def peer():
     """The environment of a process that imports the real weiss-sim 0.2.0."""
     if not (PEERS / "weiss_sim").exists():
-        outcome = pytest.fail if os.environ.get("WEISS_REQUIRE_TEST_DATA") else pytest.skip
+        outcome = pytest.fail if os.environ.get("WEISS_REQUIRE_PEERS") else pytest.skip
         outcome("`make peers` installs weiss-sim 0.2.0")
     return os.environ | {"PYTHONPATH": str(PEERS)}
 

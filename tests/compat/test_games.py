@@ -155,6 +155,7 @@ def test_a_faulted_row_is_truncated_until_it_is_reset(make, monkeypatch):
         for _ in range(5):
             buffers.step_first_legal()
         assert (buffers.engine_status.tolist(), buffers.truncated.tolist()) == ([0, 3], [False, True])
+        assert pool.events_fingerprint_batch().all()
         assert pool.auto_reset_on_error_codes_into(buffers.engine_status, buffers.out) == 1
         assert (buffers.engine_status.tolist(), buffers.decision_id.tolist()) == ([0, 0], [5, 0])
         assert pool.auto_reset_on_error_codes_into(buffers.engine_status, buffers.out) == 0

@@ -30,14 +30,12 @@ def methods(layout: Layout) -> list[Callable[..., Any]]:
         pool._games.step(picks, known_legal=True)
         pool._games.write(arrays)
 
-    def roll(pool: EnvPool, steps: int, seeds: ArrayLike | None, out: Out) -> None:
+    def roll(pool: EnvPool, steps: int, seeds: Array | None, out: Out) -> None:
         games, arrays = pool._games, trajectory.arrays(out, pool.num_envs)
         if steps != out.steps:
             raise ValueError(f"out was made for {out.steps} steps, not {steps!r}")
-        if seeds is not None:
-            by_step = _arguments.seeds(seeds, "seeds", steps * games.count).reshape(steps, -1)
         for step in range(steps):
-            picks = games.legal.first() if seeds is None else games.legal.uniform(by_step[step])
+            picks = games.legal.first() if seeds is None else games.legal.uniform(seeds[step])
             games.step(picks, known_legal=True)
             games.write({name: array[step] for name, array in arrays.items()})
             arrays["actions"][step] = picks
@@ -98,7 +96,7 @@ def methods(layout: Layout) -> list[Callable[..., Any]]:
         self: EnvPool, steps: int, seeds: ArrayLike, out: Out
     ) -> None:
         """Takes a seed for each step and env."""
-        roll(self, steps, seeds, out)
+        roll(self, steps, _arguments.seeds(seeds, "seeds", steps * self.num_envs).reshape(steps, -1), out)
 
     by_layout: dict[Layout, list[Callable[..., Any]]] = {
         layout: [
