@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations bench wheel clean
 
 build: .venv/.built
 
@@ -46,6 +46,14 @@ format: build
 # The audit of random play, at 100,000 games.
 soak: build
 	WEISS_SOAK_GAMES=100000 $(BIN)/pytest tests/engine/test_random_play.py --capture=no
+
+# Every exact real card in seeded games, with the share of abilities that resolve. It needs WEISS_TEST_DATA.
+every-card: build
+	WEISS_EVERY_CARD=1 $(BIN)/pytest tests/engine/test_every_card.py --capture=no
+
+# The mutation test on every distinct exact ability, and not just a sample. It needs WEISS_TEST_DATA too.
+mutations: build
+	WEISS_EVERY_CARD=1 $(BIN)/pytest tests/cards/test_mutations.py --capture=no
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

@@ -1,14 +1,10 @@
 """Seeded random games, with the invariants and the leak checks of engine/rules/examples/audit.rs."""
 
-import contextlib
 import itertools
 import os
-import random
-from collections import defaultdict
 
 import pytest
 
-from weiss_client import DeckError
 from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
 
 #: `make soak` sets this to the games that the tests play in all.
@@ -28,6 +24,7 @@ def audit(run_example):
         }
         report = run_example("audit", job)
         resolved = {tuple(ability) for ability in report.pop("resolved")}
+        del report["abilities"]
         assert not report["failures"], "\n".join(report["failures"])
         print(f"\n{len(cards):,} cards, {len(resolved):,} abilities resolved:", report)
         assert (report["games"], report["truncated"]) == (games, 0)
@@ -42,7 +39,7 @@ def audit(run_example):
 def test_builtin_decks(audit):
     library = Library.builtin()
     decks = [resolve_deck(library, name, name) for name in BUILTIN_DECKS]
-    resolved = audit(library, list(itertools.combinations_with_replacement(decks, 2)), SOAK * 2 // 5 or 400)
+    resolved = audit(library, list(itertools.combinations_with_replacement(decks, 2)), SOAK // 2 or 400)
     cards = {card for deck in decks for card in deck}
     running = ("Auto", "Act", "Event", "Encore")
     expected = {
@@ -59,28 +56,4 @@ def test_reference_decks(audit, real_library, reference_deck):
         for name in ("plain", "quintuplets-yotsuba", "quintuplets-aggro")
     )
     pairs = [(yotsuba, aggro), (aggro, aggro), (yotsuba, yotsuba), (plain, aggro)]
-    audit(library, pairs, SOAK * 2 // 5 or 400)
-
-
-def test_decks_drawn_from_the_exact_real_cards(audit, real_library):
-    """A deck is of one title, so that cards meet those that they name. A soak takes every exact card."""
-    library, draw = Library.load(real_library), random.Random(0)
-    by_title = defaultdict(list)
-    for card in library.imported if SOAK else draw.sample(library.imported, 1500):
-        with contextlib.suppress(DeckError):
-            library.program(card)
-            by_title[card.title].append(card)
-    climaxes = [card for card in library.cards[:255] if card.kind == "climax" and card.title == "WSV"]
-    decks = []
-    for cards in by_title.values():
-        own_climaxes = [card for card in cards if card.kind == "climax"] or climaxes
-        others = draw.sample(
-            [card for card in cards if card.kind != "climax"] * 2,
-            k=2 * sum(c.kind != "climax" for c in cards),
-        )
-        turns = itertools.cycle(own_climaxes)
-        for start in range(0, len(others), 21):
-            picks = others[start : start + 21]
-            decks.append([*itertools.islice(itertools.cycle(picks), 42), *itertools.islice(turns, 8)])
-    pairs = list(zip(decks, decks[1:] + decks[:1], strict=True))
-    audit(library, pairs, SOAK // 5 or 2 * len(pairs))
+    audit(library, pairs, SOAK // 2 or 400)

@@ -8,6 +8,8 @@ from .scope import Scope, require
 
 #: The zones, which of their cards, and the flag.
 Ban = tuple[tuple[p.Zone, ...], p.Filter, p.Flag]
+#: Those of one phrase, and whose cards it says that they are.
+Bans = tuple[tuple[Ban, ...], p.Who | None]
 
 words(
     "playable",
@@ -22,24 +24,29 @@ def backup(quoted: str) -> Ban:
     return ("hand",), ANY_CARD, "cannot_use_backup"
 
 
-rule("player_ban", "play <playables> from [your|their] hand")(lambda playables: playables)
-rule("player_ban", "use <quoted> from [your|their] hand")(lambda quoted: (backup(quoted),))
+rule("player_ban", "play <playables> from [<whose>] hand")(lambda playables, whose=None: (playables, whose))
+rule("player_ban", "use <quoted> from [<whose>] hand")(lambda quoted, whose=None: ((backup(quoted),), whose))
 words(
     "player_ban",
     {
         # An Encore may be waiting already, with its card in the waiting room.
-        "use “ @auto encore ”": ((("stage", "waiting_room"), ANY_CARD, "cannot_encore"),),
-        "use [any] @act of characters on their stage": ((("stage",), ANY_CARD, "cannot_use_act"),),
+        "use “ @auto encore ”": (((("stage", "waiting_room"), ANY_CARD, "cannot_encore"),), None),
+        "use [any] @act of characters on their stage": (
+            ((("stage",), ANY_CARD, "cannot_use_act"),),
+            "opponent",
+        ),
     },
 )
 series("player_bans", "player_ban", "or")
 
 
 @rule("prohibition", "<players> cannot <player_bans>")
-def prohibition(players: tuple[p.Who, ...], player_bans: tuple[tuple[Ban, ...], ...]) -> Clauses:
+def prohibition(players: tuple[p.Who, ...], player_bans: tuple[Bans, ...]) -> Clauses:
+    require(all(whose in (None, players[-1]) for _, whose in player_bans), "the cards are another player's")
     return tuple(
         p.Clause(where(union(*(p.Pile(who, zone) for who in players for zone in zones)), test), flags(flag))
-        for zones, test, flag in sum(player_bans, ())
+        for bans, _ in player_bans
+        for zones, test, flag in bans
     )
 
 

@@ -147,7 +147,8 @@ series("deeds", "deed", "or")
 def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...]) -> Triggers:
     triggers = []
     for trigger in (trigger for deed in deeds for trigger in deed):
-        require(len({actor.who, trigger.whose} - {None}) <= 1, "the card has two masters")
+        masters = {"you" if actor.test == IS_THIS else actor.who, trigger.whose} - {None}
+        require(len(masters) <= 1, "the card has two masters")
         whose = actor.who or trigger.whose
         require(
             whose or actor.test == IS_THIS or trigger.to_zone == "climax", "it does not say whose character"

@@ -14,7 +14,7 @@ pub(crate) use matchup::Face;
 pub use matchup::Matchup;
 
 use crate::program::{CardProgram, Filter, Icon};
-use code::AbilityCode;
+use code::{AbilityCode, AbilityKind};
 use std::collections::HashMap;
 use std::ops::Index;
 use strum::EnumCount;
@@ -94,6 +94,21 @@ impl Catalog {
         self.card_index[id] = Some(self.cards.len() as u16);
         self.cards.push(CardCode { printed, abilities, tests, layers });
         Ok(())
+    }
+
+    /// Each AUTO and ACT of a card, granted and delayed ones included: its card, number and text, and whether
+    /// the card has it as printed.
+    pub fn autos_and_acts(&self) -> impl Iterator<Item = (u16, i16, &str, bool)> {
+        let all = (0..).map(AbilityId).zip(&self.abilities);
+        all.filter(|(_, code)| {
+            matches!(
+                code.kind,
+                AbilityKind::Auto { .. } | AbilityKind::Act { .. } | AbilityKind::Encore { .. }
+            )
+        })
+        .filter_map(|(id, code)| {
+            Some((code.origin, code.number, &*code.text, self.card(code.origin)?.abilities.contains(&id)))
+        })
     }
 
     pub(crate) fn card(&self, id: u16) -> Option<&CardCode> {
