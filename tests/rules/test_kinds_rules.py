@@ -329,7 +329,9 @@ def test_one_marker_a_character_pays_for_an_encore(game):
     assert (t.you.state(0), t.you.stock, len(t.you.at(1)["markers"])) == ("rest", [], 1)
 
 
-WING = character("Wing")
+WING = character(
+    "Wing", '【AUTO】 When this card is placed on the stage from the marker area of "Gryphon", draw 1 card.'
+)
 GRYPHON = character("Gryphon", '【AUTO】 Sunder/"Wing" [(1)]')
 LION = character(
     "Lion",
@@ -358,6 +360,7 @@ def test_fusion_and_then_sunder(game):
     t.pay()
     t.place(1)
     assert (t.you.stage, markers(t, 1), t.you.state(1)) == ({1: WING}, {LION, GRYPHON}, "stand")
+    assert t.you.hand == [PLAIN]
 
 
 def test_a_fusion_that_finds_nothing_stays_paid(game):

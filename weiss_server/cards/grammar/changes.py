@@ -141,7 +141,7 @@ words(
     "duration",
     {
         "until [the] end of [the] turn | during this turn | for that turn": "end_of_turn",
-        "until [the] end of your opponent's next turn": "end_of_opponents_next_turn",
+        "until [the] end of (your opponent's|their) next turn": "end_of_opponents_next_turn",
         "until [the] end of the next turn": "end_of_next_turn",
         "until [the] end of your next turn": "end_of_your_next_turn",
     },
@@ -168,6 +168,15 @@ def modify(lasting: Alteration | Clauses, duration: p.Until) -> p.Effects:
 @rule("effect", "<duration> [,] <lastings>")
 def modify_all(duration: p.Until, lastings: tuple[Alteration | Clauses, ...]) -> p.Effects:
     return tuple(_lasting(part, duration) for part in lastings)
+
+
+@rule("effect", "<single> gets + <digits:up> or - <digits:down> <stat> <duration>")
+def raise_or_lower(single: Referent, up: int, down: int, stat: p.Stat, duration: p.Until) -> p.Effects:
+    def mode(amount: int) -> p.Mode:
+        change = Alteration(single, stat_gain(1, p.Number(amount), stat))
+        return p.Mode(f"{amount:+} {stat}", modify(change, duration))
+
+    return (p.Modal((mode(up), mode(-down))),)
 
 
 @rule("effect", "<alteration> <duration:first> [,] and <gains> <duration:second>")

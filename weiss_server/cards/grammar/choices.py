@@ -112,8 +112,9 @@ def search(scope: Scope, zone: p.Zone, picks: Picks) -> p.Effects:
 @rule("effect", "search for <pick>")
 def search_among_them(scope: Scope, pick: Pick) -> p.Effects:
     require(pick.amount.up_to and scope.last_batch().zone == "deck", "there is nothing to search")
-    require(pick.noun.location == Location(), "the cards are in two places")
-    return (choice(scope, "you", pick._replace(noun=pick.noun._replace(location=among_them(scope)))),)
+    among = among_them(scope)
+    require(pick.noun.location in (Location(), among), "the cards are in two places")
+    return (choice(scope, "you", pick._replace(noun=pick.noun._replace(location=among))),)
 
 
 def _look(scope: Scope, pile_end: PileEnd, reveal: bool) -> p.Effects:

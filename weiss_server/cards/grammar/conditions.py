@@ -65,6 +65,13 @@ def player_is_level(player: p.Who, bound: Bound) -> p.Condition:
     return p.Compare(level_of(player), *bound)
 
 
+@rule("condition", "the <stat> of the card put into your <zone> by this effect is <than> your opponent's")
+def beats_theirs(scope: Scope, stat: p.Stat, zone: p.Zone, than: p.Comparison) -> p.Condition:
+    yours, theirs = scope.result_in("you", zone), scope.result_in("opponent", zone)
+    require(not (yours.plural or theirs.plural), "no one card was put there")
+    return p.Exists(where(yours.cards, p.HasStat(stat, than, p.Total(stat, theirs.cards))))
+
+
 @rule("condition", "all players is level <bound>")
 def both_are_level(bound: Bound) -> p.Condition:
     return every(player_is_level("you", bound), player_is_level("opponent", bound))

@@ -13,6 +13,8 @@ MISSPELLINGS = {
     "oppponent": "opponent",
     "positin": "position",
     "postion": "position",
+    "postition": "position",
+    "seperate": "separate",
     "seach": "search",
     "shuflle": "shuffle",
     "thte": "the",

@@ -34,6 +34,14 @@ def put_from_pile(scope: Scope, by: p.Who, pile_end: PileEnd, destination: Desti
     return take(scope, by, pile_end, destination.zone, destination.for_cards(pile_end.who))
 
 
+@rule("effect", "put the top <digits> cards of your deck or your opponent's deck into the waiting room")
+def mill_either(digits: int) -> p.Effects:
+    def mode(who: p.Who, deck: str) -> p.Mode:
+        return p.Mode(deck, (p.Take(who, "deck", p.Number(digits), p.ToTop("waiting_room")),))
+
+    return (p.Modal((mode("you", "Your deck"), mode("opponent", "Your opponent's deck"))),)
+
+
 @rule("effect", "<draw:by> <amount> cards")
 def draw(scope: Scope, by: p.Who, amount: Amount) -> p.Effects:
     return take(scope, by, PileEnd(by, "deck", False, amount), "hand", p.ToTop("hand"))
@@ -57,6 +65,9 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
         if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
             raise Unreadable("the character is on the stage already")
         return reposition(moved, Position(destination.who, slots))
+    if isinstance(moved.cards, p.Union) and moved.who is None and destination.text.startswith("into their"):
+        # Of both players' cards, "their" means each owner's.
+        destination = destination._replace(who=None)
     place, into = destination.for_cards(moved.who, moved.cards), scope.variable()
     if moved.cards != THIS:
         moved.zone = destination.zone

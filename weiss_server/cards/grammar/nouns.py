@@ -58,10 +58,30 @@ def among_them(scope: Scope) -> Location:
     return Location(batch.who, batch.zone, batch.cards)
 
 
-@rule("location", "[revealed] [from] among those cards", "revealed [among them|by this effect]")
+@rule(
+    "location",
+    "[revealed] [from] among those cards",
+    "revealed [among them|by this effect]",
+    "among the cards revealed by this effect",
+)
 def among_those(scope: Scope) -> Location:
     require(scope.batches <= 1, '"those cards" could be either of two sets')
     return among_them(scope)
+
+
+@rule("location", "(from|among) the revealed cards")
+def among_the_revealed(scope: Scope) -> Location:
+    """They are a whole batch, or some that were chosen from it and have gone nowhere yet."""
+    shown = {
+        referent.cards: referent for referent in scope.mentioned if referent.revealed and referent.plural
+    }
+    require(len(shown) == 1, "no one set of cards was revealed")
+    cards, referent = shown.popitem()
+    if referent is scope.batch:
+        return among_them(scope)
+    require(referent.zone == scope.last_batch().zone, "the revealed cards have moved")
+    scope.chosen_from_batch = [chosen for chosen in scope.chosen_from_batch if chosen != cards]
+    return among_them(scope)._replace(filters=(p.Among(cards),))
 
 
 @rule("location", "(from|among) the remaining cards")
@@ -150,6 +170,12 @@ def plain_noun(
 def markers(host: Referent, sort: Sort | None = None, adjective: p.Filter = ANY_CARD) -> Noun:
     location = Location(host.who, "markers", p.Markers(host.cards))
     return Noun(sort.test, sort.character, location) if sort else Noun(adjective, False, location)
+
+
+@rule("each", "each marker underneath it")
+def each_own_marker(scope: Scope) -> p.Quantity:
+    require({referent.cards for referent in scope.mentioned} == {THIS}, '"it" may be another card')
+    return p.Count(p.Markers(THIS))
 
 
 @rule("plain_noun", "markers underneath <whose> characters")

@@ -87,6 +87,7 @@ rule("range", "<number> <or_beyond>")(lambda number, or_beyond: Bound(or_beyond,
 same("bound", "<range:it>")
 rule("bound", "<number>")(lambda number: Bound("equal", number))
 same("bound", "equal to <range:it>")
+rule("bound", "<declared>")(lambda declared: Bound("equal", declared))
 rule("bound", "<than> <quantity>")(lambda than, quantity: Bound(than, quantity))
 
 
@@ -127,7 +128,10 @@ same("tally", "the [total] number of <icons:it>")
 same("each", "each <icons:it>")
 
 
-@rule("tally", "the number [that] (you|your opponent) (declared|chose)")
+same("tally", "<declared:it>")
+
+
+@rule("declared", "the number [that] (you|your opponent) (declared|chose)")
 def declared(scope: Scope) -> p.Quantity:
     require(scope.declared and isinstance(scope.declared[0], int), "no number was declared")
     return p.Noted()

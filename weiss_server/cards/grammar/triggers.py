@@ -106,6 +106,11 @@ def placed(origins: tuple[p.Zone | None, ...] = (None,), cause: p.Trigger | None
     return tuple(replace(cause or p.Trigger("placed", to_zone="stage"), from_zone=zone) for zone in origins)
 
 
+@rule("deed", "is placed on [the] stage from the marker area of <name>")
+def placed_from_beneath(name: p.Filter) -> Triggers:
+    return (p.Trigger("placed", from_zone="markers", to_zone="stage", host=name),)
+
+
 @rule("deed", "is placed on [the] stage from <origins> or <cause>")
 def placed_either_way(origins: tuple[p.Zone, ...], cause: p.Trigger) -> Triggers:
     """The cause is listed for each other zone, so that one arrival never fires two triggers."""

@@ -338,3 +338,4 @@ class Trigger(Part, frozen=True):
     canceled: bool | None = None
     keyword: Keyword | None = None
     by: Agency | None = None
+    host: Filter | None = None

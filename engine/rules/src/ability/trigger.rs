@@ -180,6 +180,7 @@ impl Table<'_> {
             })
             && passes(&trigger.subject, occurrence.subject)
             && passes(&trigger.other, occurrence.other)
+            && passes(&trigger.host, occurrence.subject.map(|card| self.game.board.spots[card].host))
     }
 
     pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {

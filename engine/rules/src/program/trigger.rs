@@ -22,6 +22,8 @@ pub struct Trigger {
     pub attack: Option<AttackType>,
     pub canceled: Option<bool>,
     pub keyword: Option<Keyword>,
+    /// For `placed` from the markers: the character that the subject was underneath.
+    pub host: Option<Filter>,
     /// For `placed`: the kind of the ability that did it.
     pub by: Option<Agency>,
 }
