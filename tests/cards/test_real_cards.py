@@ -12,10 +12,12 @@ def library(real_library):
     return Library.load(real_library)
 
 
-@pytest.mark.parametrize("name", ["plain", "quintuplets-yotsuba", "quintuplets-aggro"])
-def test_reference_decks_are_exact(library, test_data, name):
-    listing = (test_data / "decks" / "reference" / f"{name}.txt").read_bytes()
-    assert len(resolve_deck(library, listing, name)) == 50
+@pytest.mark.parametrize("folder", ["reference", "as-saved"])
+def test_every_deck_is_exact_in_full(library, test_data, folder):
+    paths = list((test_data / "decks" / folder).iterdir())
+    assert len(paths) >= 5
+    for path in paths:
+        assert len(resolve_deck(library, path.read_bytes(), path.name)) == 50
 
 
 def test_most_of_a_sample_is_exact_and_well_typed(library):
@@ -28,4 +30,4 @@ def test_most_of_a_sample_is_exact_and_well_typed(library):
             continue
         assert msgspec.json.decode(msgspec.json.encode(program), type=CardProgram) == program
         exact += 1
-    assert exact / len(sample) > 0.75
+    assert exact / len(sample) > 0.9

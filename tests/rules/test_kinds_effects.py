@@ -156,6 +156,21 @@ def test_an_exchange_as_stand(game):
     assert (t.you.stage, t.you.state(0), t.you.state(4)) == ({0: RED, 4: RELIEF}, "stand", "stand")
 
 
+UNDERSTUDY = character(
+    "Understudy",
+    "【ACT】 [(1)] Choose this card and 1 marker underneath this card, and exchange them. If you do, at "
+    "the end of the turn, exchange those characters.",
+)
+
+
+def test_a_character_changes_places_with_its_marker_and_back(game):
+    t = game("main", stage=[lying(UNDERSTUDY, markers=[RED])], stock=1)
+    t.use(0)
+    assert (t.you.stage, t.you.at(0)["markers"]) == ({0: RED}, [UNDERSTUDY])
+    t.skip_to("clock", turn=4)
+    assert (t.you.stage, t.you.at(0)["markers"]) == ({0: UNDERSTUDY}, [RED])
+
+
 def test_moves_on_the_stage(game):
     t = cast(game, SHOVE, opponent=side(stage={0: RED, 3: BLUE}))
     t.pick(RED)
@@ -253,6 +268,15 @@ def test_damage_and_its_cancel(game):
     assert cast(game, FOLLOW_UP, opponent=cancels).opponent.damage == [("canceled", 2), 1]
     assert cast(game, FOLLOW_UP).opponent.damage == [2]
     assert (cast(game, ECHO, opponent=cancels).you.hand, cast(game, ECHO).you.hand) == ([PLAIN], [])
+
+
+GAMBLE = spell("Gamble", "Deal either 1 or 3 damage to your opponent.", p.Modal)
+
+
+def test_damage_of_your_choice(game):
+    t = cast(game, GAMBLE)
+    t.choose("Deal 3")
+    assert t.opponent.damage == [3]
 
 
 def test_a_delayed_effect(game):

@@ -33,11 +33,8 @@ def damage_to_both(digits: int) -> p.Effects:
 
 @rule("effect", "deal either <numbers> damage to <victim>")
 def damage_of_choice(numbers: tuple[int, ...], victim: p.Who) -> p.Effects:
-    return (
-        p.Modal(
-            tuple(p.Mode(f"Deal {number} damage", damage(p.Number(number), victim)) for number in numbers)
-        ),
-    )
+    modes = (p.Mode(f"Deal {number} damage", damage(p.Number(number), victim)) for number in numbers)
+    return (p.Modal(tuple(modes)),)
 
 
 @rule("effect", "deal the same damage to <victim>")

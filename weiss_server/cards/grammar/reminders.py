@@ -51,7 +51,7 @@ _RULES = (
     rf"choose {_ONE} of your characters that is being frontal attacked, "
     r"and that (?:character|card) gets \+(?:\d+|x) (?:power until|until power) (?:the )?end of turn",
     rf"when this card is (?:put|placed) into your waiting room from the stage, {_PAID}"
-    r"return this (?:card|character) to (?:its|tis) previous (?:stage )?posi?tion as ?【rest】",
+    r"return this (?:card|character) to (?:its|tis) previous (?:stage )?posi?tion as ?(?:【rest】|rest)",
     r"when this card is (?:placed on the stage from your hand or )?played and placed on (?:the |your )?stage"
     rf"(?: from your hand)?, {_PAID}choose {_ONE} {_NAME} {_SALVAGE}",
     rf"at the beginning of your main phase, you may choose (?:this card in your clock and )?{_ONE} "

@@ -11,21 +11,25 @@ from .quantities import Bound
 from .scope import Referent, require
 
 _JAPANESE = re.compile("[\u3040-\u9fff]")
-KEYWORD_NAMES = {keyword.replace("_", " ").title(): keyword for keyword in p.KEYWORDS}
+KEYWORD_NAMES: dict[str, p.Keyword] = {
+    keyword.replace("_", " ").title(): keyword for keyword in p.KEYWORDS
+} | {"CXCOMBO": "cx_combo"}
+
+
+def _latin(quoted: str) -> str:
+    """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
+    latin = re.sub(r" ?\([^()]*[\u3040-\u9fff][^()]*\)$", "", quoted)
+    require(latin and not _JAPANESE.search(latin), "the data has no Japanese names")
+    return latin
 
 
 @rule("name", "<quoted>")
 def name(quoted: str) -> p.Filter:
     require(quoted and quoted not in KEYWORD_NAMES, "a keyword stands where a card name should")
-    return p.Named(quoted)
+    return p.Named(_latin(quoted))
 
 
-@rule("name_part", "<quoted>")
-def name_part(quoted: str) -> p.Filter:
-    """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
-    part = re.sub(r" ?\([^()]*[^ -~][^()]*\)$", "", quoted)
-    require(part and not _JAPANESE.search(part), "the data has no Japanese names")
-    return p.NameHas(part)
+rule("name_part", "<quoted>")(lambda quoted: p.NameHas(_latin(quoted)))
 
 
 @rule("has_trait", "<trait>")

@@ -257,12 +257,14 @@ impl Table<'_> {
                 self.change_slot(a, to_a);
                 self.change_slot(b, to_b);
             }
-            _ if moves.iter().any(|&(card, to)| {
-                matches!(to, Destination::Marker { host, .. } if host == card)
-                    || self.barred_from(to.zone()).has(card)
-            }) =>
+            _ if moves.iter().any(|&(card, to)| self.barred_from(to.zone()).has(card)) => return false,
+            // A character and its own marker: the marker comes up first, to have the other beneath it.
+            [(host, Destination::Marker { host: above, face_up }), (marker, slot)]
+            | [(marker, slot), (host, Destination::Marker { host: above, face_up })]
+                if above == host =>
             {
-                return false;
+                self.carry(&[marker], slot, UNUSED);
+                self.carry(&[host], Destination::Marker { host: marker, face_up }, UNUSED);
             }
             _ => {
                 moves.iter().for_each(|&(card, to)| self.announce_leaving(card.into(), to.zone()));

@@ -151,7 +151,8 @@ impl<'a> Lowering<'a> {
             if (trigger.event == Happening::Begins) != trigger.phase.is_some() {
                 return Err("a trigger names a phase exactly when it is `begins`".into());
             }
-            for filter in [&mut trigger.subject, &mut trigger.other, &mut trigger.host].into_iter().flatten() {
+            for filter in [&mut trigger.subject, &mut trigger.other, &mut trigger.host].into_iter().flatten()
+            {
                 self.filter(filter)?;
             }
             channels |= 1 << channel(trigger.event, trigger.phase);

@@ -87,7 +87,7 @@ pub enum Effect {
         into: Option<u8>,
     },
     /// Two cards of one owner take each other's places. Nothing moves unless each set is one card. With
-    /// `state`, those that end on the stage are in that state.
+    /// `state`, those that end on the stage are in that state. A character can change places with its own marker.
     Exchange {
         first: Cards,
         second: Cards,
