@@ -41,6 +41,8 @@ class Title:
                     found = [other for other in self.cards if name in other.traits and other.level < 2]
                 case p.HasIcon(icon):
                     found = [other for other in self._climaxes if icon in other.triggers]
+                case p.Trigger(event="played") | p.IsKind("event"):
+                    found = [other for other in self.cards if other.kind == "event"]
                 case p.Trigger(keyword=str(keyword)) | p.HasKeyword(keyword):
                     found = [other for other in self.cards if keyword.title() in other.text]
                 case _:

@@ -17,7 +17,7 @@ def cast(game, card, hand=(), **position):
 
 
 SALVAGE = spell(
-    "Salvage",
+    "Old Salvage",
     "Choose 1 character in your waiting room, and put it at the bottom of your deck.",
     p.Choose,
     p.Move,
@@ -129,12 +129,12 @@ SEEKER = note(
     p.SlotsFacing,
 )
 SUMMON = spell(
-    "Summon",
+    "Old Summon",
     "Choose 1 character in your waiting room, and put it on any position of your back stage as 【REST】.",
     p.ToStage,
 )
 BURY = spell(
-    "Bury", "Choose 1 card in your waiting room, and put it face down into your memory.", p.ToFaceDown
+    "Old Bury", "Choose 1 card in your waiting room, and put it face down into your memory.", p.ToFaceDown
 )
 UNEARTH = spell("Unearth", "Choose 1 face down card in your level, and put it face up.", p.Face)
 TUCK = note(
@@ -201,7 +201,7 @@ def test_a_marker(game):
 
 
 TRIP = spell(
-    "Trip", "【REST】 1 of your 【STAND】 characters. If you do, draw 1 card.", p.SetState, p.If, p.Done
+    "Old Trip", "【REST】 1 of your 【STAND】 characters. If you do, draw 1 card.", p.SetState, p.If, p.Done
 )
 VOLLEY = spell("Volley", "Deal 1 damage to your opponent 2 times.", p.Damage, p.Repeat)
 FOLLOW_UP = spell(
@@ -218,7 +218,7 @@ BORROW = spell(
 DOOR = spell("Door", "Perform the 【COMEBACK】 effect.", p.Perform)
 OFFER = spell("Offer", "Your opponent may draw 1 card. If they do not, draw 2 cards.", p.May)
 FORK = spell(
-    "Fork",
+    "Old Fork",
     'Choose 1 of the following effects, and perform it. "Draw 1 card." "[(1)] You may pay the cost. If '
     'you do, draw 3 cards."',
     p.Modal,

@@ -111,7 +111,7 @@ HARMLESS = cont("Harmless", "This card cannot deal damage to a player.", "cannot
 AGILE = cont("Agile", "This card's soul does not decrease by side attacking.", "no_side_penalty")
 STAR = cont("Star", "Great Performance", "great_performance", power=9000)
 SNIPER = cont(
-    "Sniper",
+    "Old Sniper",
     "If this card would attack, you may choose 1 character in your opponent's back stage, and this card "
     "frontal attacks that character as the defending character instead.",
     "reaches_back_stage",
@@ -182,7 +182,7 @@ TOUGH = cont(
     power=9000,
 )
 BOMB = character(
-    "Bomb", "【AUTO】 When this card becomes 【REVERSE】, 【REVERSE】 this card's battle opponent."
+    "Old Bomb", "【AUTO】 When this card becomes 【REVERSE】, 【REVERSE】 this card's battle opponent."
 )
 WALL = cont(
     "Wall",

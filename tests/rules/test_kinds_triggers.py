@@ -17,7 +17,7 @@ def fired(t):
 
 DAWN = watcher("Dawn", "At the beginning of your main phase or climax phase", "begins")
 GREETER = watcher(
-    "Greeter",
+    "Old Greeter",
     "When your other red character is placed on the stage from your hand",
     "placed",
     p.Subject,
@@ -141,7 +141,7 @@ def test_a_dropped_activation_costs_no_use_of_once_a_turn(game):
     assert (fired(t), t.asks) == (1, "attack")
 
 
-CHEER = watcher("Cheer", "When you use an 【ACT】", "used")
+CHEER = watcher("Old Cheer", "When you use an 【ACT】", "used")
 COACH = watcher("Coach", 'When you use "Accelerate"', "paid")
 RUNNER = character(
     "Runner",

@@ -18,7 +18,7 @@ KEYWORD_NAMES: dict[str, p.Keyword] = {
 
 def _latin(quoted: str) -> str:
     """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
-    latin = re.sub(r" ?\([^()]*[\u3040-\u9fff][^()]*\)$", "", quoted)
+    latin = re.sub(r" ?\([^()]*[^ -~][^()]*\)$", "", quoted)
     require(latin and not _JAPANESE.search(latin), "the data has no Japanese names")
     return latin
 
