@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test bench wheel clean
 
 build: .venv/.built
 
@@ -54,6 +54,18 @@ every-card: build
 # The mutation test on every distinct exact ability, and not just a sample. It needs WEISS_TEST_DATA too.
 mutations: build
 	WEISS_EVERY_CARD=1 $(BIN)/pytest tests/cards/test_mutations.py --capture=no
+
+# Recovery, with 200 kills of workers.
+kills: build
+	WEISS_KILLS=200 $(BIN)/pytest tests/server/test_recovery.py -k test_kills --capture=no
+
+# Ten minutes of trainers coming and going.
+server-soak: build
+	WEISS_SOAK_SECONDS=600 $(BIN)/pytest tests/server/test_soak.py --capture=no
+
+# Builds the image and runs the compose file.
+docker-test: build
+	$(BIN)/pytest -m slow tests/docker
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

@@ -2,9 +2,12 @@
 
 import fcntl
 import os
+import socket
+import sys
 import threading
 import time
 import weakref
+from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -13,10 +16,12 @@ import zmq
 from . import protocol
 from .address import SHARED_MEMORY, Address, is_held
 from .errors import CapacityError, ServerLost, UsageError
+from .inputs import printable
 
 _POLL_MS = 100
-#: Seconds to wait for a daemon that is alive but silent: for its first word, and for any later reply.
+#: Seconds to wait for a daemon that is alive but silent: for its first word, its status, and any other reply.
 HELLO_PATIENCE = 10.0
+STATUS_PATIENCE = 30.0
 PATIENCE = 300.0
 
 _open: "weakref.WeakSet[Connection]" = weakref.WeakSet()
@@ -42,7 +47,9 @@ class Connection:
         _open.add(self)
         try:
             self._socket.connect(address.endpoint)
-            self.welcome = msgspec.convert(self.request(protocol.Hello(), HELLO_PATIENCE), protocol.Welcome)
+            self.welcome = msgspec.convert(
+                self.request(protocol.Hello(_own_name()), HELLO_PATIENCE), protocol.Welcome
+            )
             self._session = self.welcome.session
             self.lifelines.append(lease := (address.leases / self._session).open("rb"))
             fcntl.flock(lease, fcntl.LOCK_EX)
@@ -56,6 +63,11 @@ class Connection:
     def check_alive(self) -> None:
         try:
             alive = is_held(self._vital_sign)
+        except PermissionError:
+            raise ServerLost(
+                f"the daemon at {self.address.directory} is closed to this user; use the daemon's user, "
+                "or start it with `--group` and a group of yours"
+            ) from None
         except OSError as error:
             raise ServerLost(f"cannot reach a daemon at {self.address.directory}: {error.strerror}") from None
         if not alive and self._session:
@@ -139,6 +151,11 @@ class Connection:
         self.unusable = reason
         for file in self.lifelines:
             file.close()
+
+
+def _own_name() -> str:
+    program = Path(sys.argv[0] if sys.argv else "").name or "python"
+    return printable(f"{program} (pid {os.getpid()} on {socket.gethostname()})")
 
 
 def _after_fork() -> None:

@@ -47,6 +47,9 @@ class Message(Struct, tag=True, forbid_unknown_fields=True):
 class Hello(Message):
     """Starts a session. The client then locks the lease file of that name, for as long as it lives."""
 
+    #: What `status` calls the client.
+    name: str = ""
+
 
 class Welcome(Struct):
     session: str

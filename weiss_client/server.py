@@ -15,7 +15,7 @@ from . import decks as deck_lists
 from . import protocol
 from .address import Address
 from .card_table import card_table
-from .connection import Connection
+from .connection import STATUS_PATIENCE, Connection
 from .inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
 from .options import MAX_WORKERS, Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
 from .pool import Pool
@@ -157,8 +157,8 @@ class Server:
         return pool
 
     def status(self) -> dict[str, Any]:
-        """The daemon's `workers` and `pools`, each a list of dicts, and a few facts about it."""
-        return dict(self._connection.request(protocol.Status()))
+        """The daemon's `workers`, `tenants` and `pools`, each a list of dicts, and a few facts about it."""
+        return dict(self._connection.request(protocol.Status(), STATUS_PATIENCE))
 
     def spec(self) -> dict[str, Any]:
         """The observation's fields, what each action id means, and the names of coded values."""

@@ -1,15 +1,16 @@
 """The `weiss-server` command."""
 
+import contextlib
 import json
-import logging
 import math
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 from rich.console import Console
-from rich.table import Table
+from rich.live import Live
 
 import weiss_client as wc
 from weiss_client import protocol
@@ -19,22 +20,26 @@ from weiss_client.inputs import printable
 
 from . import daemon
 from .cards import commands
-from .config import LogLevel, load_config
+from .config import LogFormat, LogLevel, load_config
 from .demo import run_demo
+from .logs import start_logging
+from .status_table import status_table
 
 _STOP_PATIENCE = 30.0
+_UNHEALTHY = 3
+_WATCH_INTERVAL = 1.0
 
-_config_option = click.option(
-    "--config",
-    type=click.Path(path_type=Path),
-    envvar="WEISS_CONFIG",
-    show_envvar=True,
-    metavar="FILE",
-    help="A TOML file of settings.",
-)
-_address_option = click.option(
-    "--address", envvar="WEISS_ADDRESS", show_envvar=True, metavar="DIR", help="The daemon's directory."
-)
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _setting(flag: str, metavar: str | None, help: str, kind: Any = None) -> Callable[[_Command], _Command]:
+    """A flag, with the environment variable of the same name."""
+    variable = "WEISS_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, type=kind, envvar=variable, show_envvar=True, metavar=metavar, help=help)
+
+
+_config_option = _setting("--config", "FILE", "A TOML file of settings.", click.Path(path_type=Path))
+_address_option = _setting("--address", "DIR", "The daemon's directory.")
 
 
 class _Group(click.Group):
@@ -61,41 +66,19 @@ def main() -> None:
 @main.command()
 @_config_option
 @_address_option
-@click.option(
-    "--workers",
-    type=int,
-    envvar="WEISS_WORKERS",
-    show_envvar=True,
-    metavar="N",
-    help="By default, one for each core.",
-)
-@click.option(
-    "--cards",
-    envvar="WEISS_CARDS",
-    show_envvar=True,
-    metavar="LIBRARY",
-    help="A library from `cards import`.",
-)
-@click.option(
-    "--pin-from",
-    type=int,
-    envvar="WEISS_PIN_FROM",
-    show_envvar=True,
-    metavar="CORE",
-    help="Pin worker i to core CORE + i. By default none is pinned.",
-)
-@click.option(
-    "--log-level",
-    type=click.Choice(get_args(LogLevel), case_sensitive=False),
-    envvar="WEISS_LOG_LEVEL",
-    show_envvar=True,
-    help="By default, info.",
-)
+@_setting("--workers", "N", "By default, one for each core that the daemon may use.", int)
+@_setting("--cards", "LIBRARY", "A library from `cards import`.")
+@_setting("--pin-from", "CORE", "Pin worker i to core CORE + i. By default none is pinned.", int)
+@_setting("--group", "GROUP", "Let this group's members attach too.")
+@_setting("--metrics-port", "PORT", "Serve Prometheus metrics.", int)
+@_setting("--metrics-host", "HOST", "The address for that. By default, 127.0.0.1.")
+@_setting("--log-level", None, "By default, info.", click.Choice(get_args(LogLevel), case_sensitive=False))
+@_setting("--log-format", None, "By default, text.", click.Choice(get_args(LogFormat), case_sensitive=False))
 @click.option("--private", is_flag=True, hidden=True)
 def serve(config: Path | None, private: bool, **overrides: object) -> None:
     """Run the daemon in the foreground, until Ctrl-C, SIGTERM or `stop`."""
     settings = load_config(config, overrides)
-    logging.basicConfig(level=settings.log_level.upper(), format="%(asctime)s %(levelname)-7s %(message)s")
+    start_logging(settings)
     daemon.serve(settings, private)
 
 
@@ -107,29 +90,45 @@ def _address(config: Path | None, address: str | None) -> Address:
 @_config_option
 @_address_option
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object.")
-def status(config: Path | None, address: str | None, as_json: bool) -> None:
-    """Show a running daemon's workers and pools."""
+@click.option(
+    "--watch", is_flag=True, help="Show it anew each second, until Ctrl-C. With --json, a line each."
+)
+def status(config: Path | None, address: str | None, as_json: bool, watch: bool) -> None:
+    """Show a running daemon's workers, tenants and pools.
+
+    The exit status is 0 if it is healthy, 1 if it doesn't answer, and 3 if a worker cannot be brought back.
+    """
     with wc.connect(_address(config, address).directory) as server:
+        if watch:
+            with contextlib.suppress(KeyboardInterrupt):
+                _watch(server, as_json)
+            return
         report = server.status()
     if as_json:
         click.echo(json.dumps(report, indent=2))
-        return
-    click.echo(
-        f"weiss-server {report['version']} at {printable(report['address'])}: pid {report['pid']}, "
-        f"up {report['seconds']:,.0f} s, {report['cards']:,} cards"
-    )
-    workers, pools = (
-        Table("worker", "pid", "restarts", "envs"),
-        Table("pool", "client", "envs", "steps", "games", "faults", "MB"),
-    )
-    for worker in report["workers"]:
-        workers.add_row(*(str(worker[key]) for key in ("index", "pid", "restarts", "envs")))
-    for pool in report["pools"]:
-        counts = (f"{pool[key]:,}" for key in ("client", "num_envs", "steps", "games", "faults"))
-        pools.add_row(
-            f"{pool['id']}{' (lost)' * bool(pool['lost'])}", *counts, f"{pool['shared_bytes'] / 2**20:,.1f}"
+    else:
+        Console().print(status_table(report))
+    if not report["healthy"]:
+        raise SystemExit(_UNHEALTHY)
+
+
+def _watch(server: wc.Server, as_json: bool) -> None:
+    console = Console()
+    with contextlib.ExitStack() as stack:
+        live = (
+            console.is_terminal
+            and not as_json
+            and stack.enter_context(Live(console=console, auto_refresh=False))
         )
-    Console().print(workers, pools if report["pools"] else "No pools are open.")
+        while True:
+            report = server.status()
+            if live:
+                live.update(status_table(report), refresh=True)
+            elif as_json:
+                click.echo(json.dumps(report))
+            else:
+                console.print(status_table(report))
+            time.sleep(_WATCH_INTERVAL)
 
 
 @main.command()

@@ -1,6 +1,5 @@
 """The daemon's settings. Flags beat environment variables, which beat the TOML file."""
 
-import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,7 +11,9 @@ from weiss_client.inputs import convert, read_limited, user_path
 from weiss_client.options import MAX_WORKERS
 
 from .cards.files import decode
+from .cores import usable_cores
 
+LogFormat = Literal["text", "json"]
 LogLevel = Literal["debug", "info", "warning", "error"]
 _MAX_CONFIG_BYTES = 1 << 20
 _Positive = Annotated[int, Meta(ge=1, le=2**31 - 1)]
@@ -29,14 +30,16 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     address: _Path | None = None
-    workers: Annotated[int, Meta(ge=1, le=MAX_WORKERS)] = field(
-        default_factory=lambda: len(os.sched_getaffinity(0))
-    )
+    workers: Annotated[int, Meta(ge=1, le=MAX_WORKERS)] = field(default_factory=usable_cores)
     cards: _Path | None = None
     pin_from: Annotated[int, Meta(ge=0)] | None = None
     hang_seconds: Annotated[float, Meta(ge=0.5, le=86_400)] = 5.0
     faults: _Path | None = None
     log_level: LogLevel = "info"
+    log_format: LogFormat = "text"
+    group: _Path | Annotated[int, Meta(ge=0, lt=2**32 - 1)] | None = None
+    metrics_port: Annotated[int, Meta(ge=0, le=65_535)] | None = None
+    metrics_host: _Path = "127.0.0.1"
     limits: Limits = Limits()
 
 

@@ -39,12 +39,18 @@ def _train(address: str, envs: int, decks: tuple[str, str], policy: Policy, fini
 
 def _start(trainers: Sequence[BaseProcess]) -> None:
     """They inherit a blocked SIGINT, so Ctrl-C stops the demo alone even while they are importing."""
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    held = []
+    # Another thread may still get the signal, and it must not come between a start and the note of its pid.
+    handler = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         for trainer in trainers:
             trainer.start()
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if held:
+        raise KeyboardInterrupt
 
 
 def _pools(server: wc.Server) -> dict[int, dict[str, Any]]:

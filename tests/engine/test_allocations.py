@@ -1,9 +1,12 @@
 import itertools
 
+import pytest
+
 from weiss_client import Reward, Rules, native
 from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
 
 
+@pytest.mark.timeout(600)  # It may have to build the example.
 def test_a_step_allocates_nothing(run_example, tmp_path):
     library, shape = (
         Library.builtin(),

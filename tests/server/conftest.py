@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 from server.processes import COMMAND, PATIENCE, Daemon, Trainer
 
+from weiss_server import cli
+
 
 @pytest.fixture(autouse=True)
 def address(tmp_path_factory, monkeypatch):
     """The default address, made this test's own, so that no test can reach a daemon that it did not start."""
-    for name in ("ADDRESS", "CONFIG", "WORKERS", "CARDS", "LOG_LEVEL", "PIN_FROM"):
-        monkeypatch.delenv(f"WEISS_{name}", raising=False)
+    for option in cli.serve.params:
+        monkeypatch.delenv(f"WEISS_{option.name.upper()}", raising=False)
     runtime = tmp_path_factory.mktemp("run")
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))
     return runtime / "weiss-server"
@@ -51,6 +53,17 @@ def trainer(spawn):
 
 
 @pytest.fixture
+def config(tmp_path):
+    """The flags for a config file of these lines, with one worker."""
+
+    def write(*lines):
+        (path := tmp_path / "weiss.toml").write_text("\n".join(["workers = 1", *lines]))
+        return "--config", path
+
+    return write
+
+
+@pytest.fixture
 def workload(spawn, tmp_path_factory):
     def start(seed, envs, rounds=0):
         output = tmp_path_factory.mktemp("trainer") / "rounds"
@@ -69,10 +82,10 @@ def workload(spawn, tmp_path_factory):
 def serve(spawn, address, tmp_path_factory):
     with contextlib.ExitStack() as stack:
 
-        def start(*arguments, at=address, **variables):
+        def start(*arguments, at=address, wrapper=(), **variables):
             log = tmp_path_factory.mktemp("log") / "daemon.log"
             with log.open("w") as output:
-                command = [*COMMAND, "serve", *map(str, arguments or ["--workers=1"])]
+                command = [*wrapper, *COMMAND, "serve", *map(str, arguments or ["--workers=1"])]
                 process = spawn(command, stdout=output, stderr=output, env=os.environ | variables)
             daemon = Daemon(process, at, log)
             stack.enter_context(daemon.server)

@@ -7,6 +7,7 @@ import socket
 import msgspec
 import pytest
 import zmq
+from client.batches import differences
 from server.processes import PATIENCE
 
 import weiss_client as wc
@@ -52,6 +53,61 @@ def test_garbage_is_dropped_or_refused(serve):
         assert "does not know this client" in ask(encode(protocol.Stop()))
     assert len(pool.step_with("first")) == 2
     assert daemon.log.count("dropped a message") >= 5 and "Traceback" not in daemon.log
+
+
+def mutated(value, draw):
+    """The value with one part of it, at any depth, replaced."""
+    if isinstance(value, dict | list) and value and draw.random() < 0.85:
+        key = draw.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        changed = value.copy()
+        changed[key] = mutated(value[key], draw)
+        return changed
+    odd = [
+        None,
+        True,
+        -1,
+        0,
+        1,
+        3,
+        65,
+        2**31,
+        2**63,
+        0.5,
+        float("nan"),
+        "",
+        "aggro",
+        "\0",
+        b"\xff",
+        [],
+        {},
+        [[]],
+    ]
+    return draw.choice([*odd, [value], [value, value]])
+
+
+def test_fuzzed_requests_harm_neither_the_daemon_nor_another_tenant(serve, config):
+    daemon, draw = serve(*config("[limits]", "envs_per_pool = 100")), random.Random(0)
+    pool, twin = (daemon.server.pool(8, seed=1) for _ in range(2))
+    pool.reset(), twin.reset()
+    with wc.connect() as vandal:
+        sent, request = [], vandal._connection.request
+        vandal._connection.request = lambda message, *rest: (sent.append(message), request(message, *rest))[1]
+        own, side = vandal.pool(4), {"deck": ["WSV/B01-001"] * 3, "stage": [{"card": "WSV/B01-001"}]}
+        own.reset(positions=[{"players": [side, side]}] * 4)
+        own.reset([1], decks=[("memory", "aggro")])
+        own.restore([0], own.snapshot([1])), own.view(0), own._inspect(events=True), own.card_table()
+        samples, refused = [msgspec.msgpack.decode(encode(message)) for message in sent], 0
+        for _ in range(1500):
+            try:
+                reply = request(mutated(draw.choice(samples), draw))
+            except (wc.UsageError, wc.CapacityError):
+                refused += 1
+            else:
+                if isinstance(reply, dict) and "ring" in reply:
+                    request(protocol.Close(reply["pool"]))
+        assert 1000 < refused < 1500 and len(own.reset()) == 4
+    assert not differences(pool.rollout(20, "random"), twin.rollout(20, "random"))
+    assert "Traceback" not in daemon.log and daemon.server.status()["workers"][0]["restarts"] == 0
 
 
 def test_the_daemon_checks_requests_again(server):

@@ -78,6 +78,37 @@ def test_a_killed_daemon_fails_its_trainers_and_frees_its_address(serve):
             call()
 
 
+def test_a_new_daemon_sweeps_what_the_dead_one_left_and_nothing_else(serve, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("other")
+    dead, living = serve(), serve("--workers=1", "--address", elsewhere, at=elsewhere)
+    pools = [daemon.server.pool(4) for daemon in (dead, living)]
+    stranger, pids = Path("/dev/shm", dead.bells.replace("bells", "notes")), family(dead.process.pid)
+    stranger.touch()
+    try:
+        # Python's resource tracker, which would tidy up, goes first.
+        for pid in pids[:0:-1] + pids[:1]:
+            os.kill(pid, signal.SIGKILL)
+        wait_for(lambda: not any(map(is_running, pids)))
+        assert len(segments(dead.bells)) == 4
+        assert "that a dead daemon left" in serve().log
+        assert segments(dead.bells) == [stranger] and len(segments(living.bells)) == 3
+    finally:
+        stranger.unlink()
+    assert len(pools[1].reset()) == 4
+
+
+def test_a_stopped_worker_ends_with_a_killed_daemon_whose_waiting_trainers_are_told(serve):
+    daemon = serve()
+    pool, pids = daemon.server.pool(4), family(daemon.process.pid)
+    pool.reset()
+    os.kill(daemon.server.status()["workers"][0]["pid"], signal.SIGSTOP)
+    threading.Timer(0.2, daemon.process.kill).start()
+    with pytest.raises(wc.ServerLost):
+        while True:
+            pool.step_with("first")
+    assert are_gone(pids, daemon.bells)
+
+
 def test_pools_are_freed_however_their_trainer_leaves(serve, trainer):
     daemon = serve()
     stays = daemon.server.pool(1)

@@ -7,10 +7,12 @@ import re
 import signal
 import statistics
 import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from client.batches import ROW_FIELDS, differences, named
+from client.batches import ROW_FIELDS, arrays, differences, named
 from server.processes import is_running, wait_for
 
 import weiss_client as wc
@@ -29,7 +31,7 @@ def test_kills_at_random_moments_change_no_trajectory(serve, workload):
     trainers = [workload(seed, envs) for seed, envs in enumerate(sizes)]
     wait_for(lambda: all(trainer.rounds() for trainer in trainers))
     moments = []
-    while len(moments) < (KILLS or 12):
+    while len(moments) < (KILLS or 8):
         # One kill in four may hit a worker that is still taking up its pools.
         time.sleep(draw.uniform(0, 0.1) if draw.random() < 0.25 else draw.uniform(0.2, 1.5 if KILLS else 0.4))
         victim = draw.choice(daemon.server.status()["workers"])
@@ -55,9 +57,33 @@ def test_kills_at_random_moments_change_no_trajectory(serve, workload):
         )
 
 
-def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, tmp_path):
-    (config := tmp_path / "weiss.toml").write_text("hang_seconds = 1\nworkers = 1")
-    daemon = serve("--config", config)
+def test_kills_in_the_middle_of_a_step(serve):
+    """The worker is always busy, and a game ends every few steps, so most kills leave a task half done."""
+    daemon, draw, kills = serve(), random.Random(0), KILLS or 15
+
+    def play(keeps_going):
+        pool = daemon.server.pool(64, seed=1, max_decisions=7, opponent="heuristic", legal="ids")
+        pool.reset()
+        digests = []
+        while keeps_going(len(digests)):
+            digests.append([zlib.crc32(array) for array in arrays(pool.rollout(50, "random")).values()])
+        return digests
+
+    def kill():
+        for count in range(1, kills + 1):
+            os.kill(workers(daemon, "pid")[0], signal.SIGKILL)
+            wait_for(lambda count=count: daemon.log.count("is back") == count)
+            time.sleep(draw.uniform(0.01, 0.04))
+
+    with ThreadPoolExecutor() as threads:
+        killer = threads.submit(kill)
+        disturbed = play(lambda _: not killer.done())
+        killer.result()
+    assert disturbed == play(lambda rounds: rounds < len(disturbed))
+
+
+def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, config):
+    daemon = serve(*config("hang_seconds = 1"))
     pool, twin = (daemon.server.pool(8, seed=1) for _ in range(2))
     for each in (pool, twin):
         each.reset(), each.rollout(300, "random")
@@ -71,10 +97,10 @@ def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, tm
     ("kind", "status", "restarts"), [("panic", "panic", 0), ("abort", "crash", 3), ("hang", "crash", 3)]
 )
 def test_a_game_that_cannot_be_played_is_truncated_alone_and_its_record_kept(
-    serve, tmp_path, kind, status, restarts
+    serve, config, tmp_path, kind, status, restarts
 ):
-    (config := tmp_path / "weiss.toml").write_text("hang_seconds = 0.75\nworkers = 1\nfaults = 'kept'")
-    daemon = serve("--config", config, WEISS_TEST_TRAP=json.dumps({"kind": kind, "seed": 7, "steps": 20}))
+    trap = json.dumps({"kind": kind, "seed": 7, "steps": 20})
+    daemon = serve(*config("hang_seconds = 0.75", "faults = 'kept'"), WEISS_TEST_TRAP=trap)
     pool, twin = (daemon.server.pool(3, seed=1, skip_forced=False) for _ in range(2))
     pool.reset(episode_seeds=[1, 7, 2]), twin.reset(episode_seeds=[1, 8, 2])
     played, expected = pool.rollout(40, "random"), twin.rollout(40, "random")

@@ -4,11 +4,9 @@ import asyncio
 import hashlib
 import itertools
 import logging
-import os
 import time
 import weakref
-from importlib.metadata import version
-from typing import Any
+from collections import Counter
 
 from msgspec import structs
 
@@ -19,10 +17,14 @@ from weiss_client.errors import CapacityError, ServerLost, UsageError
 from .. import snapshots
 from ..cards import BUILTIN_DECKS, Library
 from ..config import Config
+from .access import Access
+from .activity import Activity
 from .faults import FaultReports
 from .pools import HostedPool
+from .segments import Segment
 from .sessions import Session
 from .starts import Starts, unpack_snapshot
+from .status import status
 from .workers import Worker
 
 log = logging.getLogger(__name__)
@@ -46,15 +48,16 @@ _CARD_COLUMNS = (
 
 class Host:
     def __init__(
-        self, config: Config, address: Address, library: Library, workers: list[Worker], bells: str
+        self, config: Config, address: Address, access: Access, library: Library, bells: Segment
     ) -> None:
-        self.config, self.address, self.library, self.workers, self.bells = (
+        self.config, self.address, self.access, self.library, self.bells = (
             config,
             address,
+            access,
             library,
-            workers,
             bells,
         )
+        self.workers: list[Worker] = []
         self.stopping = asyncio.Event()
         self.sessions: dict[str, Session] = {}
         self.pools: dict[int, HostedPool] = {}
@@ -62,16 +65,22 @@ class Host:
         self._session_numbers, self._pool_numbers = itertools.count(1), itertools.count(1)
         #: The libraries that open pools brought, by the hash of their file.
         self._libraries: weakref.WeakValueDictionary[bytes, Library] = weakref.WeakValueDictionary()
-        self._started_at = time.monotonic()
+        self.started_at = time.monotonic()
+        self.activity = Activity()
+        self._closed_totals = Counter[str]()
 
     async def handle(self, token: str, request: protocol.Request) -> object:
         if isinstance(request, protocol.Hello):
-            session = Session(self.address, next(self._session_numbers))
+            session = Session(self.address, self.access, next(self._session_numbers), request.name)
             self.sessions[session.token] = session
             log.debug("client %d attached", session.number)
             limits = self.config.limits
             return protocol.Welcome(
-                session.token, self.bells, list(BUILTIN_DECKS), limits.message_bytes, limits.rollout_steps
+                session.token,
+                self.bells.name,
+                list(BUILTIN_DECKS),
+                limits.message_bytes,
+                limits.rollout_steps,
             )
         if known := self.sessions.get(token):
             known.confirm()
@@ -111,7 +120,7 @@ class Host:
                 columns = {name: [getattr(card, name) for card in library.cards] for name in _CARD_COLUMNS}
                 return columns | {"digest": library.digest}
             case protocol.Status():
-                return self._status()
+                return status(self)
             case protocol.Goodbye():
                 await self._end(session, "closed")
             case protocol.Stop():
@@ -124,9 +133,6 @@ class Host:
         if pool is None or pool.client != session.number:
             raise UsageError(f"this client has no pool {number}")
         return pool
-
-    def _envs_on(self, worker: Worker) -> int:
-        return sum(pool.envs_on(worker) for pool in self.pools.values())
 
     def _check_limits(self, session: Session, envs: int) -> None:
         limits, in_use = self.config.limits, sum(pool.options.num_envs for pool in self.pools.values())
@@ -159,11 +165,11 @@ class Host:
         starts = await asyncio.to_thread(self._prepare, request)
         envs = request.options.num_envs
         self._check_limits(session, envs)
-        workers = sorted(self.workers, key=self._envs_on)[: max(1, envs // MIN_ENVS_PER_WORKER)]
+        workers = sorted(self.workers, key=lambda worker: worker.envs)[: max(1, envs // MIN_ENVS_PER_WORKER)]
         pool = HostedPool(next(self._pool_numbers), session.number, request.options, starts, workers)
         self.pools[pool.number] = pool
         try:
-            opened = await pool.open(self.bells.removesuffix("-bells"))
+            opened = await pool.open(self.bells.name.removesuffix("-bells"), self.access)
         except Exception:
             await self.pools.pop(pool.number).close()
             raise
@@ -177,6 +183,7 @@ class Host:
         await self.faults.collect(pool)
         self.faults.forget(pool)
         totals = pool.totals()
+        self._closed_totals.update(totals)
         log.log(
             logging.WARNING if totals["faults"] else logging.INFO,
             "pool %d of client %d was %s after %d steps, %d games and %d engine faults",
@@ -197,23 +204,12 @@ class Host:
                 async with session.turn:
                     await self._end(session, "freed, its client having gone,")
 
-    def _status(self) -> dict[str, Any]:
-        return {
-            "version": version("weiss-server"),
-            "address": str(self.address.directory),
-            "pid": os.getpid(),
-            "seconds": round(time.monotonic() - self._started_at, 3),
-            "cards": len(self.library.cards),
-            "clients": len(self.sessions),
-            "workers": [
-                {
-                    "index": worker.index,
-                    "pid": worker.pid,
-                    "running": worker.is_running,
-                    "restarts": worker.restarts,
-                    "envs": self._envs_on(worker),
-                }
-                for worker in self.workers
-            ],
-            "pools": [pool.describe() for pool in self.pools.values()],
-        }
+    def totals(self) -> Counter[str]:
+        """Those of every pool since the start."""
+        return sum((Counter(pool.totals()) for pool in self.pools.values()), self._closed_totals)
+
+    async def look_at_pools(self) -> None:
+        self.activity.sample(self.totals())
+        for pool in list(self.pools.values()):
+            pool.activity.sample(pool.totals())
+            await self.faults.collect(pool)

@@ -5,15 +5,15 @@ import contextlib
 import fcntl
 import logging
 import os
-import secrets
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 import uvloop
 import zmq
 import zmq.asyncio
+from msgspec import structs
 
 from weiss_client import native
 from weiss_client.address import Address
@@ -22,17 +22,20 @@ from weiss_client.inputs import user_path
 
 from ..cards import Library
 from ..config import Config
+from .access import Access
 from .control import answer_requests
 from .host import Host
-from .segments import Segment
+from .metrics import serve_metrics
+from .segments import Segment, new_bells_name, sweep
 from .sessions import remove_leases
+from .status import status
 from .workers import Worker
 
 log = logging.getLogger(__name__)
 
-#: Seconds between looks at the clients' leases.
+#: Seconds between looks at the clients' leases, and at the pools' totals.
 _LEASE_INTERVAL = 0.25
-_FAULT_INTERVAL = 1.0
+_POOL_INTERVAL = 1.0
 _LINGER_MS = 500
 
 
@@ -40,10 +43,14 @@ def serve(config: Config, private: bool = False) -> None:
     """Runs until told to stop. A private daemon also stops with its input, and removes its directory."""
     address = Address(config.address)
     library = Library.load(user_path(config.cards, "cards")) if config.cards else Library.builtin()
+    access = Access(config.group)
     os.umask(0o077)
+    if private:
+        # The port is the shared daemon's, which may have the same config.
+        config = structs.replace(config, metrics_port=None)
     try:
-        with _claim(address):
-            uvloop.run(_run(config, address, library, private))
+        with _claim(address, access), _bells(address, access, config.workers) as bells:
+            uvloop.run(_run(Host(config, address, access, library, bells), private))
     finally:
         if private:
             (address.directory / "daemon.log").unlink(missing_ok=True)
@@ -53,10 +60,15 @@ def serve(config: Config, private: bool = False) -> None:
 
 
 @contextlib.contextmanager
-def _claim(address: Address) -> Iterator[None]:
+def _claim(address: Address, access: Access) -> Iterator[None]:
     """ZeroMQ would let a second daemon take over a live socket, so a lock decides who has the address."""
     try:
-        address.directory.mkdir(parents=True, exist_ok=True)
+        # A directory that exists is the user's, and stays as open as they have made it.
+        for directory in reversed(
+            [path for path in (address.directory, *address.directory.parents) if not path.exists()]
+        ):
+            directory.mkdir(exist_ok=True)
+            access.open_for_reading(directory)
         lock = address.lock.open("ab")
     except OSError as error:
         raise UsageError(f"cannot use {address.directory} as the address: {error.strerror}") from None
@@ -71,6 +83,8 @@ def _claim(address: Address) -> Iterator[None]:
             raise UsageError(f"a daemon is already running at {address.directory}")
         _clear(address)
         address.leases.mkdir(exist_ok=True)
+        access.open_for_reading(address.lock)
+        access.open_for_reading(address.leases)
         try:
             yield
         finally:
@@ -82,11 +96,25 @@ def _clear(address: Address) -> None:
     remove_leases(address)
 
 
-async def _run(config: Config, address: Address, library: Library, private: bool) -> None:
+@contextlib.contextmanager
+def _bells(address: Address, access: Access, workers: int) -> Iterator[Segment]:
+    """The lock file holds their name, so that the next daemon knows what to sweep if this one is killed."""
+    sweep(address.lock.read_text(errors="replace"))
+    address.lock.write_text(name := new_bells_name())
+    bells = Segment(name, workers * native.bell_size())
+    try:
+        with bells.path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            access.open_for_writing(bells.path)
+            yield bells
+    finally:
+        bells.remove()
+        address.lock.write_text("")
+
+
+async def _run(host: Host, private: bool) -> None:
+    config, address, workers = host.config, host.address, host.workers
     async with contextlib.AsyncExitStack() as stack:
-        name = f"weiss-{secrets.token_hex(6)}-bells"
-        workers: list[Worker] = []
-        host = Host(config, address, library, workers, name)
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
@@ -94,29 +122,36 @@ async def _run(config: Config, address: Address, library: Library, private: bool
         if private:
             loop.add_reader(sys.stdin, _stop_at_end_of_input, host)
 
-        bells = Segment(name, config.workers * native.bell_size())
-        stack.callback(bells.remove)
-        fcntl.flock(stack.enter_context(bells.path.open("rb")), fcntl.LOCK_EX)
         for index, core in enumerate(_cores(config)):
-            workers.append(worker := Worker(index, bells.path, core, config.hang_seconds))
+            workers.append(worker := Worker(index, host.bells.path, core, config.hang_seconds))
             await worker.start()
             stack.push_async_callback(worker.stop)
         stack.push_async_callback(_free_pools, host)
         # Closing a pool that doesn't exist does nothing, and shows that the worker is ready.
         await asyncio.gather(*(worker.command(0, "close") for worker in workers))
 
+        if config.metrics_port is not None:
+            port = stack.enter_context(
+                serve_metrics(config.metrics_host, config.metrics_port, lambda: status(host))
+            )
+            log.info("metrics are on %s, port %d", config.metrics_host, port)
+
         socket = stack.enter_context(zmq.asyncio.Context()).socket(zmq.ROUTER)
         stack.callback(socket.close, _LINGER_MS)
         socket.maxmsgsize = config.limits.message_bytes
         socket.bind(address.endpoint)
+        host.access.open_for_writing(address.socket)
         log.info(
-            "serving at %s with %d workers and %d cards", address.directory, len(workers), len(library.cards)
+            "serving at %s with %d workers and %d cards",
+            address.directory,
+            len(workers),
+            len(host.library.cards),
         )
         async with asyncio.TaskGroup() as group:
             jobs = [
                 answer_requests(socket, host),
-                _watch_leases(host),
-                _watch_faults(host),
+                _repeat(host.end_dead_sessions, _LEASE_INTERVAL),
+                _repeat(host.look_at_pools, _POOL_INTERVAL),
                 *(worker.watch() for worker in workers),
             ]
             tasks = [group.create_task(job) for job in jobs]
@@ -151,14 +186,7 @@ async def _free_pools(host: Host) -> None:
         pool.free()
 
 
-async def _watch_leases(host: Host) -> None:
+async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
     while True:
-        await asyncio.sleep(_LEASE_INTERVAL)
-        await host.end_dead_sessions()
-
-
-async def _watch_faults(host: Host) -> None:
-    while True:
-        await asyncio.sleep(_FAULT_INTERVAL)
-        for pool in list(host.pools.values()):
-            await host.faults.collect(pool)
+        await asyncio.sleep(seconds)
+        await job()

@@ -13,6 +13,8 @@ from weiss_client.errors import ServerLost, UsageError
 from weiss_client.options import PoolOptions
 
 from ..cards import CardProgram, Library
+from .access import Access
+from .activity import Activity
 from .segments import Segment, check_room
 from .starts import Starts
 from .workers import Worker
@@ -32,6 +34,7 @@ class HostedPool:
         self.shape = native.Shape.of(options, len(workers))
         self.layout = native.ring_layout(self.shape)
         self.lost: str | None = None
+        self.activity = Activity()
         self._records = native.records_layout(self.shape)
         self._opened_at = time.monotonic()
         #: The ring, then the episode records.
@@ -41,12 +44,13 @@ class HostedPool:
         self._cards = {program.id: program for program in starts.programs}
         self._staged: list[list[dict[str, Any]]] = [[] for _ in workers]
 
-    async def open(self, prefix: str) -> protocol.Opened:
+    async def open(self, prefix: str, access: Access) -> protocol.Opened:
         sizes = {"ring": self.layout.size, "records": self._records.size}
         check_room(sum(sizes.values()))
         await asyncio.to_thread(
             self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", sizes[part]) for part in sizes)
         )
+        access.open_for_writing(self._segments[0].path)
         for worker in self.workers:
             worker.tenants.add(self)
         await _all(worker.command(self.number, "open", **self.opening(worker)) for worker in self.workers)
@@ -168,7 +172,8 @@ class HostedPool:
             "seconds": round(time.monotonic() - self._opened_at, 3),
             "shared_bytes": sum(segment.size for segment in self._segments),
             "lost": self.lost,
-            **self.totals(),
+            **(totals := self.totals()),
+            **self.activity.rates(totals),
         }
 
     def lose(self, reason: str) -> None:
@@ -190,9 +195,8 @@ class HostedPool:
 
     async def close(self) -> None:
         self.free()
-        await asyncio.gather(
-            *(worker.command(self.number, "close") for worker in self.workers), return_exceptions=True
-        )
+        closings = (worker.command(self.number, "close") for worker in self.workers if worker.is_running)
+        await asyncio.gather(*closings, return_exceptions=True)
 
 
 async def _all(calls: Iterable[Any]) -> list[Any]:

@@ -1,16 +1,46 @@
 """Shared-memory segments, which only the daemon creates and removes."""
 
 import contextlib
+import logging
 import os
+import secrets
 import shutil
+import time
 from multiprocessing.shared_memory import SharedMemory
 
-from weiss_client.address import SHARED_MEMORY
+from weiss_client.address import SHARED_MEMORY, is_held
 from weiss_client.errors import CapacityError
+
+log = logging.getLogger(__name__)
+
+_NAME_BYTES = 6
+#: Bells that are younger than this many seconds may be about to be locked.
+_SETTLING = 60
 
 
 def _megabytes(size: int) -> str:
     return f"{size / 2**20:,.1f} MB"
+
+
+def sweep(own: str) -> None:
+    """Removes the segments of daemons that have died. `own` names the bells of the last at this address.
+
+    A daemon keeps its bells locked, from an instant after it makes them.
+    """
+    for bells in SHARED_MEMORY.glob(f"weiss-{'[0-9a-f]' * 2 * _NAME_BYTES}-bells"):
+        # What belongs to another user can be neither opened nor removed.
+        with contextlib.suppress(OSError):
+            if (bells.name == own or time.time() - bells.stat().st_ctime > _SETTLING) and not is_held(bells):
+                prefix = bells.name.removesuffix("bells")
+                for part in ("ring", "records"):
+                    for segment in SHARED_MEMORY.glob(f"{prefix}[0-9]*-{part}"):
+                        segment.unlink(missing_ok=True)
+                bells.unlink()
+                log.info("removed the shared memory that a dead daemon left: %s*", prefix)
+
+
+def new_bells_name() -> str:
+    return f"weiss-{secrets.token_hex(_NAME_BYTES)}-bells"
 
 
 def check_room(size: int) -> None:

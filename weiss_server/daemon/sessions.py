@@ -6,6 +6,9 @@ import secrets
 import time
 
 from weiss_client.address import Address, is_held
+from weiss_client.inputs import printable
+
+from .access import Access
 
 #: How long a new client has to lock its lease.
 GRACE = 30.0
@@ -23,7 +26,8 @@ def remove_leases(address: Address) -> None:
 class Session:
     """It lasts while the client has its lease file locked. The kernel unlocks it when the client dies."""
 
-    def __init__(self, address: Address, number: int) -> None:
+    def __init__(self, address: Address, access: Access, number: int, name: str) -> None:
+        self.name = printable(name, 200)
         #: What logs and `status` call it. The token is its secret.
         self.number = number
         self.token = secrets.token_hex(_TOKEN_BYTES)
@@ -32,6 +36,7 @@ class Session:
         self.ended = False
         self._lease = address.leases / self.token
         self._lease.touch(0o600)
+        access.open_for_reading(self._lease)
         self._grace_ends = time.monotonic() + GRACE
 
     def confirm(self) -> None:

@@ -50,6 +50,7 @@ class Worker:
         self._process: asyncio.subprocess.Process
         #: Whether the process has failed to answer, though it may not have been seen to end yet.
         self._is_mute = False
+        self._down_since: float | None = None
 
     @property
     def pid(self) -> int:
@@ -58,6 +59,14 @@ class Worker:
     @property
     def is_running(self) -> bool:
         return not self._is_mute and self._process.returncode is None
+
+    @property
+    def is_healthy(self) -> bool:
+        return self._down_since is None or time.monotonic() - self._down_since < self._hang_seconds
+
+    @property
+    def envs(self) -> int:
+        return sum(pool.envs_on(self) for pool in self.tenants)
 
     async def start(self) -> None:
         os.pwrite(self._pulse, bytes(_PULSE_BYTES), 0)
@@ -103,8 +112,9 @@ class Worker:
 
     async def _revive(self) -> None:
         """Starts processes until one has taken up every pool. The games come back from their records."""
-        began, deaths = time.monotonic(), Counter[Tenant | None]()
+        deaths = Counter[Tenant | None]()
         while not self.is_running:
+            self._down_since = self._down_since or time.monotonic()
             self._kill()
             code = await self._process.wait()
             log.error("worker %d (pid %d) ended with status %d; starting another", self.index, self.pid, code)
@@ -119,7 +129,8 @@ class Worker:
                 if deaths[culprit] == ATTEMPTS:
                     culprit.lose(f"worker {self.index} died {ATTEMPTS} times in taking it up again")
             elif await self._ask(0, "close", {}):
-                log.info("worker %d is back after %.2f s", self.index, time.monotonic() - began)
+                log.info("worker %d is back after %.2f s", self.index, time.monotonic() - self._down_since)
+                self._down_since = None
             else:
                 deaths[None] += 1
                 if deaths[None] == ATTEMPTS and not self.tenants:

@@ -8,6 +8,7 @@ use super::rows::{Deed, Place, RowCell};
 use super::saved::Saved;
 use crate::record::Total;
 use crate::ring::{HAS_SEED, OUTBOX, REDEAL, Ring, Task, USE_STAGED, Verb};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use strum::VariantArray;
 use weiss_rules::bots::Policy;
 use weiss_rules::state::EngineStatus;
@@ -31,31 +32,53 @@ impl Crew<'_> {
             return journal.skip_to(journal.done().wrapping_add(1));
         };
         journal.begin(env.id, &env.progress);
-        let step = match verb {
-            _ if journal.next_is_fatal() => Some(Self::condemn(env)),
-            Verb::Step | Verb::StepWith => env.is_started().then(|| self.step(env, verb, task)),
-            Verb::Reset => Some(self.reset(env, task)),
-            Verb::Restore => self.restore(env),
-            Verb::Fork => self.fork(envs, index, (task.value as usize).wrapping_sub(first), task),
-            Verb::Export => None,
-        };
+        let is_done = !journal.next_is_fatal()
+            && catch_unwind(AssertUnwindSafe(|| self.attempt::<T>(envs, index, verb, task, place))).is_ok();
         let env = &mut envs[index];
-        if verb == Verb::Export {
-            env.wake(self.context);
-            self.context.records.export(env.id, &env.game, &env.progress, task.value as usize);
-        } else if let Some(step) = step {
-            self.write_row::<T>(env, place, step);
+        if !is_done {
+            self.condemn::<T>(env, verb, task, place);
         }
         self.context.records.save(env.id, &env.progress);
         self.context.records.journal().finish();
     }
 
-    /// Ends the game that brings workers down. Its episode number is passed over, in case the next deal was the cause.
+    #[inline]
+    fn attempt<T: RowCell>(&mut self, envs: &mut [Env], index: usize, verb: Verb, task: Task, place: Place) {
+        let env = &mut envs[index];
+        let deed = match verb {
+            Verb::Step | Verb::StepWith => env.is_started().then(|| self.step(env, verb, task)),
+            Verb::Reset => Some(self.reset(env, task)),
+            Verb::Restore => self.restore(env),
+            Verb::Fork => {
+                let neighbour = (task.value as usize).wrapping_sub(env.id - index);
+                self.fork(envs, index, neighbour, task)
+            }
+            Verb::Export => return self.export(env, task),
+        };
+        if let Some(deed) = deed {
+            self.write_row::<T>(&mut envs[index], place, deed);
+        }
+    }
+
+    /// Ends the game whose task panicked or brings workers down. An episode number is passed over, in case
+    /// the next deal was the cause.
     #[cold]
-    fn condemn(env: &mut Env) -> Deed {
-        env.fail(EngineStatus::Crash);
+    fn condemn<T: RowCell>(&mut self, env: &mut Env, verb: Verb, task: Task, place: Place) {
+        let is_fatal = self.context.records.journal().next_is_fatal();
+        env.fail(if is_fatal { EngineStatus::Crash } else { EngineStatus::Panic });
         (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
-        Deed::NOTHING
+        if verb == Verb::Export {
+            self.export(env, task)
+        } else {
+            self.write_row::<T>(env, place, Deed::NOTHING)
+        }
+    }
+
+    fn export(&mut self, env: &mut Env, task: Task) {
+        if env.is_started() {
+            env.wake(self.context);
+            self.context.records.export(env.id, &env.game, &env.progress, task.value as usize);
+        }
     }
 
     #[inline]

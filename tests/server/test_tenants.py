@@ -1,0 +1,102 @@
+"""One trainer cannot harm, starve or trap another."""
+
+import mmap
+import os
+import random
+import signal
+import struct
+import threading
+
+import pytest
+from client.batches import differences
+from server.processes import PATIENCE, is_stopped, wait_for
+
+from weiss_client import native
+
+
+def test_a_small_pool_is_served_in_the_middle_of_a_huge_pools_step(serve):
+    daemon = serve()
+    huge, small = (
+        daemon.server.pool(16_384, opponent="heuristic", first_player=1, legal="none"),
+        daemon.server.pool(2),
+    )
+    huge.reset(), small.reset()
+    pid = daemon.server.status()["workers"][0]["pid"]
+    os.kill(pid, signal.SIGSTOP)
+    wait_for(lambda: is_stopped(pid))
+    huge.send([0] * huge.num_envs), small.send([0, 0])
+    # The worker is let go a moment at a time, so that it cannot finish while this process waits.
+    try:
+        while not daemon.pools()[1]["steps"]:
+            os.kill(pid, signal.SIGCONT), os.sched_yield(), os.kill(pid, signal.SIGSTOP)
+        assert daemon.pools()[0]["steps"] < huge.num_envs
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    assert (len(small.recv(PATIENCE)), len(huge.recv(PATIENCE))) == (2, huge.num_envs)
+
+
+def test_a_long_rollout_leaves_room_for_others(serve, trainer):
+    daemon = serve()
+    long = trainer(
+        "pool = wc.connect().pool(1, legal='none'); pool.reset(); pool.rollout(10**6, 'heuristic')"
+    )
+    wait_for(lambda: any(report["steps"] for report in daemon.pools()))
+    small = daemon.server.pool(2)
+    small.reset(), small.rollout(20, "random")
+    assert long.poll() is None and daemon.pools()[0]["steps"] < 10**6
+
+
+def test_garbage_in_a_ring_harms_only_its_pool(serve):
+    daemon, draw = serve("--workers=2"), random.Random(0)
+    pool, twin = (daemon.server.pool(32, seed=1) for _ in range(2))
+    vandal = daemon.server.pool(32, max_decisions=30)
+    pool.reset(), twin.reset(), vandal.reset(range(0, 32, 2), decks=[("memory", "aggro")] * 16)
+    shape = native.Shape(32, 2, wide=False, masks=True, views=False, records=False, max_decisions=30)
+    with daemon.ring_of(vandal).open("r+b") as file, mmap.mmap(file.fileno(), 0) as ring:
+        assert len(ring) == native.ring_layout(shape).size
+        # A header of 128 bytes, two lanes of 128, and then their queues, of 32 tasks each.
+        posted, queues, task = (128, 256), 384, struct.Struct("QIIiBBBx")
+        for round in range(600):
+            if round % 4 == 0:
+                start = draw.choice([0, 0, draw.randrange(len(ring) - 4096)])
+                ring[start : start + 4096] = draw.randbytes(4096)
+            for index in range(64):
+                ids = [draw.choice([draw.randrange(34)] * 9 + [2**31 - 1]) for _ in range(3)]
+                codes = draw.randrange(7), draw.randrange(3), draw.randrange(16)
+                task.pack_into(ring, queues + index * task.size, draw.getrandbits(64), *ids, *codes)
+            for offset in posted:
+                (count,) = struct.unpack_from("I", ring, offset)
+                struct.pack_into("I", ring, offset, (count + draw.randrange(32)) % 2**32)
+            assert not differences(pool.step_with("random"), twin.step_with("random"))
+    status = daemon.server.status()
+    assert status["pools"][2]["steps"] > 200 and [worker["restarts"] for worker in status["workers"]] == [
+        0,
+        0,
+    ]
+    assert "panicked" not in daemon.log and "Traceback" not in daemon.log
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        lambda pool: pool.step_with("random"),
+        lambda pool: (pool.send([0, 0]), pool.recv()),
+        lambda pool: pool.rollout(5, "random"),
+        lambda pool: pool.fork([0], [1]),
+        lambda pool: pool.view(0),
+    ],
+    ids=["step", "recv", "rollout", "fork", "view"],
+)
+def test_ctrl_c_interrupts_a_wait_and_the_pool_goes_on(serve, config, wait):
+    daemon = serve(*config("hang_seconds = 3600"))
+    pool, pid = daemon.server.pool(2), daemon.server.status()["workers"][0]["pid"]
+    pool.reset()
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        wait_for(lambda: is_stopped(pid))
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+            wait(pool)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    assert pool.reset().masks.any(1).all() and len(pool.step_with("first")) == 2 and pool.view(1)

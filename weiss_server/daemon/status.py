@@ -1,0 +1,61 @@
+"""The daemon's report on itself, which docs/server.md describes."""
+
+import contextlib
+import mmap
+import os
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .host import Host
+
+_VERSION = version("weiss-server")
+#: What a tenant's entry adds up from its pools'.
+_SUMMED = ("num_envs", "steps", "games", "faults", "steps_per_second", "games_per_second", "shared_bytes")
+
+
+def _private_bytes(pid: int) -> int:
+    """Resident, and neither shared memory nor a file."""
+    with contextlib.suppress(OSError):
+        _, resident, shared, *_ = map(int, Path(f"/proc/{pid}/statm").read_text().split())
+        return (resident - shared) * mmap.PAGESIZE
+    return 0
+
+
+def status(host: "Host") -> dict[str, Any]:
+    pools = [pool.describe() for pool in host.pools.values()]
+    workers = [
+        {
+            "index": worker.index,
+            "pid": worker.pid,
+            "running": worker.is_running,
+            "restarts": worker.restarts,
+            "envs": worker.envs,
+            "memory_bytes": _private_bytes(worker.pid),
+        }
+        for worker in host.workers
+    ]
+    tenants = []
+    for session in host.sessions.values():
+        if own := [pool for pool in pools if pool["client"] == session.number]:
+            sums = {key: round(sum(pool[key] for pool in own), 1) for key in _SUMMED}
+            tenants.append({"id": session.number, "name": session.name, "pools": len(own), **sums})
+    totals = host.totals()
+    return {
+        "version": _VERSION,
+        "address": str(host.address.directory),
+        "pid": os.getpid(),
+        "healthy": all(worker.is_healthy for worker in host.workers),
+        "seconds": round(time.monotonic() - host.started_at, 3),
+        "cards": len(host.library.cards),
+        "clients": len(host.sessions),
+        **{name: totals[name] for name in ("steps", "games", "faults")},
+        **host.activity.rates(totals),
+        "memory_bytes": _private_bytes(os.getpid()) + sum(worker["memory_bytes"] for worker in workers),
+        "shared_bytes": sum(pool["shared_bytes"] for pool in pools),
+        "workers": workers,
+        "tenants": tenants,
+        "pools": pools,
+    }
