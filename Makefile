@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test bench wheel clean
 
 build: .venv/.built
 
@@ -66,6 +66,11 @@ server-soak: build
 # Builds the image and runs the compose file.
 docker-test: build
 	$(BIN)/pytest -m slow tests/docker
+
+# A match and the rollout example on a Ray cluster of two nodes.
+ray-test: build
+	$(PIP_INSTALL) ray
+	$(BIN)/pytest -m slow tests/matches
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

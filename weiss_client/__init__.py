@@ -11,6 +11,7 @@
 
 from .batch import Batch
 from .errors import CapacityError, DeckError, IllegalAction, ServerLost, UsageError, WeissError
+from .matches import MatchResult, match
 from .options import Reward, Rules
 from .pool import Pool
 from .server import Server, connect, launch
@@ -20,6 +21,7 @@ __all__ = [
     "CapacityError",
     "DeckError",
     "IllegalAction",
+    "MatchResult",
     "Pool",
     "Reward",
     "Rules",
@@ -29,4 +31,5 @@ __all__ = [
     "WeissError",
     "connect",
     "launch",
+    "match",
 ]

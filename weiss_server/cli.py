@@ -23,6 +23,7 @@ from .cards import commands
 from .config import LogFormat, LogLevel, load_config
 from .demo import run_demo
 from .logs import start_logging
+from .match_command import match
 from .status_table import status_table
 
 _STOP_PATIENCE = 30.0
@@ -55,7 +56,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[commands.cards, commands.deck],
+    commands=[commands.cards, commands.deck, match],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="weiss-server")

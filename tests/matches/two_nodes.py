@@ -1,0 +1,66 @@
+"""What test_ray.py runs in its namespace."""
+
+import fcntl
+import json
+import os
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import weiss_client as wc
+from weiss_server.cards import import_cards
+from weiss_server.cards.builtin import builtin_deck
+
+SET_FLAGS, UP = 0x8914, 1
+
+
+def highest(batch):
+    """It leaves a mark for each node that it runs on."""
+    if "ray" in sys.modules and (ray := sys.modules["ray"]).is_initialized():
+        (Path(os.environ["MARKS"]) / ray.get_runtime_context().get_node_id()).touch()
+    return batch.legal_ids[batch.legal_offsets[1:] - 1]
+
+
+def run(*arguments):
+    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=400)
+
+
+def main():
+    from ray.cluster_utils import Cluster
+
+    with socket.socket() as control:
+        fcntl.ioctl(control, SET_FLAGS, struct.pack("16sH14x", b"lo", UP))
+    card = {"code": "TST/S01-001", "name": "Extra", "type": "Event", "color": "RED", "level": 0, "cost": 0}
+    Path("set.json").write_text(json.dumps([card | {"ability": []}]))
+    import_cards(Path("set.json"), Path("cards.lib"))
+    lines = builtin_deck("memory").decode().splitlines()
+    first = next(index for index, line in enumerate(lines) if line[:1].isdigit())
+    lines[first] = f"{lines[first].split()[0]} TST/S01-001"
+    Path("mine.txt").write_text("\n".join(lines))
+
+    cluster = Cluster()
+    for _ in range(2):
+        cluster.add_node(
+            num_cpus=1, include_dashboard=False, object_store_memory=100 << 20, node_ip_address="127.0.0.1"
+        )
+    match = ["-m", "weiss_server", "match", "--json", "--games=600", "--cards=cards.lib"]
+    entrants = ["heuristic@mine.txt", "random", "two_nodes:highest"]
+    local, spread = run(*match, *entrants), run(*match, *entrants, "--ray", cluster.address)
+    assert (local.returncode, spread.returncode) == (0, 0), local.stderr + spread.stderr
+    assert json.loads(local.stdout) == json.loads(spread.stdout)
+    assert len(list(Path(os.environ["MARKS"]).iterdir())) == 2
+
+    wrong = run(*match, "random", "nowhere:act", "--ray", cluster.address)
+    assert wrong.returncode == 1 and "Error: cannot load nowhere" in wrong.stderr, wrong.stderr
+    assert "Traceback" not in wrong.stderr, wrong.stderr
+    example = run(Path(wc.__file__).parents[1] / "examples" / "ray_rollouts.py", cluster.address)
+    assert "iteration 4: 16,384 steps" in example.stdout and "2 nodes" in example.stdout, example.stderr
+    assert not [path for path in Path("/proc").glob("[0-9]*/cmdline") if b"weiss_server" in path.read_bytes()]
+    cluster.shutdown()
+    print("all is well")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""Playing a match's games, a set at a time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import policies
+from ..arguments import Array
+from ..decks import Deck
+from ..options import Policy
+from ..server import Server
+
+#: A game's result is the winning seat, or one of these.
+DRAW, TRUNCATED = 2, 3
+
+
+class Entrant(NamedTuple):
+    name: str
+    policy: policies.AnyPolicy
+    deck: Deck
+
+
+class GameSet(NamedTuple):
+    """Games that share a pool. Their results depend on nothing else, wherever they are played."""
+
+    #: By seat, as indices into the entrants.
+    pairing: tuple[int, int]
+    first_player: int
+    #: Which of the match's seeds.
+    seeds: slice
+
+
+class Hall:
+    """Plays sets on one daemon."""
+
+    def __init__(
+        self, server: Server, entrants: list[Entrant], seeds: Array, options: dict[str, Any]
+    ) -> None:
+        self._server, self._entrants, self._seeds, self._options = server, entrants, seeds, options
+        self._policies: dict[object, Policy | policies.Function] = {}
+
+    def _policy(self, entrant: Entrant) -> Policy | policies.Function:
+        key = entrant.policy if isinstance(entrant.policy, str) else id(entrant.policy)
+        if key not in self._policies:
+            self._policies[key] = policies.load(entrant.policy)
+        return self._policies[key]
+
+    def check(self) -> None:
+        """Finds a wrong policy, deck or option before any game is played."""
+        for entrant in self._entrants:
+            self._policy(entrant)
+        decks = [(entrant.deck, entrant.deck) for entrant in self._entrants]
+        self._server.pool(1, decks=decks, **self._options).close()
+
+    def play(self, games: GameSet) -> Array:
+        sides, seeds = [self._entrants[index] for index in games.pairing], self._seeds[games.seeds]
+        fixed: dict[str, Any] = {"autoreset": "disabled", "copy": False, "first_player": games.first_player}
+        with self._server.pool(
+            len(seeds), decks=[side.deck for side in sides], **fixed, **self._options
+        ) as pool:
+            referee = policies.Referee(pool, pool.reset(episode_seeds=seeds))
+            while (referee.latest["actor"] >= 0).any():
+                for seat, side in enumerate(sides):
+                    referee.move(seat, self._policy(side), side.name)
+        winner, truncated = referee.latest["winner"], referee.latest["truncated"]
+        return np.where(truncated, TRUNCATED, np.where(winner < 0, DRAW, winner)).astype(np.int8)
