@@ -204,6 +204,20 @@ def test_characters_that_stay_put(game, zone):
     assert t.opponent.stage == ({1: ELUSIVE} if zone == "clock" else {0: ANCHORED, 1: ELUSIVE})
 
 
+TETHERED = character(
+    "Tethered",
+    "【CONT】 If your hand has 1 or more cards, this card cannot be returned to hand.",
+    "【ACT】 [Return this card to your hand] Draw 1 card.",
+)
+
+
+def test_a_move_that_is_banned_cannot_pay_a_cost(game):
+    assert [game("main", stage=[TETHERED], hand=hand).can("main_activate_ability") for hand in (0, 1)] == [
+        True,
+        False,
+    ]
+
+
 def test_staying_rested(game):
     t = game("stand", stage=[lying(SLEEPER, "rest"), lying(PLAIN, "rest")])
     assert (t.you.state(0), t.you.state(1)) == ("rest", "stand")
@@ -318,6 +332,26 @@ def test_a_marker_pays_for_an_act(game):
     assert not t.can("pass")
     t.do("choice_select")
     assert (t.you.waiting_room, t.opponent.damage) == ([BLUE, RED], [3, 3])
+
+
+SPONSOR = cont(
+    "Sponsor",
+    f'If you would pay the "Change" cost for one of your characters, {INSTEAD}',
+    "marker_pays_change",
+)
+CHANGING = "[(1)] At the beginning of your main phase, you may pay the cost. If you do, draw 1 card."
+MOULTER, DABBLER = (
+    character("Moulter", f"【AUTO】 Change {CHANGING}"),
+    character("Dabbler", f"【AUTO】 {CHANGING}"),
+)
+
+
+def test_a_marker_pays_for_a_change(game):
+    assert game("main", stage=[DABBLER, lying(SPONSOR, markers=[RED])]).asks == "main"
+    t = game("main", stage=[MOULTER, lying(SPONSOR, markers=[RED])])
+    t.pay()
+    t.do("choice_select")
+    assert (t.you.waiting_room, t.you.hand) == ([RED], [PLAIN])
 
 
 def test_one_marker_a_character_pays_for_an_encore(game):

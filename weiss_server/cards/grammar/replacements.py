@@ -22,13 +22,13 @@ def attack_the_back_stage() -> Clauses:
 
 _CHARACTERS = "(a character|your characters|1 of your characters)"
 words("payable", {f"the @act cost for {_CHARACTERS} in your hand or [in your] stage": "marker_pays_act"})
-words("payable", {f"the “ @auto encore ” cost for {_CHARACTERS}": "marker_pays_encore"})
+_PAYABLE: dict[str, p.Flag] = {"Encore": "marker_pays_encore", "Change": "marker_pays_change"}
 
 
 @rule("payable", f"the <quoted> cost for {_CHARACTERS}")
-def encore_cost(quoted: str) -> p.Flag:
-    require(quoted == "Encore", "only the cost of an Encore can be replaced by name")
-    return "marker_pays_encore"
+def keyword_cost(quoted: str) -> p.Flag:
+    require(quoted in _PAYABLE, "that keyword's cost cannot be replaced")
+    return _PAYABLE[quoted]
 
 
 @rule(

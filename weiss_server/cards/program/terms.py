@@ -31,6 +31,7 @@ Flag = Literal[
     "no_side_penalty", "triggers_twice", "great_performance", "cannot_be_played", "cannot_use_backup",
     "ignores_color", "cannot_reverse_by_opposing_auto", "cannot_return_to_hand", "cannot_go_to_memory",
     "stops_auto_damage", "reaches_back_stage", "cannot_use_act", "marker_pays_act", "marker_pays_encore",
+    "marker_pays_change",
 ]  # fmt: skip
 Happening = Literal[
     "begins", "placed", "leaves", "played", "attacks", "attack_ends", "trigger_check", "damage", "reversed",

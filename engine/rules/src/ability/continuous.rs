@@ -1,7 +1,7 @@
 //! Continuous effects and modifiers (8.9), applied afresh whenever something that they read has changed.
 
 use super::query::Query;
-use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Label, layer};
+use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, Label, layer};
 use crate::catalog::reads::Reads;
 use crate::catalog::{AbilityId, Face, MAX_POWER};
 use crate::ids::{Card, CardSet, Seat};
@@ -138,19 +138,40 @@ impl Table<'_> {
         let working = Zone::VARIANTS.iter().map(|&zone| matchup.conts_in[zone as usize] & board.all_in(zone));
         let sources = working.collect::<CardSet>() - board.face_down;
         let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
-        let labels = |game: &Game| game.derived.gains[0].labels.len() + game.derived.gains[1].labels.len();
-        if matchup.layers >> layer::LABELS & 1 != 0 {
-            // One gain can bring another (8.9.1.4).
-            let mut known = None;
-            while known.replace(labels(self.game)) != Some(labels(self.game)) {
-                self.apply_layer(seats, sources, layer::LABELS, granted_by_modifiers);
-            }
+        let uses = |layer: usize| matchup.layers >> layer & 1 != 0;
+        if uses(layer::LABELS) {
+            self.apply_labels(seats, sources, granted_by_modifiers);
         }
-        for layer in (layer::LEVELS..LAYERS).filter(|layer| matchup.layers >> layer & 1 != 0) {
-            self.apply_layer(seats, sources, layer, granted_by_modifiers);
+        // Each call is inlined for its own layer.
+        if uses(layer::LEVELS) {
+            self.apply_layer(seats, sources, layer::LEVELS, granted_by_modifiers);
         }
+        if uses(layer::DEPENDENT_LEVELS) | uses(layer::DEPENDENT_LEVELS_OFF_FIELD) {
+            self.apply_dependent_levels(seats, sources, granted_by_modifiers);
+        }
+        if uses(layer::ABILITIES) {
+            self.apply_layer(seats, sources, layer::ABILITIES, granted_by_modifiers);
+        }
+        self.apply_layer(seats, sources, layer::POWER, granted_by_modifiers);
         if !self.game.delayed.is_empty() {
             self.apply_imposed(seats);
+        }
+    }
+
+    /// One gain can bring another (8.9.1.4).
+    #[inline(never)]
+    fn apply_labels(&mut self, seats: &[Seat], sources: CardSet, granted_by_modifiers: [usize; 2]) {
+        let labels = |game: &Game| game.derived.gains[0].labels.len() + game.derived.gains[1].labels.len();
+        let mut known = None;
+        while known.replace(labels(self.game)) != Some(labels(self.game)) {
+            self.apply_layer(seats, sources, layer::LABELS, granted_by_modifiers);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_dependent_levels(&mut self, seats: &[Seat], sources: CardSet, granted_by_modifiers: [usize; 2]) {
+        for layer in [layer::DEPENDENT_LEVELS, layer::DEPENDENT_LEVELS_OFF_FIELD] {
+            self.apply_layer(seats, sources, layer, granted_by_modifiers);
         }
     }
 
@@ -162,15 +183,17 @@ impl Table<'_> {
         layer: usize,
         granted_by_modifiers: [usize; 2],
     ) {
-        seats.iter().for_each(|&seat| self.apply_printed(seat, sources, layer));
+        for &seat in seats {
+            self.apply_printed(seat, sources, layer);
+        }
         for &seat in seats {
             // The list grows while abilities are granted. What joins it then has missed layers, and catches up.
             let mut index = 0;
             while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
-                let joined = layer == layer::ABILITIES && index >= granted_by_modifiers[seat];
-                for layer in if joined { 0 } else { layer }..=layer {
-                    self.apply_cont(held.card, held.ability, layer);
+                if layer == layer::ABILITIES && index >= granted_by_modifiers[seat] {
+                    (0..layer).for_each(|missed| self.apply_cont(held.card, held.ability, missed));
                 }
+                self.apply_cont(held.card, held.ability, layer);
                 index += 1;
             }
         }

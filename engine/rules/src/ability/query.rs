@@ -83,21 +83,25 @@ impl Query<'_> {
         }
     }
 
+    #[inline(always)]
     fn printed(&self, test: u16, cards: CardSet) -> CardSet {
-        let mut passing = cards & self.setup.matchup.answers[usize::from(test)];
         if self.game.derived.labelled.any() {
-            passing |= self.passing_by_labels(test, (cards - passing) & self.game.derived.labelled);
+            return self.passing_with_labels(test, cards);
         }
-        passing - self.game.board.face_down
+        (cards & self.setup.matchup.answers[usize::from(test)]) - self.game.board.face_down
     }
 
     #[cold]
-    fn passing_by_labels(&self, test: u16, cards: CardSet) -> CardSet {
+    #[inline(never)]
+    fn passing_with_labels(&self, test: u16, cards: CardSet) -> CardSet {
+        let cards = cards - self.game.board.face_down;
+        let passing = cards & self.setup.matchup.answers[usize::from(test)];
         let catalog = self.setup.catalog;
-        cards.filter(|card| {
-            let code = catalog.card(self.setup.matchup.ids[card]);
-            code.is_some_and(|code| catalog.passes(&code.printed, test, self.game.labels(card)))
-        })
+        passing
+            | ((cards - passing) & self.game.derived.labelled).filter(|card| {
+                let code = catalog.card(self.setup.matchup.ids[card]);
+                code.is_some_and(|code| catalog.passes(&code.printed, test, self.game.labels(card)))
+            })
     }
 
     fn face_up(&self, cards: &Cards) -> CardSet {
@@ -220,6 +224,7 @@ impl Query<'_> {
                 })
             }
             Filter::Marked => in_zone(Zone::Stage).filter(|card| game.board.markers(card.into()).any()),
+            Filter::Lacks(flag) => cards.filter(|card| !game.has_flag(card, *flag)),
             Filter::FaceUp => cards - game.board.face_down,
             Filter::Kind { .. }
             | Filter::Color { .. }

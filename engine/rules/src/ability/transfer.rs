@@ -27,11 +27,7 @@ impl Table<'_> {
 
     /// The characters that effects cannot move to the zone.
     fn barred_from(&self, zone: Zone) -> CardSet {
-        let flag = match zone {
-            Zone::Hand => Flag::CannotReturnToHand,
-            Zone::Memory => Flag::CannotGoToMemory,
-            _ => return CardSet::EMPTY,
-        };
+        let Some(flag) = Flag::barring(zone) else { return CardSet::EMPTY };
         Seat::BOTH.into_iter().map(|seat| self.game.flagged(seat, flag)).collect()
     }
 

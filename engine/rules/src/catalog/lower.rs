@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
         let number = if self.origin == 0 { -self.abilities } else { self.abilities };
         let Ability { text, keywords, zones, body } = ability;
         let zones = if zones.is_empty() { vec![Zone::Stage, Zone::Climax] } else { zones };
-        let mut script = self.script(&text);
+        let mut script = self.script(&text, keywords.contains(&Keyword::Change));
         let kind = script.body(body, zones.contains(&Zone::Hand))?;
         let ops = script.ops;
         let zones = zones.iter().fold(0, |bits, &zone| bits | 1 << zone as u16);

@@ -13,11 +13,12 @@ pub(super) struct Script<'l, 'a> {
     text: &'l str,
     pub ops: Vec<Op>,
     loops: u8,
+    is_change: bool,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn script<'l>(&'l mut self, text: &'l str) -> Script<'l, 'a> {
-        Script { lowering: self, text, ops: Vec::new(), loops: 0 }
+    pub(super) fn script<'l>(&'l mut self, text: &'l str, is_change: bool) -> Script<'l, 'a> {
+        Script { lowering: self, text, ops: Vec::new(), loops: 0, is_change }
     }
 }
 
@@ -333,7 +334,7 @@ impl Script<'_, '_> {
 
     fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered {
         let question = self.reserve();
-        let price = self.payment(cost, None)?;
+        let price = self.payment(cost, self.is_change.then_some(Flag::MarkerPaysChange))?;
         self.ops[question] =
             Op::OfferToPay { price, purpose: Purpose::of(later, None), declined: self.here() };
         Ok(())
@@ -343,6 +344,15 @@ impl Script<'_, '_> {
         let (cards, count, spends) = match part {
             Cost::Take { zone, count, .. } => {
                 (Cards::Zone { who: Who::You, zone: *zone }, count, Spends::Place)
+            }
+            &Cost::Move {
+                ref cards, ref count, to: Place::Top { zone } | Place::FaceDown { zone }, ..
+            } => {
+                let allowed = |flag| Cards::Where {
+                    cards: Box::new(cards.clone()),
+                    filter: Box::new(Filter::Lacks(flag)),
+                };
+                (Flag::barring(zone).map_or_else(|| cards.clone(), allowed), count, Spends::Place)
             }
             Cost::Move { cards, count, .. } => (cards.clone(), count, Spends::Place),
             Cost::Reveal { cards, count, .. } => (cards.clone(), count, Spends::Nothing),
@@ -360,7 +370,7 @@ impl Script<'_, '_> {
         Ok(Need { cards: self.cards(&cards)?, count: *count, spends })
     }
 
-    /// Writes the operations that pay the cost, part by part (8.4.2). `substitute` tells an ACT from an Encore.
+    /// Writes the operations that pay the cost, part by part (8.4.2). `substitute` tells what it is for.
     fn payment(&mut self, cost: &[Cost], substitute: Option<Flag>) -> Lowered<Price> {
         if cost.len() > MAX_COST_PARTS {
             return Err(format!("a cost has more than {MAX_COST_PARTS} parts"));

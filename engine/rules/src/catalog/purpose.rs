@@ -126,6 +126,7 @@ fn weakens(change: &Change) -> bool {
                 | Flag::ReachesBackStage
                 | Flag::MarkerPaysAct
                 | Flag::MarkerPaysEncore
+                | Flag::MarkerPaysChange
         ),
         Change::Cost { .. } | Change::Icon { .. } | Change::Label { .. } | Change::Ability { .. } => false,
     }

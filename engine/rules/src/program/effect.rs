@@ -296,7 +296,7 @@ pub enum Change {
 }
 
 /// A rule that is bent for one card. A ban on a player is a flag on the cards in their hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Flag {
     CannotFrontalAttack,
@@ -333,6 +333,8 @@ pub enum Flag {
     MarkerPaysAct,
     /// The same, for an Encore.
     MarkerPaysEncore,
+    /// The same, for an AUTO with the keyword Change.
+    MarkerPaysChange,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -343,4 +345,15 @@ pub enum Until {
     EndOfNextTurn,
     EndOfOpponentsNextTurn,
     EndOfYourNextTurn,
+}
+
+impl Flag {
+    /// The flag that keeps a character out of the zone.
+    pub(crate) fn barring(zone: Zone) -> Option<Flag> {
+        match zone {
+            Zone::Hand => Some(Flag::CannotReturnToHand),
+            Zone::Memory => Some(Flag::CannotGoToMemory),
+            _ => None,
+        }
+    }
 }

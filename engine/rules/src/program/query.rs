@@ -2,7 +2,7 @@
 //!
 //! They are evaluated as they are, and `repr(u8)` gives them tags that are quick to match.
 
-use super::{Color, Icon, Keyword, Kind, Phase, State, Who, Zone};
+use super::{Color, Flag, Icon, Keyword, Kind, Phase, State, Who, Zone};
 use serde::Deserialize;
 
 /// How many sets of cards an ability can hold at once.
@@ -156,6 +156,9 @@ pub enum Filter {
     /// What lowering leaves of a test of printed facts alone: an index into the matchup's answers.
     #[serde(skip)]
     Printed(u16),
+    /// What lowering adds to a cost that the flag would stop.
+    #[serde(skip)]
+    Lacks(Flag),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
