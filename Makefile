@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test frameworks-test bench wheel clean
 
 build: .venv/.built
 
@@ -71,6 +71,12 @@ docker-test: build
 ray-test: build
 	$(PIP_INSTALL) ray
 	$(BIN)/pytest -m slow tests/matches
+
+# MaskablePPO, PyTorch, JAX and the examples, really run. It installs several gigabytes into .venv.
+frameworks-test: build
+	$(PIP_INSTALL) jax matplotlib sb3-contrib torch
+	$(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
+	$(BIN)/mypy
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

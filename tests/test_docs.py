@@ -43,15 +43,17 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_examples_run():
-    """A page's examples go on from the README's, with a server open."""
+@pytest.mark.parametrize("heavy", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_examples_run(heavy):
+    """A page's examples go on from the README's, with a server open. Heavy ones need a training framework."""
     blocks = [
         block for page in PAGES for block in re.findall("```python\n(.*?)```", page.read_text(), re.DOTALL)
     ]
     first, *rest = (block for block in blocks if "@rule" not in block)
+    rest = [block for block in rest if bool(re.search(r"\b(jax|sb3|torch)\b", block)) == heavy]
     names = {}
     exec(first, names)
-    assert names["batch"].obs.shape == (1024, 1088)
+    assert rest and names["batch"].obs.shape == (1024, 1088)
     with wc.launch(workers=1) as server:
         for block in rest:
             exec(block, names | {"server": server})

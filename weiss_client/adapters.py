@@ -1,0 +1,152 @@
+"""What the layers over `Pool` share: finding a daemon, and games that are seeded as frameworks expect."""
+
+import numbers
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import arguments
+from .arguments import Array
+from .batch import Batch
+from .errors import ServerLost, UsageError
+from .inputs import integer, printable, user_path
+from .pool import Pool, Seeds
+from .server import PathLike, Server, connect, launch
+from .spec import SPEC
+
+#: A server, the address of one, or None for `shared_server`.
+Source = Server | PathLike | None
+
+_PASS = SPEC["actions"].index({"family": "pass"})
+# Knuth's generator for MMIX, which visits every 64-bit seed before it repeats one.
+_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
+
+_turn = threading.Lock()
+#: By process, because a forked child cannot use its parent's, and by address or number of workers.
+_servers: dict[tuple[int, str | int | None], Server] = {}
+
+
+def shared_server(address: str | None = None, workers: int | None = None) -> Server:
+    """The daemon at `address` or WEISS_ADDRESS, or else a private one that lasts as long as this process."""
+    address = address or os.environ.get("WEISS_ADDRESS")
+    key = os.getpid(), address or workers
+    with _turn:
+        if key in _servers:
+            try:
+                _servers[key].status()
+            except (ServerLost, UsageError):  # It has stopped, or been closed.
+                del _servers[key]
+        if key not in _servers:
+            _servers[key] = connect(address) if address else launch(workers)
+        return _servers[key]
+
+
+@contextmanager
+def needs(extra: str) -> Iterator[None]:
+    """Goes around the imports of the module `weiss_client.<extra>`."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        package = str(error.name).partition(".")[0]
+        raise ModuleNotFoundError(
+            f"weiss_client.{extra} needs {package}: pip install 'weiss-server[{extra}]'", name=error.name
+        ) from error
+
+
+def open_pool(num_envs: int, server: Source, options: Mapping[str, Any], **fixed: object) -> Pool:
+    """`fixed` has the options that the adapter relies on, beside masks, copies and whole batches."""
+    fixed = {"legal": "mask", "copy": True, "batch_size": num_envs} | fixed
+    for name, value in fixed.items():
+        if options.get(name, value) != value:
+            given = printable(repr(options[name]), 100)
+            raise UsageError(f"this adapter needs the pool option {name}={value!r}, not {given}")
+    if not isinstance(server, Server):
+        server = shared_server(None if server is None else str(user_path(server, "server").absolute()))
+    return server.pool(num_envs, **{**options, **fixed})
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "ansi"):
+        raise UsageError(f"render_mode must be None or 'ansi', not {printable(repr(mode), 100)}")
+    return mode
+
+
+class Games:
+    """A pool in which each episode's seed follows from that of its env's previous episode.
+
+    A pool's own autoresets go by the seed that it was opened with. Restarting here instead lets one seed fix
+    all of an env's later episodes, at any time and without touching the other envs.
+    """
+
+    def __init__(self, num_envs: int, server: Source, options: Mapping[str, Any], **fixed: object) -> None:
+        self.pool = open_pool(num_envs, server, options, autoreset="disabled", **fixed)
+        self.obs_dtype = np.dtype(options.get("obs_dtype", "int16"))
+        self._seeds = self._counting_from(self.pool.seed)
+        self._latest: Batch | None = None
+
+    @classmethod
+    def against_opponent(cls, num_envs: int, server: Source, options: Mapping[str, Any]) -> "Games":
+        if options.get("opponent", "random") is None:
+            raise UsageError("this adapter needs an opponent; weiss_client.pettingzoo plays both seats")
+        return cls(num_envs, server, {"opponent": "random", **options})
+
+    @property
+    def latest(self) -> Batch:
+        """Every env's row."""
+        if self._latest is None:
+            raise UsageError("no game has been dealt: call reset() first")
+        return self._latest
+
+    def reset(self, seed: int | Seeds = None, where: Array | None = None) -> Batch:
+        """Deals new games, to all envs or to those of a mask. An integer gives env i the seed `seed + i`."""
+        seeds = self._seeds
+        if isinstance(seed, numbers.Number):
+            seeds = self._counting_from(seed)
+        elif seed is not None:
+            given, is_given = arguments.seeds(seed, "seed", len(seeds)).T
+            seeds = np.where(is_given, given, seeds)
+        if where is None or where.all():
+            self._latest = self._deal(np.arange(len(seeds)), seeds)
+        else:
+            # The caller owns the arrays that it has been given.
+            self._latest = replace(self.latest, obs=self.latest.obs.copy(), masks=self.masks.copy())
+            self.restart(where, seeds)
+        return self._latest
+
+    def step(self, actions: ArrayLike) -> Batch:
+        self._latest = batch = self.pool.step(actions)
+        self._offer_pass(batch)
+        return batch
+
+    def restart(self, where: Array, seeds: Array | None = None) -> None:
+        """Deals the envs of a mask anew, and writes their observations and masks over the latest ones."""
+        if len(ids := np.flatnonzero(where)):
+            fresh = self._deal(ids, self._seeds if seeds is None else seeds)
+            self.latest.obs[ids], self.masks[ids] = fresh.obs, fresh.masks
+
+    @property
+    def masks(self) -> Array:
+        masks = self.latest.masks
+        assert masks is not None
+        return masks
+
+    def _deal(self, ids: Array, seeds: Array) -> Batch:
+        batch = self.pool.reset(ids, episode_seeds=seeds[ids])
+        self._seeds[ids] = seeds[ids] * _MULTIPLIER + _INCREMENT
+        self._offer_pass(batch)
+        return batch
+
+    def _counting_from(self, seed: object) -> Array:
+        return np.uint64(integer(seed, "seed", 0, 2**64 - 1)) + np.arange(self.pool.num_envs, dtype=np.uint64)
+
+    @staticmethod
+    def _offer_pass(batch: Batch) -> None:
+        """A finished row's action is ignored, but a softmax over no action at all would be NaN."""
+        assert batch.masks is not None
+        batch.masks[batch.actor < 0, _PASS] = True

@@ -1,0 +1,208 @@
+"""Gymnasium envs in which the caller plays seat 0 against a built-in opponent.
+
+Importing this module registers `WeissSchwarz-v0`, for `gymnasium.make` and `gymnasium.make_vec`.
+"""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .adapters import Games, Source, check_render_mode, needs
+from .arguments import Array
+from .batch import Batch
+from .errors import UsageError
+from .inputs import printable
+from .pool import Seeds
+from .server import Server
+from .spec import SPEC
+
+with needs("gym"):
+    import gymnasium
+    from gymnasium.envs.registration import EnvSpec
+    from gymnasium.vector import AutoresetMode
+    from gymnasium.vector.utils import batch_space
+
+    from . import spaces
+
+__all__ = ["Env", "VectorEnv"]
+
+Info = dict[str, Any]
+
+_ILLEGAL = SPEC["enums"]["end_reason"].index("illegal_action")
+
+
+class _Seat:
+    """What the two envs have in common."""
+
+    _spec: EnvSpec | None = None
+
+    def _open(self, num_envs: int, server: Source, options: dict[str, Any]) -> None:
+        # Gymnasium's own checks sample actions without a mask, so by default those cannot be errors.
+        self._warns = "on_illegal" not in options
+        self._games = Games.against_opponent(num_envs, server, {"on_illegal": "lose"} | options)
+        #: For `view`, `spec` and `card_table`. Step it through the env alone.
+        self.pool = self._games.pool
+
+    def _step(self, actions: ArrayLike) -> Batch:
+        batch = self._games.step(actions)
+        if self._warns and (batch.end_reason == _ILLEGAL).any():
+            self._warns = False
+            warnings.warn(
+                "an illegal action lost a game: choose from action_masks() or info['action_mask'], or set "
+                "on_illegal to 'lose', 'raise' or 'ignore'",
+                stacklevel=3,
+            )
+        return batch
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """Gymnasium copies and saves specs. That cannot be done to a `Server`, so they hold its address."""
+        if spec and isinstance(server := spec.kwargs.get("server"), Server):
+            spec = replace(spec, kwargs=spec.kwargs | {"server": server.address})
+        self._spec = spec
+
+
+def _check_options(options: Info | None, *known: str) -> None:
+    if unknown := [key for key in options or () if key not in known]:
+        raise UsageError(f"reset has no option {printable(repr(unknown[0]), 100)}")
+
+
+class Env(_Seat, gymnasium.Env[Array, np.int64]):
+    """One game. `options` are those of `Server.pool`."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, *, server: Source = None, render_mode: str | None = None, **options: Any) -> None:
+        self.render_mode = check_render_mode(render_mode)
+        self._open(1, server, options)
+        self.observation_space = spaces.observations(self._games.obs_dtype)
+        self.action_space = spaces.actions()
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        """A seed fixes this episode and the later ones."""
+        _check_options(options)
+        super().reset(seed=seed)
+        return self._games.reset(seed).obs[0], self._info()
+
+    def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
+        batch = self._step(np.ravel(action))
+        info = self._info()
+        terminated, truncated = bool(batch.terminated[0]), bool(batch.truncated[0])
+        if terminated or truncated:
+            info |= {"winner": batch.winner[0], "end_reason": batch.end_reason[0]}
+        return batch.obs[0], float(batch.rewards[0, 0]), terminated, truncated, info
+
+    def action_masks(self) -> Array:
+        """Which actions are legal, as bools."""
+        return self._games.masks[0, :]
+
+    def render(self) -> Any:
+        return self.pool.render(0) if self.render_mode else None
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def _info(self) -> Info:
+        return {"action_mask": self.action_masks().view(np.int8)}
+
+
+class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
+    """Many games in one pool, with the results of a `SyncVectorEnv` of as many `Env`s."""
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        server: Source = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        if "autoreset" in options:
+            raise UsageError("a VectorEnv takes autoreset_mode in place of the pool option autoreset")
+        modes = [mode for mode in AutoresetMode if autoreset_mode in (mode, mode.value, mode.name.lower())]
+        if not modes:
+            raise UsageError(
+                "autoreset_mode must be an AutoresetMode, 'next_step', 'same_step' or 'disabled', not "
+                + printable(repr(autoreset_mode), 100)
+            )
+        self._mode = modes[0]
+        self.metadata = Env.metadata | {"autoreset_mode": self._mode}
+        self.render_mode = check_render_mode(render_mode)
+        self._open(num_envs, server, options)
+        self.num_envs = self.pool.num_envs
+        self.single_observation_space = spaces.observations(self._games.obs_dtype)
+        self.single_action_space = spaces.actions()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        #: The envs whose end has been reported, and that have not been restarted.
+        self._ended = np.zeros(self.num_envs, bool)
+
+    def reset(self, *, seed: int | Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
+        """`seed` is a list, or gives env i `seed + i`. `options["reset_mask"]` picks the envs to reset."""
+        _check_options(options, "reset_mask")
+        where = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if where.dtype != np.bool_ or where.shape != (self.num_envs,):
+            raise UsageError(
+                f"reset_mask must be {self.num_envs} bools, not {where.dtype} of shape {where.shape}"
+            )
+        batch = self._games.reset(seed, where)
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        self._ended &= ~where
+        return batch.obs, self._info()
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        batch = self._step(actions)
+        if self._mode is AutoresetMode.NEXT_STEP:
+            self._games.restart(self._ended)
+            batch.terminated[self._ended] = batch.truncated[self._ended] = False
+        self._ended = ended = batch.terminated | batch.truncated
+        info: Info = {}
+        if ended.any():
+            info = _entries(ended, winner=batch.winner * ended, end_reason=batch.end_reason * ended)
+            if self._mode is AutoresetMode.SAME_STEP:
+                info = self._restart_now(ended, info)
+        return (
+            batch.obs,
+            batch.rewards[:, 0].astype(float),
+            batch.terminated,
+            batch.truncated,
+            info | self._info(),
+        )
+
+    def action_masks(self) -> Array:
+        """Which actions are legal, as bools, with a row for each env."""
+        return self._games.masks
+
+    def render(self) -> Any:
+        return tuple(map(self.pool.render, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self.pool.close()
+
+    def _restart_now(self, ended: Array, outcome: Info) -> Info:
+        final_obs = np.full(self.num_envs, None, object)
+        final_obs[ended] = np.fromiter(self._games.latest.obs[ended], object)
+        masks = np.zeros(self._games.masks.shape, np.int8)
+        masks[ended] = self._games.masks[ended]
+        self._games.restart(ended)
+        return _entries(ended, final_obs=final_obs, final_info=outcome | _entries(ended, action_mask=masks))
+
+    def _info(self) -> Info:
+        return _entries(np.ones(self.num_envs, bool), action_mask=self.action_masks().view(np.int8))
+
+
+def _entries(present: Array, **values: object) -> Info:
+    """In a vector env's info, `_key` says which envs have `key`."""
+    return values | {f"_{key}": present.copy() for key in values}
+
+
+gymnasium.register("WeissSchwarz-v0", f"{__name__}:Env", vector_entry_point=f"{__name__}:VectorEnv")

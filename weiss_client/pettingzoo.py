@@ -1,0 +1,98 @@
+"""A PettingZoo AEC env, in which `player_0` and `player_1` take the two seats."""
+
+from typing import Any
+
+import numpy as np
+
+from .adapters import Games, Source, check_render_mode, needs
+from .arguments import Array
+from .batch import Batch
+from .errors import UsageError
+from .spec import SPEC
+
+with needs("pettingzoo"):
+    from gymnasium.spaces import Box, Dict, Space
+    from pettingzoo import AECEnv
+    from pettingzoo.utils import OrderEnforcingWrapper
+
+    from . import spaces
+
+__all__ = ["env", "raw_env"]
+
+
+def env(**options: Any) -> AECEnv:
+    """A `raw_env` inside PettingZoo's check on the order of calls."""
+    return OrderEnforcingWrapper(raw_env(**options))
+
+
+class raw_env(AECEnv):
+    """One game. `options` are those of `Server.pool`. An agent often acts several times in a row."""
+
+    metadata = {"name": "weiss_schwarz_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(self, *, server: Source = None, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__()
+        self.render_mode = check_render_mode(render_mode)
+        self._games = Games(1, server, options, opponent=None)
+        #: For `view`, `spec` and `card_table`. Step it through the env alone.
+        self.pool = self._games.pool
+        self.possible_agents = ["player_0", "player_1"]
+        self.action_spaces = {agent: spaces.actions() for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: Dict(
+                observation=spaces.observations(self._games.obs_dtype),
+                action_mask=Box(0, 1, (SPEC["num_actions"],), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A seed fixes this episode and the later ones. There are no options."""
+        batch = self._games.reset(seed)
+        self.agents = self.possible_agents.copy()
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._views = np.zeros((2, SPEC["obs_length"]), self._games.obs_dtype)
+        self._take(batch)
+
+    def step(self, action: Any) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise UsageError(f"{agent} must act: None is only for an agent whose game is over")
+        batch = self._games.step(np.ravel(action))
+        self._cumulative_rewards[agent] = 0.0
+        self._take(batch)
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        """An agent that is waiting has no legal action, and the view from its latest decision, or zeros."""
+        seat = self.possible_agents.index(agent)
+        mask = self._games.masks[0] & (seat == self._games.latest.actor[0])
+        return {"observation": self._views[seat].copy(), "action_mask": mask.view(np.int8)}
+
+    def render(self) -> str | None:
+        return self.pool.render(0) if self.render_mode else None
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def _take(self, batch: Batch) -> None:
+        outcome = {}
+        if (seat := int(batch.actor[0])) >= 0:
+            self._views[seat] = batch.obs[0]
+        else:
+            self._views[:] = batch.final_obs[0]
+            outcome = {"winner": batch.winner[0], "end_reason": batch.end_reason[0]}
+        self.agent_selection: str = self.agents[max(seat, 0)]
+        self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, bool(batch.terminated[0]))
+        self.truncations = dict.fromkeys(self.agents, bool(batch.truncated[0]))
+        self.infos = {agent: outcome.copy() for agent in self.agents}
+        self._accumulate_rewards()

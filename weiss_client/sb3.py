@@ -1,0 +1,84 @@
+"""A Stable-Baselines3 `VecEnv` against a built-in opponent, which MaskablePPO takes as it is."""
+
+from typing import Any
+
+import numpy as np
+
+from .adapters import Games, Source, needs
+from .arguments import Array
+from .errors import UsageError
+
+with needs("sb3"):
+    from stable_baselines3.common import vec_env
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
+
+    from . import spaces
+
+__all__ = ["VecEnv"]
+
+
+class VecEnv(vec_env.VecEnv):
+    """Many games in one pool, in which the caller plays seat 0. `options` are those of `Server.pool`.
+
+    There are no envs inside it, so `get_attr`, `set_attr` and `env_method` reach the `VecEnv` itself.
+    """
+
+    def __init__(self, num_envs: int = 1, *, server: Source = None, **options: Any) -> None:
+        if options.pop("autoreset", "same_step") != "same_step":
+            raise UsageError("this adapter needs the pool option autoreset='same_step'")
+        self._games = Games.against_opponent(num_envs, server, options)
+        #: For `view`, `render`, `spec` and `card_table`. Step it through the env alone.
+        self.pool = self._games.pool
+        self.render_mode = None
+        super().__init__(self.pool.num_envs, spaces.observations(self._games.obs_dtype), spaces.actions())
+
+    def reset(self) -> Array:
+        """The seeds from an earlier `seed()` fix these episodes and the later ones."""
+        if any(self._options):
+            raise UsageError("reset has no options")
+        batch = self._games.reset(self._seeds)
+        self._reset_seeds()
+        return batch.obs
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        batch = self._games.step(self._actions)
+        ended = batch.terminated | batch.truncated
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for row in np.flatnonzero(ended):
+            infos[row] = {
+                "terminal_observation": batch.obs[row].copy(),
+                "TimeLimit.truncated": bool(batch.truncated[row]),
+                "is_success": bool(batch.winner[row] == 0),
+                "winner": batch.winner[row],
+                "end_reason": batch.end_reason[row],
+            }
+        self._games.restart(ended)
+        return batch.obs, batch.rewards[:, 0].copy(), ended, infos
+
+    def action_masks(self) -> Array:
+        """Which actions are legal, as bools, with a row for each env."""
+        return self._games.masks
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise UsageError("the envs share their attributes, so set_attr must name them all")
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        if method_name != "action_masks":
+            raise AttributeError(f"the envs have no method {method_name!r}, only 'action_masks'")
+        return list(self.action_masks()[list(self._get_indices(indices))])
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
