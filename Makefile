@@ -75,7 +75,7 @@ ray-test: build
 # MaskablePPO, PyTorch, JAX and the examples, really run. It installs several gigabytes into .venv.
 frameworks-test: build
 	$(PIP_INSTALL) jax matplotlib sb3-contrib torch
-	$(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
 	$(BIN)/mypy
 
 bench: build

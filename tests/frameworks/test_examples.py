@@ -31,8 +31,8 @@ def test_maskable_ppo_trains_and_saves(tmp_path):
     assert (tmp_path / "maskable_ppo.zip").exists()
 
 
-def test_self_play_learns_and_its_checkpoint_is_a_policy(tmp_path, server, selfplay, monkeypatch):
-    result = run(tmp_path, "selfplay.py", "--minutes=0.5", "--games=100")
+def test_self_play_reports_and_its_checkpoint_is_a_policy(tmp_path, server, selfplay, monkeypatch):
+    result = run(tmp_path, "selfplay.py", "--minutes=0.01", "--games=100")
     assert result.returncode == 0, result.stderr
     assert re.search(r"Against heuristic: won [\d.]+% of 100 games", result.stdout)
     assert (tmp_path / "selfplay.png").read_bytes().startswith(b"\x89PNG")
@@ -41,7 +41,27 @@ def test_self_play_learns_and_its_checkpoint_is_a_policy(tmp_path, server, selfp
     for legal in ("mask", "ids"):
         pool = server.pool(200, opponent="random", autoreset="disabled", legal=legal, copy=False, seed=0)
         rates.add(selfplay.win_rate(pool, selfplay.policy, 200, selfplay.Stopwatch()))
-    assert len(rates) == 1 and min(rates) > 0.8
+    assert len(rates) == 1
+
+
+def test_self_play_learns_to_beat_random(server, selfplay):
+    import torch
+
+    torch.manual_seed(0)
+    pool = server.pool(selfplay.ENVS, legal="ids", seed=0, reward={"damage_reward": selfplay.DAMAGE_REWARD})
+    arena = server.pool(200, opponent="random", autoreset="disabled", seed=1)
+    net = selfplay.Net(selfplay.printed(pool.card_table()))
+    optimizer = torch.optim.Adam(net.parameters(), selfplay.LEARNING_RATE)
+    before = selfplay.win_rate(arena, net.best, 200, selfplay.Stopwatch())
+    batch = pool.reset()
+    for _ in range(5):
+        steps = []
+        for _ in range(24):
+            step, actions = selfplay.act(net, batch)
+            steps.append(step)
+            batch = pool.step(actions)
+        selfplay.update(net, optimizer, steps)
+    assert before < 0.9 <= selfplay.win_rate(arena, net.best, 200, selfplay.Stopwatch())
 
 
 def test_a_win_credits_the_winners_moves_and_blames_the_losers(selfplay):
