@@ -2,7 +2,7 @@
 
     python examples/selfplay.py --minutes 15
 
-It writes selfplay.pt and selfplay.png. Afterwards `selfplay:policy` is a function from a `Batch` to actions.
+It writes selfplay.pt and selfplay.png. Afterwards `examples/selfplay.py:policy` plays that checkpoint.
 """
 
 import math
@@ -28,7 +28,7 @@ from weiss_client.spec import SPEC
 ENVS = 1024  # Half of them are stepped while the network runs on the other half.
 BATCHES = 48  # Between updates.
 LEARNING_RATE = 2e-3
-LAMBDA = 0.85
+LAMBDA = 0.95
 CLIP = 0.2
 ENTROPY = 0.01
 DAMAGE_REWARD = 0.1
@@ -304,7 +304,7 @@ def save(net: Net, history: list[list[float]], out: Path) -> None:
     torch.save(net.state_dict(), partial)
     partial.replace(out)
     figure = Figure()
-    axes = figure.add_subplot(xlabel="minutes", ylabel="win rate", ylim=(0, 1))
+    axes = figure.add_subplot(xlabel="minutes", ylabel="win rate", ylim=(0, 1.02))
     curves = np.array(history)
     axes.plot(curves[:, 0], curves[:, 1:], marker=".", label=[f"against {name}" for name in OPPONENTS])
     axes.legend()
