@@ -1,16 +1,15 @@
 //! Steps a pool through a ring, both ends in this thread, and prints how often the steps allocated.
 //!
-//! It reads a worker's `open` command as JSON, and takes the paths of files for the bells and the pulse. `tests/engine` runs it.
+//! `tests/engine` runs it.
 
-use serde_json::{Value, from_value, json};
+mod common;
+
+use serde_json::json;
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::bots::Policy;
-use weiss_shard::client::{Client, Order};
-use weiss_shard::worker::{Habits, Shard};
+use weiss_shard::client::Order;
 
 const STEPS: usize = 3000;
 
@@ -34,15 +33,8 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATIONS: Counting = Counting(AtomicU64::new(0));
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let open: Value = serde_json::from_reader(std::io::stdin())?;
-    let [bells, pulse] = [1, 2].map(|index| PathBuf::from(std::env::args().nth(index).unwrap_or_default()));
-    let shape = &open["config"]["shape"];
-    let envs: usize = from_value(shape["num_envs"].clone())?;
-    let mut client = Client::open(from_value(json!({
-        "ring": open["ring"], "bells": bells, "shape": shape, "workers": [0], "refuse_illegal": true, "pack_legal": true,
-    }))?)?;
-    let (shard, mut habits) = (Shard::open(&bells, &pulse, 0)?, Habits::default());
-    shard.command(1, from_value(json!({"open": open}))?)?;
+    let mut bench = common::Bench::from_input()?;
+    let envs = bench.envs;
     let (logits, mut actions, mut games) = (vec![0.0; envs * ACTION_COUNT], vec![0; envs], 0);
 
     let setting_up = ALLOCATIONS.0.load(Relaxed);
@@ -55,13 +47,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             3 => Order::Send(&actions),
             _ => Order::Step(&actions),
         };
-        client.begin(None, order).map_err(|refusal| format!("{refusal:?}"))?;
-        shard.serve_once(&mut habits);
+        bench.post(None, order);
+        bench.serve();
         if let Order::Send(_) = order {
-            client.begin(None, Order::Receive(envs)).map_err(|refusal| format!("{refusal:?}"))?;
+            bench.post(None, Order::Receive(envs));
         }
-        assert!(client.advance(Duration::ZERO, Some(|_, _, _: &[u8]| {})));
-        let ragged = &client.ragged;
+        bench.gather(|_, _, _| {});
+        let ragged = &bench.client.ragged;
         for (action, &end) in actions.iter_mut().zip(&ragged.legal_offsets[1..]) {
             *action = ragged.legal_ids[end as usize - 1].into();
         }

@@ -59,6 +59,10 @@ impl Shard {
         self.shares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn has_work(&self) -> bool {
+        self.shares().values().any(Share::has_work)
+    }
+
     /// Waits a while for tasks, and gives a turn to each pool that has any.
     pub fn serve_once(&self, habits: &mut Habits) {
         while self.commands.load(SeqCst) > 0 {

@@ -1,0 +1,54 @@
+"""The input of the shard's example programs, which step a pool with no daemon."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from weiss_client import Reward, Rules, native
+from weiss_server.cards import Card, Library
+
+
+def job(
+    folder: Path,
+    library: Library,
+    pairs: Sequence[Sequence[list[Card]]],
+    envs: int,
+    masks: bool,
+    rules: Rules,
+) -> dict[str, Any]:
+    """Makes the files that stand for shared memory in `folder`. They serve one run."""
+    shape = native.Shape(
+        envs, lanes=1, wide=False, masks=masks, views=True, records=False, max_decisions=2000
+    )
+    sizes = {
+        "ring": native.ring_layout(shape).size,
+        "records": native.records_layout(shape).size,
+        "bells": native.bell_size(),
+        "pulse": 8,
+    }
+    for name, size in sizes.items():
+        (folder / name).write_bytes(bytes(size))
+    cards = sorted({card for pair in pairs for deck in pair for card in deck}, key=lambda card: card.id)
+    config = {
+        "shape": shape,
+        "settings": {"rules": rules, "max_decisions": shape.max_decisions},
+        "seed": 0,
+        "autoreset": "same_step",
+        "skip_forced": True,
+        "on_illegal": "raise",
+        "visibility": "public",
+        "reward": Reward(),
+        "record_rate": 0,
+    }
+    command = {
+        "config": config,
+        "lane": 0,
+        "workers": [0],
+        "ring": str(folder / "ring"),
+        "records": str(folder / "records"),
+        "cards": [library.program(card) for card in cards],
+        "decks": [[[card.id for card in deck] for deck in pair] for pair in pairs],
+        "pair_indices": list(range(len(pairs))),
+        "staged": [],
+    }
+    return {"open": command, "paths": [str(folder / "bells"), str(folder / "pulse")]}
