@@ -5,7 +5,7 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test frameworks-test bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test bench wheel clean
 
 build: .venv/.built
 
@@ -77,6 +77,11 @@ frameworks-test: build
 	$(PIP_INSTALL) jax matplotlib sb3-contrib torch
 	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
 	$(BIN)/mypy
+
+# The replay page in a browser. It needs chromium and chromedriver.
+browser-test: build
+	$(PIP_INSTALL) selenium
+	$(BIN)/pytest -m slow tests/replays
 
 bench: build
 	$(PIP_INSTALL) weiss-sim

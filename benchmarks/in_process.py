@@ -38,7 +38,6 @@ def job(
         "on_illegal": "raise",
         "visibility": "public",
         "reward": Reward(),
-        "record_rate": 0,
     }
     command = {
         "config": config,

@@ -12,7 +12,7 @@
 from .batch import Batch
 from .errors import CapacityError, DeckError, IllegalAction, ServerLost, UsageError, WeissError
 from .matches import MatchResult, match
-from .options import Reward, Rules
+from .options import Record, Reward, Rules
 from .pool import Pool
 from .server import Server, connect, launch
 
@@ -23,6 +23,7 @@ __all__ = [
     "IllegalAction",
     "MatchResult",
     "Pool",
+    "Record",
     "Reward",
     "Rules",
     "Server",

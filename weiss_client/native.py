@@ -34,7 +34,7 @@ class Shape(msgspec.Struct, frozen=True):
             wide,
             masks,
             not options.copy,
-            options.record_rate > 0,
+            options.records,
             options.max_decisions,
         )
 

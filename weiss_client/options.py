@@ -56,6 +56,17 @@ class Reward(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     damage_reward: _Finite = 0.0
 
 
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where and how often a pool saves replays."""
+
+    directory: str
+    #: The share of finished episodes that are saved.
+    rate: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    #: In place of the whole replay, one for each of these seats, with only what that seat saw.
+    seats: Annotated[tuple[Literal[0, 1], ...], Meta(min_length=1)] | None = None
+    compress: bool = True
+
+
 class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """See `Server.pool`, which has the defaults."""
 
@@ -76,8 +87,8 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     max_decisions: Annotated[int, Meta(ge=1, le=1_000_000)]
     rules: Rules
     reward: Reward
-    #: The share of episodes whose records the client gets, for replays.
-    record_rate: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    #: Whether the ring has room for the records of finished games.
+    records: bool
 
     def __post_init__(self) -> None:
         if self.seed >= 1 << 64:

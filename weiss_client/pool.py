@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,6 +22,8 @@ from .inputs import check_sendable, integer, printable
 from .native import lib
 from .options import Policy, PoolOptions
 from .render import render
+from .replays.recording import Recorder
+from .replays.schema import Replay
 from .ring import Ring
 from .spec import spec
 
@@ -49,6 +52,7 @@ class Pool:
         self._turn = threading.RLock()
         #: The envs of the last batch, or None for all.
         self._last_ids: Array | None = None
+        self._recorder: Recorder | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
         self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
 
@@ -106,7 +110,7 @@ class Pool:
                 lib.Receive, 0, rows, None, None, None, math.inf if timeout is None else float(timeout)
             )
             self._last_ids = batch.env_ids.astype(np.int64)
-            return batch
+            return self._recorded(ring, batch)
 
     def step_with(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
         """Has a built-in policy pick the actions, inside the workers."""
@@ -222,6 +226,18 @@ class Pool:
     def _history(self, env_id: int) -> dict[str, Any]:
         return self._inspect([env_id], events=True)[0]
 
+    def _record_with(self, recorder: Recorder) -> None:
+        """The pool must have been opened with some `record`."""
+        self._recorder = recorder
+        self._open_ring().set_record_rate(recorder.options.rate)
+
+    def _replay(self, env: int, episode: Any = None) -> Replay:
+        """Of an episode record, or else of the env's game so far."""
+        return msgspec.convert(self._request(protocol.Tell(self._id, env, episode)), Replay)
+
+    def _reset_as_staged(self, seeds: list[int]) -> Batch:
+        return self._run(lib.Reset, True, self.num_envs, None, arguments.seeds(seeds, "seeds", self.num_envs))
+
     def _listed(self, ids: Array | None) -> list[int]:
         return list(range(self.num_envs) if ids is None else ids.tolist())
 
@@ -263,4 +279,10 @@ class Pool:
         with self._turn:
             batch = ring.run(order, option, rows, ids, data, steps)
             self._last_ids = None if ids is None else ids.copy()
-            return batch
+            return self._recorded(ring, batch)
+
+    def _recorded(self, ring: Ring, batch: Batch) -> Batch:
+        if self._recorder:
+            for game in ring.take_finished():
+                self._recorder.keep(self._replay(game["env"], game["episode"]), game["env"], game["number"])
+        return batch

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from . import errors
+from .episodes import Episode, Opening
 from .native import Shape
 from .options import PoolOptions
 
@@ -132,6 +133,23 @@ class Load(Message):
     picks: list[int] | None = None
 
 
+class Begin(Message):
+    """Readies replays' openings, for the envs from 0 on."""
+
+    pool: int
+    openings: list[Opening]
+    #: For each, the number of each card id.
+    cards: list[dict[int, str]]
+
+
+class Tell(Message):
+    """The reply is a `Replay` of the episode, or else of the env's game so far."""
+
+    pool: int
+    env: int
+    episode: Episode | None
+
+
 class Close(Message):
     pool: int
 
@@ -153,4 +171,19 @@ class Stop(Message):
     pass
 
 
-Request = Hello | Open | Stage | View | Inspect | Save | Load | Close | CardTable | Status | Goodbye | Stop
+Request = (
+    Hello
+    | Open
+    | Stage
+    | View
+    | Inspect
+    | Save
+    | Load
+    | Begin
+    | Tell
+    | Close
+    | CardTable
+    | Status
+    | Goodbye
+    | Stop
+)

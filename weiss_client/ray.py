@@ -5,15 +5,14 @@ import tempfile
 from pathlib import Path
 from typing import Any, Self
 
+from .adapters import needs
 from .errors import UsageError
 from .inputs import MAX_LIBRARY_BYTES, integer, read_limited, user_path
 from .server import launch
 
-try:
+with needs("ray"):
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-except ModuleNotFoundError as error:
-    raise UsageError(f"this needs Ray: pip install 'weiss-server[ray]' ({error})") from None
 
 __all__ = ["Cluster"]
 

@@ -49,7 +49,7 @@ def _heading(view: View) -> Text:
     if outcome := view["outcome"]:
         result = "No winner" if outcome["winner"] is None else f"Seat {outcome['winner']} wins"
         heading += f". {result} ({outcome['reason'].replace('_', ' ')})"
-    return Text(heading, "bold")
+    return Text(printable(heading), "bold")
 
 
 def _names(view: View, pile: list[Any]) -> str:
@@ -60,7 +60,7 @@ def _names(view: View, pile: list[Any]) -> str:
 
 def _piles(view: View, seat: int) -> Text:
     player = view["players"][seat]
-    text = Text(f"Seat {seat}{' (you)' * (seat == view['seat'])} ", "bold")
+    text = Text(f"Seat {seat}{' (you)' * (seat == view['seat'] and not view.get('onlooker'))} ", "bold")
     text.append(f"level {len(player['level'])} clock {len(player['clock'])}", "red")
     sizes = (
         f"{pile.replace('_', ' ')} {len(player[pile])}"

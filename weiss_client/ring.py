@@ -148,6 +148,9 @@ class Ring:
     def in_flight(self) -> int:
         return int(self._sizes.in_flight)
 
+    def set_record_rate(self, rate: float) -> None:
+        lib.weiss_ring_set_record_rate(self._handle, rate)
+
     def take_finished(self) -> list[dict[str, Any]]:
         """The `env`, episode `number` and `episode` record of each sampled game that has ended."""
         if not self._sizes.finished:

@@ -20,6 +20,7 @@ from .inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
 from .options import MAX_WORKERS, Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
 from .pool import Pool
 from .private import PrivateDaemon
+from .replays.recording import Recorder, Recording
 from .spec import spec
 
 PathLike = str | os.PathLike[str]
@@ -99,6 +100,7 @@ class Server:
         max_decisions: int = 2000,
         rules: Rules | Mapping[str, Any] | None = None,
         reward: Reward | Mapping[str, float] | None = None,
+        record: Recording | None = None,
     ) -> Pool:
         """Opens a pool of games. Call its `reset` to deal them.
 
@@ -122,6 +124,7 @@ class Server:
             on_illegal: An illegal action raises and no env advances, or it loses the game, or it is ignored.
             visibility: "full" puts hidden cards in observations and views.
             max_decisions: Unforced decisions of both seats, after which a game is truncated.
+            record: A directory for the replays of finished episodes, or a `Record` or a dict of its fields.
         """
         if not isinstance(obs_dtype, str | None):
             with contextlib.suppress(TypeError, ValueError):
@@ -144,8 +147,10 @@ class Server:
             "max_decisions": max_decisions,
             "rules": {} if rules is None else rules,
             "reward": {} if reward is None else reward,
+            "records": record is not None,
         }
         options = convert(given, PoolOptions, "pool")
+        recorder = None if record is None else Recorder(record)
         library = None if cards is None else read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
         builtin = self._connection.welcome.builtin_decks
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
@@ -153,6 +158,8 @@ class Server:
         opened = msgspec.convert(reply, protocol.Opened)
         pool = Pool(self, opened, options)
         self._pools.add(pool)
+        if recorder:
+            pool._record_with(recorder)
         deck_lists.warn_of(opened.blanked)
         return pool
 

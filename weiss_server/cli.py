@@ -24,6 +24,8 @@ from .config import LogFormat, LogLevel, load_config
 from .demo import run_demo
 from .logs import start_logging
 from .match_command import match
+from .play_command import play
+from .replay_command import replay
 from .status_table import status_table
 
 _STOP_PATIENCE = 30.0
@@ -56,7 +58,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[commands.cards, commands.deck, match],
+    commands=[commands.cards, commands.deck, match, play, replay],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="weiss-server")

@@ -9,9 +9,8 @@ import click
 from rich.console import Console
 
 import weiss_client as wc
+from weiss_client.files import write_atomically
 from weiss_client.policies import AnyPolicy
-
-from .cards.files import write_atomically
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 

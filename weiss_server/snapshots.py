@@ -4,17 +4,17 @@ A snapshot is `MAGIC`, a version byte, and a `Snapshot` in MessagePack, compress
 """
 
 import zlib
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct, structs
+from msgspec import Struct, structs
 
+from weiss_client.episodes import U16, U32, U64, Episode, Side
 from weiss_client.errors import UsageError
 from weiss_client.inputs import printable
 from weiss_client.options import PoolOptions
 
 from .cards import Card, Library
-from .cards.decks import DECK_SIZE
 
 MAGIC = b"WEISSSNP"
 VERSION = 1
@@ -22,68 +22,25 @@ _MAX_UNPACKED_BYTES = 1 << 30
 #: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
 SETTINGS = ("spec_version", "rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
 
-_U16 = Annotated[int, Meta(ge=0, lt=1 << 16)]
-_U32 = Annotated[int, Meta(ge=0, lt=1 << 32)]
-_U64 = Annotated[int, Meta(ge=0)]
-_Side = Annotated[list[_U16], Meta(max_length=DECK_SIZE)]
-
-
-class Placement(Struct, forbid_unknown_fields=True):
-    id: _U16
-    zone: str
-    slot: _U16 = 0
-    state: str = "stand"
-    face_down: bool = False
-
-
-class Position(Struct, forbid_unknown_fields=True):
-    turn: _U16
-    turn_player: Literal[0, 1]
-    phase: str
-    #: Each seat's cards in order of arrival.
-    cards: tuple[list[Placement], list[Placement]]
-
-
-class Opening(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """It has one of the two."""
-
-    decks: tuple[_Side, _Side] | None = None
-    position: Position | None = None
-
-
-class Episode(Struct, forbid_unknown_fields=True):
-    """As `Episode` in the rules crate."""
-
-    seed: _U64
-    opening: Opening
-    steps: _U32
-    actions: list[_U16]
-    redeals: list[tuple[_U32, _U64]]
-
-    def card_ids(self) -> set[int]:
-        decks, position = self.opening.decks, self.opening.position
-        placed = (card.id for side in (position.cards if position else ()) for card in side)
-        return set(placed).union(*decks or ())
-
 
 class Progress(Struct, forbid_unknown_fields=True):
     """As `Progress` in the shard."""
 
-    episodes: _U64
-    policy_seed: _U64
-    answered: tuple[_U32, _U32]
-    rewarded: tuple[_U32, _U32]
+    episodes: U64
+    policy_seed: U64
+    answered: tuple[U32, U32]
+    rewarded: tuple[U32, U32]
     last_mover: Literal[0, 1]
     reported: Literal[0, 1]
-    failure: _U16
+    failure: U16
 
 
 class Saved(Struct, forbid_unknown_fields=True):
     episode: Episode
     #: Those of the episodes to come.
-    decks: tuple[_Side, _Side]
+    decks: tuple[Side, Side]
     progress: Progress
-    fingerprint: _U64
+    fingerprint: U64
 
 
 class Snapshot(Struct, forbid_unknown_fields=True):
@@ -106,8 +63,7 @@ def _card_ids(games: list[Saved]) -> list[int]:
 def take(options: PoolOptions, library: Library, games: list[Any]) -> Snapshot:
     """`games` are as the workers saved them."""
     saved = msgspec.convert(games, list[Saved])
-    numbers = {card.id: card.number for card in library.cards}
-    return Snapshot(_settings(options), {id: numbers[id] for id in _card_ids(saved)}, saved)
+    return Snapshot(_settings(options), {id: library.by_id[id].number for id in _card_ids(saved)}, saved)
 
 
 def encode(snapshot: Snapshot) -> bytes:
@@ -139,15 +95,7 @@ def check_fit(snapshot: Snapshot, options: PoolOptions, library: Library) -> lis
     """Returns the cards that it needs, if a pool with these options and this library can play it."""
     if differences := _differences(_with_defaults(snapshot.settings, options), _settings(options)):
         raise UsageError(f"the snapshot is from a pool with other settings: {'; '.join(differences)}")
-    by_id = {card.id: card for card in library.cards}
-    for id in _card_ids(snapshot.games):
-        if (card := by_id.get(id)) is None or card.number != snapshot.cards.get(id):
-            raise UsageError(
-                f"the snapshot is from a library with other card ids: {id} is "
-                f"{printable(snapshot.cards.get(id, 'not named'), 70)} there, and "
-                f"{card.number if card else 'no card'} here"
-            )
-    return [by_id[id] for id in _card_ids(snapshot.games)]
+    return library.identify(_card_ids(snapshot.games), snapshot.cards, "the snapshot")
 
 
 def _with_defaults(settings: dict[str, Any], options: PoolOptions) -> dict[str, Any]:

@@ -25,5 +25,7 @@ def open_pool(
             on_illegal="lose",
             autoreset="disabled",
             copy=False,
+            # This leaves room for `enable_replay_sampling`.
+            record={"directory": "replays", "rate": 0},
             **options,
         )

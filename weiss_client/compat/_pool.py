@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..arguments import Array, integers
 from ..inputs import integer, plain
 from ..options import MAX_WORKERS
+from ..replays.recording import Recorder
 from . import _arguments, _settings, _stepping
 from ._cards import DbPath, DeckList
 from ._games import Games
@@ -141,7 +142,11 @@ class EnvPool(Inspection):
         visibility_mode: str | None = None,
         store_actions: bool = True,
     ) -> None:
-        raise NotImplementedError("replay sampling is not available")
+        """Saves replays in this project's format. One that is "public" is a file for each seat."""
+        mode = _settings.one_of(visibility_mode or "full", "visibility_mode", ("public", "full"))
+        is_whole = mode == "full" and store_actions
+        record = {"directory": out_dir or "replays", "rate": sample_rate, "compress": bool(compress)}
+        self._games.pool._record_with(Recorder(record | {"seats": None if is_whole else (0, 1)}))
 
     def set_error_policy(self, error_policy: str) -> None:
         self._games.error_policy = _settings.error_policy(error_policy)

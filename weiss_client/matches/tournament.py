@@ -13,11 +13,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from .. import policies
+from ..adapters import shared_server
 from ..arguments import Array
 from ..decks import Deck
 from ..errors import UsageError
 from ..inputs import integer, printable
-from ..server import Server, connect, launch
+from ..server import Server
 from .games import Entrant, GameSet, Hall
 from .results import MatchResult
 
@@ -77,14 +78,14 @@ def match(
     with contextlib.ExitStack() as stack:
         finished: Iterator[tuple[GameSet, Array]]
         if ray is None:
-            address = os.environ.get("WEISS_ADDRESS")
-            hall = Hall(
-                server or stack.enter_context(connect() if address else launch()), entrants, seeds, options
-            )
+            hall = Hall(server or shared_server(), entrants, seeds, options)
             hall.check()
             finished = ((games_set, hall.play(games_set)) for games_set in sets)
         else:
-            from .on_ray import play_on_ray
+            try:
+                from .on_ray import play_on_ray
+            except ModuleNotFoundError as error:
+                raise UsageError(str(error)) from None
 
             finished = stack.enter_context(play_on_ray(ray, sets, entrants, seeds, options))
         task = stack.enter_context(bar).add_task("Games", total=2 * pairs * len(pairings))

@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing a file whole or not at all."""
+"""Reading text as people save it, and keeping two writers apart."""
 
 import codecs
 import contextlib
@@ -6,13 +6,11 @@ import fcntl
 import json
 import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from weiss_client.errors import UsageError
 from weiss_client.inputs import printable
 
 
@@ -72,22 +70,3 @@ def locked_folder(path: Path) -> Iterator[None]:
             stack.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, partial)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from weiss_client.errors import UsageError
+from weiss_client.files import write_atomically
 from weiss_client.inputs import printable, user_path
 
 from .builtin import BUILTIN_TITLE
@@ -14,7 +15,7 @@ from .card import FIRST_IMPORTED_ID, LAST_ID, Card
 from .compiler import MAX_ABILITY_LENGTH
 from .corrections import Corrections, load_corrections
 from .database import BadEntry, parse_entries, read_card
-from .files import locked_folder, write_atomically
+from .files import locked_folder
 from .grammar.scope import Unreadable
 from .grammar.tokens import MAX_NESTING, normalise, tokenise
 from .id_lists import read_ids

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from weiss_client.errors import WeissError
+from weiss_client.files import write_atomically
 from weiss_client.inputs import user_path
 
 from .. import snapshots
@@ -47,11 +48,10 @@ class FaultReports:
 
     def _write(self, pool: HostedPool, snapshot: snapshots.Snapshot) -> Path:
         directory = user_path(self._directory, "faults")
-        directory.mkdir(parents=True, exist_ok=True)
         path = directory / f"fault-{time.time_ns()}.json"
-        draft = path.with_suffix(".part")
-        draft.write_bytes(msgspec.json.encode({"release": version("weiss-server"), "snapshot": snapshot}))
-        draft.replace(path)
+        write_atomically(
+            path, msgspec.json.encode({"release": version("weiss-server"), "snapshot": snapshot})
+        )
         for old in sorted(directory.glob("fault-[0-9]*.json"))[:-MAX_REPORTS]:
             old.unlink(missing_ok=True)
         return path

@@ -23,8 +23,9 @@ from .faults import FaultReports
 from .pools import HostedPool
 from .segments import Segment
 from .sessions import Session
-from .starts import Starts, unpack_snapshot
+from .starts import Starts, unpack_openings, unpack_snapshot
 from .status import status
+from .stories import tell
 from .workers import Worker
 
 log = logging.getLogger(__name__)
@@ -109,6 +110,11 @@ class Host:
                 await pool.stage(
                     *await asyncio.to_thread(unpack_snapshot, pool.options, pool.library, request)
                 )
+            case protocol.Begin(number):
+                pool = self._pool(session, number)
+                await pool.stage(*await asyncio.to_thread(unpack_openings, pool.library, request))
+            case protocol.Tell(number):
+                return await tell(self._pool(session, number), request)
             case protocol.View(number, env, seat):
                 return await self._pool(session, number).ask("view", env, seat=seat)
             case protocol.Inspect(number, envs, events):

@@ -68,7 +68,6 @@ class HostedPool:
             "on_illegal",
             "visibility",
             "reward",
-            "record_rate",
         )
         settings = {
             "rules": options.rules,

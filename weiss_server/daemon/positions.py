@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from weiss_client import episodes
 from weiss_client.errors import DeckError, UsageError
 from weiss_client.inputs import convert
 
-from .. import snapshots
 from ..cards import Card, Library
 from ..cards.decks import DECK_SIZE
 
@@ -68,7 +68,7 @@ def _from_view(view: dict[str, Any], label: str) -> Any:
     return _only(Position, view) | {"players": trimmed}
 
 
-def resolve_position(library: Library, given: object, label: str) -> tuple[snapshots.Position, set[Card]]:
+def resolve_position(library: Library, given: object, label: str) -> tuple[episodes.Position, set[Card]]:
     if isinstance(given, dict) and "legal_actions" in given:
         given = _from_view(given, label)
     position = convert(given, Position, label)
@@ -76,7 +76,7 @@ def resolve_position(library: Library, given: object, label: str) -> tuple[snaps
     for side, player in zip(sides, position.players, strict=True):
         side.lay_out(player)
     cards = (first.placements, second.placements)
-    return snapshots.Position(
+    return episodes.Position(
         position.turn, position.turn_player, position.phase, cards
     ), first.cards | second.cards
 
@@ -84,7 +84,7 @@ def resolve_position(library: Library, given: object, label: str) -> tuple[snaps
 class _Side:
     def __init__(self, library: Library, label: str) -> None:
         self.library, self.label = library, label
-        self.placements: list[snapshots.Placement] = []
+        self.placements: list[episodes.Placement] = []
         self.cards: set[Card] = set()
 
     def lay_out(self, player: Player) -> None:
@@ -111,5 +111,5 @@ class _Side:
             raise DeckError(f"{self.label}.{zone}: {card.number} is not a {kind}")
         if len(self.placements) == DECK_SIZE:
             raise DeckError(f"{self.label} has more than {DECK_SIZE} cards")
-        self.placements.append(snapshots.Placement(card.id, zone, slot, state, lying.face_down))
+        self.placements.append(episodes.Placement(card.id, zone, slot, state, lying.face_down))
         self.cards.add(card)

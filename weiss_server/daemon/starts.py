@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from weiss_client import protocol
+from weiss_client import episodes, protocol
 from weiss_client.errors import UsageError
 from weiss_client.options import PoolOptions
 
@@ -25,7 +25,7 @@ class Starts:
         self.pairs = [[ids[first], ids[second]] for first, second in numbers]
         self.pair_indices = [numbers[pair] if pair else None for pair in decks.pairs]
 
-        self.positions: list[snapshots.Position | None] = []
+        self.positions: list[episodes.Position | None] = []
         for number, position in enumerate(positions):
             if position is None:
                 self.positions.append(None)
@@ -60,5 +60,21 @@ def unpack_snapshot(
         raise UsageError(f"the snapshot holds {count:,} games, and {len(request.envs):,} envs are named")
     entries = [
         {"env": env, "saved": snapshot.games[pick]} for env, pick in zip(request.envs, picks, strict=True)
+    ]
+    return [library.program(card) for card in cards], entries
+
+
+def unpack_openings(
+    library: Library, request: protocol.Begin
+) -> tuple[list[CardProgram], list[dict[str, Any]]]:
+    """As `unpack_snapshot`, for the envs from 0 on."""
+    if len(request.openings) != len(request.cards):
+        raise UsageError("each opening must have its cards")
+    cards: dict[Card, None] = {}
+    for opening, numbers in zip(request.openings, request.cards, strict=True):
+        cards |= dict.fromkeys(library.identify(sorted(opening.card_ids()), numbers, "the replay"))
+    entries = [
+        {"env": env, "decks": opening.decks, "position": opening.position}
+        for env, opening in enumerate(request.openings)
     ]
     return [library.program(card) for card in cards], entries

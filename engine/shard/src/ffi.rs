@@ -295,3 +295,8 @@ pub unsafe extern "C" fn weiss_ring_ragged(
 pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing) -> *mut c_char {
     reply(Ok(json!(std::mem::take(&mut ring.client.ragged.finished))))
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_set_record_rate(ring: &WeissRing, rate: f64) {
+    ring.client.set_record_rate(rate);
+}

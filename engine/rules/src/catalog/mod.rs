@@ -111,6 +111,12 @@ impl Catalog {
         })
     }
 
+    /// The text of the ability that has this origin and number.
+    pub(crate) fn text_of(&self, origin: u16, number: i16) -> &str {
+        let found = self.abilities.iter().find(|code| (code.origin, code.number) == (origin, number));
+        found.map_or("", |code| &code.text)
+    }
+
     pub(crate) fn card(&self, id: u16) -> Option<&CardCode> {
         self.card_index.get(usize::from(id))?.map(|index| &self.cards[usize::from(index)])
     }

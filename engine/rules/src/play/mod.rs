@@ -52,6 +52,11 @@ impl<'a> Table<'a> {
         Table { sink: Some(sink), ..self }
     }
 
+    /// What has been reported since this was last called.
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        self.sink.as_deref_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// Takes one of [`Game::legal_actions`], and plays on to the next decision or the end.
     pub fn act(&mut self, id: ActionId) {
         debug_assert!(self.game.legal_actions().contains(&id), "{id} is not legal");

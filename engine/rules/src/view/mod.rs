@@ -1,6 +1,7 @@
 //! A game as one seat sees it, for people: a position with card names and labelled actions.
 
 mod labels;
+mod story;
 
 use crate::action::Action;
 use crate::ids::{Card, Seat, Slot};
@@ -24,6 +25,13 @@ pub fn name_of(value: impl serde::Serialize) -> String {
 }
 
 impl Game {
+    fn attack_view(&self) -> Option<Value> {
+        let slot = |card: Option<Card>| card.map(|card| self.board.spots[card].slot);
+        self.attack.map(|attack| json!({
+                "type": attack.kind, "step": attack.step, "attacker": slot(attack.attacker), "defender": slot(attack.defender),
+            }))
+    }
+
     /// The keys are those of a position, and more. `docs/client.md` lists them.
     pub fn view(&self, setup: Setup, seat: Seat, visibility: Visibility) -> Value {
         let mut observation = Observation::BLANK;
@@ -37,7 +45,6 @@ impl Game {
             (entry["id"], entry["label"]) = (id.into(), viewer.label(action).into());
             entry
         });
-        let slot = |card: Option<Card>| card.map(|card| self.board.spots[card].slot);
         let named = (self.knowledge[seat].listed | viewer.observer.located)
             .into_iter()
             .map(|card| viewer.printed(card));
@@ -47,9 +54,7 @@ impl Game {
             "phase": self.phase,
             "players": Seat::BOTH.map(|side| viewer.player(side)),
             "seat": seat,
-            "attack": self.attack.map(|attack| json!({
-                "type": attack.kind, "step": attack.step, "attacker": slot(attack.attacker), "defender": slot(attack.defender),
-            })),
+            "attack": self.attack_view(),
             "decision": decision.map(|decision| json!({
                 "kind": decision.kind, "prompt": decision.context.prompt, "text": viewer.question(),
             })),

@@ -96,6 +96,10 @@ impl Client {
         self.queues.ring.header().lost.load(Relaxed) != 0
     }
 
+    pub fn set_record_rate(&self, rate: f64) {
+        self.queues.ring.header().record_rate.store(rate.to_bits(), Relaxed);
+    }
+
     pub fn in_flight(&self) -> usize {
         self.flight.count()
     }

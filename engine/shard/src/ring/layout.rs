@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::mem::offset_of;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
@@ -114,6 +114,8 @@ pub struct Header {
     pub bell: Bell,
     /// It waits until the lanes have done this many tasks between them.
     pub awaited: AtomicU32,
+    /// The bits of the share of episodes whose records the client wants.
+    pub record_rate: AtomicU64,
     /// The daemon sets this when the pool can no longer be served.
     pub lost: AtomicU32,
 }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use std::ffi::c_void;
 use std::path::PathBuf;
 use weiss_rules::catalog::Catalog;
+use weiss_rules::episode::Episode;
 use weiss_rules::ids::Seat;
 use weiss_rules::position::Position;
 use weiss_rules::program::CardProgram;
@@ -45,6 +46,11 @@ pub enum Command {
     Inspect {
         envs: Vec<usize>,
         events: bool,
+    },
+    /// The episode as a replay tells it. `env` is any of this worker's.
+    Tell {
+        env: usize,
+        episode: Episode,
     },
     /// Hands over the records of games that ended in a fault.
     Faults {},
@@ -191,6 +197,11 @@ impl Share {
                 .collect(),
             Command::Inspect { envs, events } => {
                 envs.into_iter().map(|env| self.inspect(env, events)).collect()
+            }
+            Command::Tell { env, episode } => {
+                self.index_of(env)?;
+                let matchup = self.context.matchup_of(&episode.opening.decks())?;
+                episode.story(self.context.setup(&matchup))
             }
             Command::Faults {} => Ok(json!(std::mem::take(&mut self.faults))),
         }

@@ -18,8 +18,6 @@ pub struct Config {
     pub on_illegal: OnIllegal,
     pub visibility: Visibility,
     pub reward: Reward,
-    /// The share of episodes whose records go to the client.
-    pub record_rate: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -5,6 +5,7 @@ use super::trap::Trap;
 use crate::record::{Decks, Records, listed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use weiss_rules::Setup;
 use weiss_rules::catalog::{Catalog, Matchup};
 
 pub struct Context {
@@ -27,6 +28,10 @@ impl Context {
             matchups: BTreeMap::new(),
             crowded: 0,
         })
+    }
+
+    pub fn setup<'a>(&'a self, matchup: &'a Matchup) -> Setup<'a> {
+        Setup { catalog: &self.catalog, matchup, settings: &self.config.settings }
     }
 
     /// Builds each matchup once, and only if this worker needs it.

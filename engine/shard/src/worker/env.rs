@@ -96,7 +96,7 @@ impl Env {
     }
 
     pub fn setup<'a>(&'a self, context: &'a Context) -> Setup<'a> {
-        Setup { catalog: &context.catalog, matchup: &self.matchup, settings: &context.config.settings }
+        context.setup(&self.matchup)
     }
 
     /// The seat whose view a row shows.

@@ -4,7 +4,6 @@ use super::context::Context;
 use super::env::Env;
 use crate::record::{Progress, Record};
 use std::sync::Arc;
-use weiss_rules::Setup;
 use weiss_rules::state::EngineStatus;
 
 pub enum Source<'a> {
@@ -28,8 +27,7 @@ impl Env {
         if redeal && self.game.outcome().is_none() {
             let (record, extent) = (context.records.of(self.id), &mut self.progress.extent);
             if record.add_redeal(&mut context.records.memory, extent, extent.steps, seed) {
-                let Context { catalog, config, .. } = context;
-                self.game.redeal(Setup { catalog, matchup: &self.matchup, settings: &config.settings }, seed);
+                self.game.redeal(context.setup(&self.matchup), seed);
             } else {
                 self.fail(EngineStatus::Overflow);
             }

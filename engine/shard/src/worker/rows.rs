@@ -5,6 +5,7 @@ use super::env::{Env, Staged};
 use super::tasks::Crew;
 use crate::record::Total;
 use crate::ring::{Column, ENDED, Legal, Plain, RECORDED};
+use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::{Cell, Observation};
@@ -87,7 +88,12 @@ impl Crew<'_> {
         let config = &context.config;
         let is_recorded = config.shape.records
             && env.progress.failure == 0
-            && is_sampled(config.seed, env.id as u32, env.progress.episodes, config.record_rate);
+            && is_sampled(
+                config.seed,
+                env.id as u32,
+                env.progress.episodes,
+                f64::from_bits(ring.header().record_rate.load(Relaxed)),
+            );
         if is_recorded {
             let records = &context.records;
             records.of(env.id).publish(

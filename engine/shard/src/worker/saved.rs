@@ -11,7 +11,7 @@ use weiss_rules::catalog::Matchup;
 use weiss_rules::episode::Episode;
 use weiss_rules::event::Event;
 use weiss_rules::state::EngineStatus;
-use weiss_rules::{Game, Setup, Table};
+use weiss_rules::{Game, Table};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +39,7 @@ impl Context {
         sink: Option<&mut Vec<Event>>,
     ) -> Result<Arc<Matchup>, String> {
         let matchup = self.matchup_of(&episode.opening.decks())?;
-        let setup = Setup { catalog: &self.catalog, matchup: &matchup, settings: &self.config.settings };
+        let setup = self.setup(&matchup);
         let table = Table::new(game, setup);
         let mut table = if let Some(sink) = sink { table.with_sink(sink) } else { table };
         catch_unwind(AssertUnwindSafe(|| episode.replay(&mut table, |_, _| {})))
@@ -55,7 +55,7 @@ impl Context {
         }
         let mut game = Game::default();
         let matchup = self.replay(&saved.episode, &mut game, None)?;
-        let setup = Setup { catalog: &self.catalog, matchup: &matchup, settings: &self.config.settings };
+        let setup = self.setup(&matchup);
         let is_same = game.fingerprint(setup) == saved.fingerprint;
         let is_sound =
             saved.progress.episodes > 0 && (saved.progress.reported == 0 || game.outcome().is_some());

@@ -1,0 +1,66 @@
+"""The replay page, in Chromium."""
+
+import shutil
+
+import pytest
+
+from weiss_client import replays
+from weiss_client.replays.words import scenes
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or pytest.fail("install chromium and chromium-driver")
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    for flag in ("--headless", "--no-sandbox", "--window-size=1400,1000", *offline):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver
+
+
+def test_the_page(browser, odd_game, odd_name, tmp_path):
+    from selenium.webdriver import ActionChains, Keys
+    from selenium.webdriver.support.select import Select
+
+    def find(selector):
+        return browser.find_element("css selector", selector)
+
+    def texts(selector):
+        return [
+            element.get_property("textContent") for element in browser.find_elements("css selector", selector)
+        ]
+
+    replay = replays.load(odd_game()[0])
+    story, name = list(scenes(replay)), odd_name.replace("\x1b", "\ufffd")
+    (page := tmp_path / "game.html").write_text(replays.to_html(replay))
+    browser.get(page.as_uri())
+    assert (
+        find("#heading").text == "Turn 3, seat 0's main phase" and find("#count").text == f"1 / {len(story)}"
+    )
+    assert texts("#near .slot .card span") == [name] and not find("#text").is_displayed()
+    ActionChains(browser).move_to_element(find("#near .slot .card")).perform()
+    assert find("#text").is_displayed() and texts("#text p")[::2] == [
+        name,
+        "[CONT] This card cannot side attack.",
+    ]
+
+    assert texts("#far .hand .card") == ["Tamsin, the Last Mile"] * 2
+    Select(find("#eyes")).select_by_visible_text("Seat 0")
+    assert texts("#far .hand .card") == ["", ""] and texts("#near .stock .card") == [""]
+    Select(find("#eyes")).select_by_visible_text("Seat 1")
+    assert texts("#near .hand .card") == ["Tamsin, the Last Mile"] * 2 and texts("#far .hand .card") == [""]
+
+    Select(find("#eyes")).select_by_visible_text("All cards")
+    find("#next").click()
+    find("#next").send_keys(Keys.ARROW_RIGHT)
+    assert find("#count").text.startswith("3 / ") and texts("#log .now") == ["\n".join(story[2].log).replace("【", "[").replace("】", "]")]
+    find("#slider").send_keys(Keys.END)
+    assert story[-1].log[-1] in find("#log .now").text and name in "".join(texts("#log li"))
+    assert texts("#near .level b") == [f"level {len(story[-1].sides[0].level)}"]
+    assert not texts("img") and browser.title == "Weiss Schwarz replay" and browser.get_log("browser") == []

@@ -1,0 +1,67 @@
+"""`replay` and `play`, as a person meets them."""
+
+import os
+import pty
+import re
+import subprocess
+
+from server.processes import COMMAND, PATIENCE
+
+from weiss_client import replays
+
+
+def run(server, *arguments, **options):
+    variables = os.environ | {"WEISS_ADDRESS": server.address, "NO_COLOR": "1"}
+    command = [*COMMAND, *map(str, arguments)]
+    options = options or {"input": ""}
+    return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def test_stepping_through_at_a_terminal(server, odd_game, odd_name):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"\n\nb\nwhat\n9\nt\ne\n\n")
+    try:
+        done = run(server, "replay", odd_game()[0], stdin=terminal)
+    finally:
+        os.close(keyboard), os.close(terminal)
+    places = [tuple(map(int, place)) for place in re.findall(r"(\d+)/(\d+) \[Enter", done.stdout)]
+    assert done.returncode == 0 and [at for at, _ in places[:6]] == [1, 2, 3, 2, 2, 9]
+    assert 9 < places[6][0] < places[7][0] == places[7][1] and "wins: the other" in done.stdout
+    assert odd_name.replace("\x1b", "\ufffd") in done.stdout and "\x1b" not in done.stdout
+
+
+def test_verifying_and_exporting(server, odd_game, tmp_path):
+    (file, library), (_, stronger) = odd_game(), odd_game(power=2000)
+    page, export = tmp_path / "page.html", tmp_path / "mine.replay"
+    done = run(
+        server, "replay", file, "--verify", "--cards", library, "--seat=0", "--html", page, "--export", export
+    )
+    assert done.returncode == 0 and "decisions play out the same" in done.stdout
+    assert (
+        replays.load(export) == replays.seen_by(replays.load(file), 0)
+        and '"seat":1,"scenes"' not in page.read_text()
+    )
+    for arguments, cause in (
+        ([file, "--verify", "--cards", stronger], "Error: decision 0 (turn 3, main phase, seat 0 chose"),
+        ([page], "is not a replay"),
+        ([file, "--html", file], "overwrite the replay"),
+    ):
+        done = run(server, "replay", *arguments)
+        assert done.returncode and cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_person_plays_a_whole_game_against_a_policy(server, tmp_path):
+    (tmp_path / "mine.py").write_text("def act(batch):\n    return batch.legal_ids[-1:]\n")
+    keys = "?\nh\n? tamsin\n? maren\n99\n" + "2\n1\n" * 12 + "1\n" * 2000
+    flags = ["--seed=1", "--first=me", "--record", tmp_path / "games"]
+    done = run(server, "play", f"{tmp_path}/mine.py:act", *flags, input=keys)
+    (file,) = (tmp_path / "games").iterdir()
+    replay = replays.load(file)
+    assert done.returncode == 0 and f"{['Player', 'Opponent'][replay.outcome.winner]} wins" in done.stdout
+    opening, *_ = done.stdout.partition("Turn 1: ")
+    assert "Pick the cards to redraw\n  1 Keep the rest\n  2 Redraw " in opening and "【AUTO】" in opening
+    assert "q: quit" in opening and opening.count("No such card has been seen") == 1
+    assert "Where?\n  1 Play " in done.stdout and "Player attacks with" in done.stdout
+    unseen = set(replay.cards) - set(replays.seen_by(replay, 0).cards)
+    assert not any(replay.cards[card].name in done.stdout for card in unseen)
+    assert "Opponent takes from the deck: 5 cards" in opening

@@ -1,0 +1,60 @@
+"""A replay as one self-contained web page."""
+
+import base64
+import hashlib
+from importlib import resources
+
+import msgspec
+from msgspec import structs
+
+from .schema import Replay
+from .secrecy import frames_seen_by
+from .words import card_lines, scenes
+
+
+def _eyes(replay: Replay) -> list[tuple[Replay, list[int]]]:
+    """Each way to see it, with where each of its frames stands in `replay`."""
+    choices = [(replay, list(range(len(replay.frames))))]
+    for seat in (0, 1) if replay.seat is None else ():
+        places, frames = zip(*frames_seen_by(replay.frames, seat), strict=True)
+        choices.append((structs.replace(replay, seat=seat, episode=None, frames=list(frames)), list(places)))
+    return choices
+
+
+def to_html(replay: Replay) -> str:
+    """The page holds all that the replay does, so make it from `seen_by` to keep the other seat's secrets."""
+    story = {
+        "cards": {id: {"color": card.color, "lines": card_lines(card)} for id, card in replay.cards.items()},
+        "eyes": [
+            {
+                "seat": seen.seat,
+                "scenes": [
+                    {
+                        "at": places[scene.at],
+                        "sides": scene.sides,
+                        "log": scene.log,
+                        **{
+                            key: getattr(scene.frame, key)
+                            for key in ("turn", "turn_player", "phase", "attack", "decision")
+                        },
+                    }
+                    for scene in scenes(seen)
+                ],
+            }
+            for seen, places in _eyes(replay)
+        ],
+    }
+    page, style, script = (
+        resources.files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    # With no "<" in it, no name can end the element that holds it.
+    data = msgspec.json.encode(story).decode().replace("<", "\\u003c")
+    for mark, content in (
+        ("DIGEST", digest),
+        ("/*STYLE*/", style),
+        ("/*SCRIPT*/", script),
+        ("/*STORY*/", data),
+    ):
+        page = page.replace(mark, content, 1)
+    return page
