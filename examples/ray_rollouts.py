@@ -35,7 +35,7 @@ def main() -> None:
     ray.init(sys.argv[1] if len(sys.argv) > 1 else None)
     with Cluster() as cluster:
         collectors = cluster.spawn(Collector, 128)
-        weights = np.zeros(645, np.float32)
+        weights = np.zeros(wc.get_spec()["num_actions"], np.float32)
         for iteration in range(5):
             shared = ray.put(weights)
             rollouts = ray.get([collector.collect.remote(shared, 64) for collector in collectors])

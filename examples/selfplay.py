@@ -23,7 +23,8 @@ from rich.progress import Progress
 from torch import Tensor, nn
 
 import weiss_client as wc
-from weiss_client.spec import SPEC
+
+SPEC = wc.get_spec()
 
 ENVS = 1024  # Half of them are stepped while the network runs on the other half.
 BATCHES = 48  # Between updates.

@@ -15,6 +15,7 @@ from .matches import MatchResult, match
 from .options import Record, Reward, Rules
 from .pool import Pool
 from .server import Server, connect, launch
+from .spec import spec as get_spec
 
 __all__ = [
     "Batch",
@@ -31,6 +32,7 @@ __all__ = [
     "UsageError",
     "WeissError",
     "connect",
+    "get_spec",
     "launch",
     "match",
 ]

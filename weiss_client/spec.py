@@ -28,7 +28,7 @@ def _encoded() -> bytes:
 
 
 def spec() -> dict[str, Any]:
-    """A copy that the caller may change."""
+    """The observation's fields, what each action id means, and the names of coded values, as a new dict."""
     return msgspec.json.decode(_encoded(), type=dict[str, Any])
 
 

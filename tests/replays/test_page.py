@@ -59,7 +59,9 @@ def test_the_page(browser, odd_game, odd_name, tmp_path):
     Select(find("#eyes")).select_by_visible_text("All cards")
     find("#next").click()
     find("#next").send_keys(Keys.ARROW_RIGHT)
-    assert find("#count").text.startswith("3 / ") and texts("#log .now") == ["\n".join(story[2].log).replace("【", "[").replace("】", "]")]
+    assert find("#count").text.startswith("3 / ") and texts("#log .now") == [
+        "\n".join(story[2].log).replace("【", "[").replace("】", "]")
+    ]
     find("#slider").send_keys(Keys.END)
     assert story[-1].log[-1] in find("#log .now").text and name in "".join(texts("#log li"))
     assert texts("#near .level b") == [f"level {len(story[-1].sides[0].level)}"]

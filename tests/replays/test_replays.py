@@ -91,7 +91,9 @@ def test_arrays_are_the_rows_that_were_played(server, tmp_path):
 
 def test_verify_names_the_first_decision_that_differs(server, record, odd_game):
     replay = replays.load(record()[0])
-    index = next(at for at, frame in enumerate(replay.frames) if at > 40 and 102 <= frame.decision.action < 352)
+    index = next(
+        at for at, frame in enumerate(replay.frames) if at > 40 and 102 <= frame.decision.action < 352
+    )
     replay.frames[index].decision.action = 51
     assert replays.verify(replay, server=server).decision == index + 1
     replay.frames[index].decision.action = 644
@@ -155,7 +157,11 @@ def test_worlds_that_a_seat_cannot_tell_apart_give_it_the_same_replay(server, tm
 
     def game(hidden, seed):
         down = {"card": hidden, "face_down": True}
-        you = {"deck": [plain] * 20, "stage": [None, plain, None, {"card": plain, "markers": [hidden]}], "stock": [hidden]}
+        you = {
+            "deck": [plain] * 20,
+            "stage": [None, plain, None, {"card": plain, "markers": [hidden]}],
+            "stock": [hidden],
+        }
         other = you | {"deck": [plain] * 19 + [hidden], "hand": [hidden], "level": [plain], "memory": [down]}
         options = {"autoreset": "disabled", "rules": {"allow_concede": True}, "record": tmp_path / str(seed)}
         with server.pool(1, seed=seed, **options) as pool:

@@ -61,7 +61,7 @@ def test_a_person_plays_a_whole_game_against_a_policy(server, tmp_path):
     opening, *_ = done.stdout.partition("Turn 1: ")
     assert "Pick the cards to redraw\n  1 Keep the rest\n  2 Redraw " in opening and "【AUTO】" in opening
     assert "q: quit" in opening and opening.count("No such card has been seen") == 1
-    assert "Where?\n  1 Play " in done.stdout and "Player attacks with" in done.stdout
+    assert "Where?\n  1 Play " in done.stdout and "Player, from hand to stage" in done.stdout
     unseen = set(replay.cards) - set(replays.seen_by(replay, 0).cards)
     assert not any(replay.cards[card].name in done.stdout for card in unseen)
     assert "Opponent takes from the deck: 5 cards" in opening

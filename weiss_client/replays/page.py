@@ -45,7 +45,8 @@ def to_html(replay: Replay) -> str:
         ],
     }
     page, style, script = (
-        resources.files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        resources.files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
+        for kind in ("html", "css", "js")
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     # With no "<" in it, no name can end the element that holds it.
