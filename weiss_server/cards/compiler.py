@@ -13,6 +13,9 @@ from .grammar.tokens import ABILITY_TAGS, Token, normalise, tokenise
 MAX_ABILITY_LENGTH = 4_000
 MAX_TEXT_LENGTH = 4 * MAX_ABILITY_LENGTH
 _OPENING_TAGS = tuple(f"【{tag[1:].upper()}】" for tag in ABILITY_TAGS)
+_MAX_KNOWN = 20_000
+#: The abilities read so far, by their wording. Half of all printed abilities repeat another.
+_known: dict[tuple[str, str, bool, p.Color | None], tuple[p.Ability, ...]] = {}
 
 
 class Unread(NamedTuple):
@@ -152,10 +155,18 @@ def _read(source: str, tokens: list[Token], is_event_text: bool, color: p.Color)
         return ()
     if max(token.end for token in tokens) - tokens[0].start > MAX_ABILITY_LENGTH:
         raise Unreadable(f"an ability is over {MAX_ABILITY_LENGTH:,} characters")
+    parser = Parser(source, tokens)
+    words = " ".join(parser.words)
+    # Shift alone depends on the card that has it.
+    own_color = color if "shift" in words else None
+    key = (parser.text(0, len(tokens)), words, is_event_text, own_color)
+    if known := _known.get(key):
+        return known
     try:
-        meaning = Parser(source, tokens).meaning(
-            "event_text" if is_event_text else "ability", lambda: Scope(color)
-        )
+        meaning = parser.meaning("event_text" if is_event_text else "ability", lambda: Scope(own_color))
     except RecursionError:
         raise Unreadable("an ability has too many clauses") from None
-    return tuple(meaning) if is_event_text else (meaning,)
+    if len(_known) >= _MAX_KNOWN:
+        _known.clear()
+    abilities = _known[key] = tuple(meaning) if is_event_text else (meaning,)
+    return abilities

@@ -21,7 +21,8 @@ _NEAR = 0.85
 def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
     """`relatives` are the cards of the same title. A name that none of them comes near is left as it is."""
     program = reading.program
-    if not program or not any(isinstance(part, p.Named | p.HasTrait) for part in walk(program.abilities)):
+    asked = [part for part in walk(program) if isinstance(part, (p.Named, p.HasTrait))]
+    if not program or all(_is_found(part, relatives) for part in asked):
         return reading
     names = {card.name for card in relatives}
     traits = {trait for card in relatives for trait in card.traits}
@@ -40,6 +41,12 @@ def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
         except Unreadable as error:
             unread.append(Unread.of(error, ability.text))
     return Reading(replace(program, abilities=tuple(abilities)), tuple(unread))
+
+
+def _is_found(test: p.Named | p.HasTrait, cards: Sequence[Card]) -> bool:
+    if isinstance(test, p.Named):
+        return any(test.name == card.name for card in cards)
+    return any(test.name in card.traits for card in cards)
 
 
 def letters_of(text: str) -> str:

@@ -127,7 +127,5 @@ series("restrictions", "restriction", "")
 
 
 @rule("event_text", "[<restrictions>] <~event_ability>")
-def event_text(
-    scope: Scope, event_ability: Phrase, restrictions: tuple[p.Ability, ...] = ()
-) -> tuple[p.Ability, ...]:
-    return (*restrictions, event_ability.read(Scope(scope.color)))
+def event_text(event_ability: Phrase, restrictions: tuple[p.Ability, ...] = ()) -> tuple[p.Ability, ...]:
+    return (*restrictions, event_ability.read(Scope()))

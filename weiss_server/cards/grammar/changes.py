@@ -40,10 +40,8 @@ def icon_gain(icon: p.Icon) -> Changes:
 
 
 @rule("granted", "“ <~ability> ”")
-def granted(scope: Scope, ability: Phrase) -> p.Change:
-    inner: p.Ability = ability.read(Scope(scope.color))
-    require("shift" not in inner.keywords, "a granted Shift has no fixed colour")
-    return p.AddAbility(inner)
+def granted(ability: Phrase) -> p.Change:
+    return p.AddAbility(ability.read(Scope()))
 
 
 series("grants", "granted", "")

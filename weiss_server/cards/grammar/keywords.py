@@ -6,7 +6,7 @@ from .changes import flags
 from .costs import Costs
 from .destinations import ALL_SLOTS
 from .parser import rule, same, series, words
-from .scope import Scope, require
+from .scope import Scope, Unreadable, require
 
 _LABELS = ("accelerate", "assist", "brainstorm", "change", "experience", "fusion", "memory", "resonate")
 words("label", {label: label for label in _LABELS})
@@ -65,6 +65,8 @@ def sunder(scope: Scope, name: p.Filter, cost: Costs) -> p.Body:
 
 @rule("auto", "[@clock] shift [,] level <digits> [.]")
 def shift(scope: Scope, digits: int) -> p.Body:
+    if scope.color is None:
+        raise Unreadable("a granted Shift has no fixed colour")
     scope.keywords.append("shift")
     scope.works_in("clock")
     card = scope.variable()

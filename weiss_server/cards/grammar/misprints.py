@@ -30,9 +30,7 @@ _REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?i)\b({_TAGS}|\d/TURN)D?[@＠]": r"【\1】",
     r"\b(becomes) REVERSE\b": r"\1 【REVERSE】",
     # In some sets every 0 became a dash.
-    r"(?:(?<=[+×-]\d)|(?<=[+×-]\d\d)|(?<=Backup \d)|(?<=Backup \d\d))-{2,3}(?![\w-])": lambda dashes: (
-        "0" * len(dashes[0])
-    ),
+    r"((?:[+×-]|Backup )\d\d?)(-{2,3})(?![\w-])": lambda number: number[1] + "0" * len(number[2]),
     r"\b(level|cost) -(?= or lower)": r"\1 0",
     r"\bWhen\?this\?card\?attacks": "When this card attacks",
     r"(?<= )\?(\w+)\?(?= character)": r"《\1》",
@@ -40,12 +38,13 @@ _REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bIf your do,": "If you do,",
     r"\bthe the\b": "the",
     r"\buntil of turn": "until end of turn",
-    r"(?<=characters)'(?= )": "'s",
-    r"(?<=players)'(?= )": "'s",
+    r"characters'(?= )": "characters's",
+    r"players'(?= )": "players's",
 }
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REPAIRS.items()]
 
 
 def repair(line: str) -> str:
-    for pattern, replacement in _REPAIRS.items():
-        line = re.sub(pattern, replacement, line)
+    for pattern, replacement in _COMPILED:
+        line = pattern.sub(replacement, line)
     return line

@@ -12,9 +12,11 @@ to one reading does not fit.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from .scope import Scope, Unreadable
 from .tokens import TERMINALS, Token, spell
@@ -63,7 +65,13 @@ class Slot(NamedTuple):
     lazy: bool
 
 
-class Phrase(NamedTuple):
+@cache
+def _parameters(meaning: Meaning) -> tuple[str, ...]:
+    code = meaning.__code__
+    return code.co_varnames[: code.co_argcount]
+
+
+class Phrase(Struct, frozen=True, eq=False):
     """One reading of the tokens from `start` to `end`."""
 
     meaning: Meaning
@@ -74,17 +82,19 @@ class Phrase(NamedTuple):
     end: int
 
     def read(self, scope: Scope) -> Any:
-        arguments = {
-            slot.name: part if slot.lazy or slot.category in TERMINALS else part.read(scope)
-            for slot, part in zip(self.slots, self.parts, strict=True)
-        }
-        code = self.meaning.__code__
-        wanted = code.co_varnames[: code.co_argcount]
+        arguments = {}
+        for at, (category, name, lazy) in enumerate(self.slots):
+            part = self.parts[at]
+            arguments[name] = part if lazy or category in TERMINALS else part.read(scope)
+        wanted = _parameters(self.meaning)
         if "scope" in wanted:
             arguments["scope"] = scope
         if "text" in wanted:
             arguments["text"] = self.parser.text(self.start, self.end)
         return self.meaning(**arguments)
+
+    def has_word(self, word: str) -> bool:
+        return word in self.parser.words[self.start : self.end]
 
     def find(self, category: str, outside: tuple[str, ...]) -> Iterator["Phrase"]:
         """The phrases of `category` within this one, less those within a phrase of one of `outside`."""
@@ -100,6 +110,15 @@ class _Trie:
         self.words: dict[str, _Trie] = defaultdict(_Trie)
         self.phrases: dict[str, _Trie] = defaultdict(_Trie)
         self.ends: list[tuple[Meaning, tuple[Slot, ...]]] = []
+
+    @cached_property
+    def phrases_by_opener(self) -> dict[str, list[tuple[str, "_Trie"]]]:
+        """The items of `phrases`, under each word or terminal that can begin them."""
+        found: dict[str, list[tuple[str, _Trie]]] = {}
+        for item in self.phrases.items():
+            for opener in _openers(item[0]):
+                found.setdefault(opener, []).append(item)
+        return found
 
 
 def _expand(pieces: Iterator[str]) -> list[tuple[str | Slot, ...]]:
@@ -154,7 +173,7 @@ class Parser:
         self._tokens = tokens
         self._known: dict[tuple[str, int], list[tuple[int, Any]]] = {}
         self._furthest = 0
-        self._kinds = [f"<{token.terminal}>" for token in tokens]
+        self.words = [token.word for token in tokens]
 
     def text(self, start: int, end: int) -> str:
         tokens = self._tokens[start:end]
@@ -208,12 +227,16 @@ class Parser:
                 raise Unreadable(f"too many readings: {self.text(0, len(tokens))}")
             if at == len(tokens):
                 continue
-            word, kind = tokens[at].word, self._kinds[at]
+            word, terminal = tokens[at].word, tokens[at].terminal
             if following := node.words.get(word):
                 pending.append((following, at + 1, parts))
-            for inner, following in node.phrases.items():
-                if word in (openers := _openers(inner)) or kind in openers:
-                    for end, part in self._parse(inner, at):
-                        pending.append((following, end, (*parts, part)))
+            if not node.phrases:
+                continue
+            phrases = node.phrases_by_opener.get(word, [])
+            if terminal and (more := node.phrases_by_opener.get(f"<{terminal}>")):
+                phrases = [item for item in node.phrases.items() if item in phrases or item in more]
+            for inner, following in phrases:
+                for end, part in self._parse(inner, at):
+                    pending.append((following, end, (*parts, part)))
         self._known[category, start] = found
         return found

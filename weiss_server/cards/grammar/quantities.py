@@ -37,6 +37,8 @@ def x(scope: Scope) -> p.Quantity:
 
 def read_defining_x(scope: Scope, phrase: Phrase, finish: Callable[[T, p.Quantity], T]) -> T:
     """Reads text that may define an X of its own. If that X is used twice, `finish` gets the result."""
+    if not phrase.has_word("x"):
+        return cast(T, phrase.read(scope))
     definitions = list(phrase.find("definition", outside=("ability", "quoted_script")))
     require(len(definitions) <= 1, "X is defined twice")
     if not definitions:

@@ -44,8 +44,8 @@ class Referent(Struct):
 
 
 class Scope(Struct):
-    #: The card's own colour.
-    color: p.Color
+    #: The card's own colour, where the ability may depend on it.
+    color: p.Color | None = None
     keywords: list[p.Keyword] = []
     #: The cost in brackets, until "pay the cost" uses it.
     cost: tuple[p.Cost, ...] = ()

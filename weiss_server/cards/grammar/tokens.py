@@ -1,7 +1,9 @@
 """From printed lines to tokens: one spelling for each word and tag, quotations matched, reminders dropped."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from .misprints import MISSPELLINGS, repair
 from .reminders import is_reminder
@@ -65,7 +67,7 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     word: str
     start: int
     end: int
@@ -83,6 +85,7 @@ def plain(text: str) -> str:
     return " ".join(text.translate(_PUNCTUATION).replace("''", '"').split())
 
 
+@lru_cache(maxsize=4096)
 def normalise(line: str) -> str:
     """The line with every icon written as 【TAG】, and its misprints mended."""
     return repair(plain(line).translate(_SYMBOLS))

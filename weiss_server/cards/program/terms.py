@@ -52,8 +52,8 @@ BACK_STAGE = (3, 4)
 MIDDLE = (1,)
 
 
-class Part(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A Rust struct."""
+class Part(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """A Rust struct. Parts form no cycles, so the garbage collector need not visit them."""
 
 
 class Variant(Part, frozen=True, tag=lambda name: re.sub(r"(?<=.)([A-Z])", r"_\1", name).lower()):

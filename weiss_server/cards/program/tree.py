@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
+from msgspec.structs import astuple
+
 from .terms import Part
 
 T = TypeVar("T")
@@ -11,15 +13,15 @@ Kinds = tuple[type[Part], ...]
 
 def walk(root: object, skip: Kinds = ()) -> Iterator[Part]:
     """Every part in `root`, a part or a tuple of them, in order. Those of a type in `skip` stay shut."""
-    if isinstance(root, tuple):
-        for item in root:
-            yield from walk(item, skip)
-    elif isinstance(root, Part):
-        yield root
-        if not isinstance(root, skip):
-            for name in root.__struct_fields__:
-                if isinstance(value := getattr(root, name), Part | tuple):
-                    yield from walk(value, skip)
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Part):
+            yield node
+            if not isinstance(node, skip):
+                pending += astuple(node)[::-1]
+        elif isinstance(node, tuple):
+            pending += node[::-1]
 
 
 def rewrite(root: T, change: Callable[[Part], Part], skip: Kinds = ()) -> T:
@@ -31,7 +33,7 @@ def rewrite(root: T, change: Callable[[Part], Part], skip: Kinds = ()) -> T:
         if not isinstance(node, Part):
             return node
         if not isinstance(node, skip):
-            node = type(node)(*[visit(getattr(node, name)) for name in node.__struct_fields__])
+            node = type(node)(*map(visit, astuple(node)))
         return change(node)
 
     return cast(T, visit(root))
