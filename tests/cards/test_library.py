@@ -153,8 +153,10 @@ def test_names_in_text_are_matched_to_the_cards_that_have_them(add_cards, entry)
         entry("A/1-1", name="Ada, Night-Watcher"),
         entry("A/1-2", '【CONT】 All of your "Ada, night watcher" get +1 soul.'),
         entry("A/1-3", '【CONT】 All of your "Ada, Night-Wacher" get +1 soul.'),
+        entry("A/1-4", '【CONT】 All of your "Night-Watcher, Ada" get +1 soul.'),
     )
     clause = library.program(library.find("A/1-2")).abilities[0].body.clauses[0]
     assert clause.targets.filter == p.Named("Ada, Night-Watcher")
-    with pytest.raises(DeckError, match='may mean "Ada, Night-Watcher"'):
-        library.program(library.find("A/1-3"))
+    for number in ("A/1-3", "A/1-4"):
+        with pytest.raises(DeckError, match='may mean "Ada, Night-Watcher"'):
+            library.program(library.find(number))

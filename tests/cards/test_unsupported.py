@@ -41,6 +41,11 @@ REFUSED = {
     ACT + "Your opponent cannot play events from your hand until end of turn.": "another player's",
     ACT + "Your opponent may deal 1 damage to your opponent.": "only the ability's master",
     ACT + "If you have a 《Owl》 character and a 《Cat》 character, draw 1 card.": "counted twice",
+    ACT + "Choose 1 of your red characters, 【REST】 it, choose another of your characters, and 【STAND】 "
+    "it.": "the one chosen before",
+    ACT + f"{MILL}, and at the end of the turn, draw X cards. X is equal to the number of climax among those "
+    "cards.": "counts earlier cards",
+    ACT + "If your level is 1, draw 2 cards, otherwise draw 1 card, and shuffle your deck.": "not understood",
     ACT + "This card gets +1 until end of turn.": "what the card gets",
     "【AUTO】 When this card is put into your opponent's waiting room from the stage, draw 1 card.": "two "
     "masters",

@@ -53,6 +53,10 @@ def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
+def _words_of(text: str) -> list[str]:
+    return sorted(map(letters_of, text.split()))
+
+
 def _spelt(test: type[p.Named | p.HasTrait], wanted: str, known: set[str]) -> p.Filter:
     if wanted in known:
         return test(wanted)
@@ -60,6 +64,7 @@ def _spelt(test: type[p.Named | p.HasTrait], wanted: str, known: set[str]) -> p.
     alike = [spelling for spelling in known if letters and letters_of(spelling) == letters]
     if len(alike) == 1:
         return test(alike[0])
+    alike += [spelling for spelling in known if _words_of(spelling) == _words_of(wanted)]
     if near := sorted(alike) or difflib.get_close_matches(wanted, known, 1, _NEAR):
         raise Unreadable(f'its text names what no card has: "{wanted}", which may mean "{near[0]}"')
     return test(wanted)

@@ -1,7 +1,8 @@
 """Instructions that pick cards or show them: choose, search, look, reveal and declare."""
 
 from .. import program as p
-from .build import ONE, THIS, union, without
+from ..program.tree import walk
+from .build import ONE, OTHER, THIS, union, without
 from .destinations import Destination
 from .moves import flip, move
 from .nouns import Location, Noun, Pick, among_them, other
@@ -34,6 +35,9 @@ def choice(scope: Scope, by: p.Who, pick: Pick, taken: tuple[p.Cards, ...] = ())
         hidden = noun.zone in ("deck", "stock") or (noun.zone == "hand" and who != by)
         require(not hidden, "a choice is made among hidden cards")
         require(who or noun.location.within or not batch, "it does not say whose the cards are")
+    if noun.zone == "stage" and OTHER in walk(noun.test):
+        rivals = {r.cards for r in scope.chosen if r.zone == "stage" and who in (None, r.who)}
+        require(rivals <= {THIS, *taken}, '"other" may leave out this card or the one chosen before')
     into = _remember(scope, pick, who, noun.zone)
     if from_batch:
         scope.chosen_from_batch.append(into)

@@ -44,8 +44,9 @@ def if_done_and(outcome: p.Condition, test: p.Condition, clauses: p.Effects) -> 
     return if_done(outcome, conditional(test, clauses))
 
 
-@rule("clauses", "if <test>, <clauses> , [and] otherwise [,] <clauses:otherwise>")
+@rule("clauses", "if <test>, <clauses> , [and] otherwise [,] <effect:otherwise>")
 def either_way(test: p.Condition, clauses: p.Effects, otherwise: p.Effects) -> p.Effects:
+    """A further clause could belong to the second way or to both, so none may follow."""
     require(not any(isinstance(part, p.If) for part in clauses), '"otherwise" may answer either of two tests')
     return (p.If(test, clauses, otherwise),)
 

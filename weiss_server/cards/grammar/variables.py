@@ -51,7 +51,11 @@ def delay(trigger: p.Trigger | None, effects: p.Effects, this_turn: bool) -> p.D
         not any(isinstance(part, p.Delay | p.Pay | p.Noted | p.DamageDealt | p.Canceled) for part in parts),
         "a delayed ability is too intricate",
     )
-    outer: set[p.Cards] = {p.Var(index) for index in read(effects) - written(effects)}
+    held = read(effects) - written(effects)
+    # The engine forgets a held card that changes zone, so a later count could come out short.
+    measures = (part for part in parts if isinstance(part, p.Quantity))
+    require(not any(read(measure) & held for measure in measures), "a delayed ability counts earlier cards")
+    outer: set[p.Cards] = {p.Var(index) for index in held}
     outer |= {part for part in parts if isinstance(part, p.This | p.Subject | p.Other | p.BattleOpponent)}
     if len(outer) > 1:
         # The engine keeps hold of this card in any case.
