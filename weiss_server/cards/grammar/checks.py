@@ -34,6 +34,9 @@ def check(ability: p.Ability) -> p.Ability:
     for at, part in enumerate(parts):
         if isinstance(part, p.Clause):
             _check_layers(part, "hand" in ability.zones)
+            _check_grants(part.targets, part.changes, ability.zones)
+        elif isinstance(part, p.Modify):
+            _check_grants(part.cards, part.changes, ability.zones)
         elif isinstance(part, p.Pay | p.Act | p.Encore):
             require(len(part.cost) <= MAX_COST_PARTS, f"a cost has more than {MAX_COST_PARTS} parts")
         elif isinstance(part, p.Repeat):
@@ -60,6 +63,15 @@ def check(ability: p.Ability) -> p.Ability:
     if p.Done() in parts:
         require(asked and parts.index(asked) < parts.index(p.Done()), '"if you do" follows no instruction')
     return ability
+
+
+def _check_grants(cards: p.Cards, changes: tuple[p.Change, ...], own_zones: tuple[p.Zone, ...]) -> None:
+    """An ability that could never work where it is given is a sign that the text means something else."""
+    needs = [set(change.ability.zones) for change in changes if isinstance(change, p.AddAbility)]
+    for zones in filter(None, needs):
+        piles = {part.zone for part in walk(cards) if isinstance(part, p.Pile)}
+        places = (set(own_zones) if cards == p.This() else piles) or {"stage"}
+        require(zones & places, "a granted ability does not work where its card is")
 
 
 def _check_layers(clause: p.Clause, in_hand: bool) -> None:

@@ -60,6 +60,9 @@ def from_where_it_went(cards: Referent, whose: p.Who, zone: p.Zone) -> Referent:
 @rule("effect", "<put:by> <moved> <destination>")
 def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> p.Effects:
     require(not isinstance(moved.cards, p.Top), "cards of a pile are taken one at a time")
+    require(
+        moved.plural or "separate" not in destination.text, '"separate" would reach beyond the one card moved'
+    )
     if moved.zone == destination.zone == "stage":
         slots = destination.place.slots if isinstance(destination.place, p.ToStage) else None
         if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
