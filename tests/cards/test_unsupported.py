@@ -49,6 +49,8 @@ REFUSED = {
     ACT + "For each of your characters, choose 1 character in your clock, and put it on separate positions "
     "of your stage.": "beyond the one card",
     '【CONT】 This card gets "【CONT】 This card gets -1 level while in your hand."': "does not work where",
+    ACT + "Choose 1 character in your clock, and return it to your hand. If that card is level 2, draw 1 "
+    "card.": "gone to the hand",
     ACT + "This card gets +1 until end of turn.": "what the card gets",
     "【AUTO】 When this card is put into your opponent's waiting room from the stage, draw 1 card.": "two "
     "masters",

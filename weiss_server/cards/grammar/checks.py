@@ -59,10 +59,24 @@ def check(ability: p.Ability) -> p.Ability:
             require(abs(part.value) < 1_000_000, "a number is out of range")
         if isinstance(part, p.Pay):
             require(p.Done() in parts[at:], "nothing depends on paying the cost")
+    _check_stats_in_hand(parts)
     asked = next((part for part in parts if isinstance(part, p.Effect) and not isinstance(part, p.If)), None)
     if p.Done() in parts:
         require(asked and parts.index(asked) < parts.index(p.Done()), '"if you do" follows no instruction')
     return ability
+
+
+def _check_stats_in_hand(parts: list[p.Part]) -> None:
+    """A card's level can be lower in hand, and the engine would read that in place of the one it had."""
+    in_hand: set[p.Cards] = set()
+    for part in parts:
+        if isinstance(part, p.Move | p.Take) and part.to == p.ToTop("hand"):
+            moved = walk(part.cards, (p.Where,)) if isinstance(part, p.Move) else ()
+            in_hand |= {cards for cards in moved if isinstance(cards, p.Var)}
+            in_hand |= set() if part.into is None else {p.Var(part.into)}
+        elif in_hand and isinstance(part, p.Total | p.Where) and part.cards in in_hand:
+            reads = any(isinstance(inner, p.Total | p.HasStat) for inner in walk(part))
+            require(not reads, "it reads the numbers of a card that has gone to the hand")
 
 
 def _check_grants(cards: p.Cards, changes: tuple[p.Change, ...], own_zones: tuple[p.Zone, ...]) -> None:
