@@ -52,7 +52,7 @@ def test_verifying_and_exporting(server, odd_game, tmp_path):
 
 def test_a_person_plays_a_whole_game_against_a_policy(server, tmp_path):
     (tmp_path / "mine.py").write_text("def act(batch):\n    return batch.legal_ids[-1:]\n")
-    keys = "?\nh\n? tamsin\n? maren\n99\n" + "2\n1\n" * 12 + "1\n" * 2000
+    keys = "?\nh\n? tamsin\n? maren\n99\n" + "1\n1\n2\n" + "1\n" * 2000
     flags = ["--seed=1", "--first=me", "--record", tmp_path / "games"]
     done = run(server, "play", f"{tmp_path}/mine.py:act", *flags, input=keys)
     (file,) = (tmp_path / "games").iterdir()
