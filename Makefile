@@ -59,9 +59,10 @@ mutations: build
 kills: build
 	WEISS_KILLS=200 $(BIN)/pytest tests/server/test_recovery.py -k test_kills --capture=no
 
-# Ten minutes of trainers coming and going.
+# Ten minutes of trainers coming and going, then what an idle daemon and a huge pool cost.
 server-soak: build
 	WEISS_SOAK_SECONDS=600 $(BIN)/pytest tests/server/test_soak.py --capture=no
+	$(BIN)/pytest -m slow tests/server/test_costs.py --capture=no
 
 # Builds the image and runs the compose file.
 docker-test: build
@@ -86,6 +87,7 @@ browser-test: build
 bench: build
 	$(PIP_INSTALL) weiss-sim
 	$(BIN)/python benchmarks/throughput.py
+	$(BIN)/python benchmarks/forks.py
 
 wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist

@@ -1,0 +1,71 @@
+"""What an env costs, and an idle daemon."""
+
+import re
+import time
+from pathlib import Path
+
+import pytest
+from server.processes import family, segments
+
+
+def private_bytes(pid):
+    """The proportional set size without shared memory, whose segments are counted whole instead."""
+    sizes = dict(re.findall(r"(\w+): +(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text()))
+    return 1024 * (int(sizes["Pss"]) - int(sizes["Pss_Shmem"]))
+
+
+def bytes_an_env(daemon, trainer, envs, copy):
+    process = trainer(
+        "server = wc.connect(); print('ready'); hold()\n"
+        f"pool = server.pool({envs}, legal='ids', copy={copy}); batch = pool.reset()\n"
+        "for _ in range(400): batch = pool.step_with('random')\n"
+        "print('played'); hold()"
+    )
+
+    def total():
+        pids = [process.pid, *family(daemon.process.pid)]
+        return sum(map(private_bytes, pids)) + sum(path.stat().st_size for path in segments(daemon.bells))
+
+    assert process.stdout.readline() == "ready\n"
+    before = total()
+    print(file=process.stdin, flush=True)
+    assert process.stdout.readline() == "played\n"
+    each, (pool,) = (total() - before) / envs, daemon.pools()
+    print(f"{each:,.0f} bytes an env, of which {pool['shared_bytes'] / envs:,.0f} are shared memory")
+    assert pool["games"] >= envs
+    assert pool["shared_bytes"] / envs < each
+    return each
+
+
+@pytest.mark.parametrize("copy", [True, False])
+def test_an_env_takes_at_most_32_kb(serve, trainer, copy):
+    assert bytes_an_env(serve("--workers=2"), trainer, 4096, copy) <= 32_000
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("copy", [True, False])
+def test_an_env_of_a_huge_pool_takes_no_more(serve, trainer, copy):
+    sizes = []
+    for envs in (4096, 65_536):
+        daemon = serve("--workers=2")
+        sizes.append(bytes_an_env(daemon, trainer, envs, copy))
+        daemon.process.terminate(), daemon.process.wait()
+    assert sizes[1] <= sizes[0]
+
+
+@pytest.mark.slow
+def test_an_idle_daemon_with_idle_trainers_takes_under_a_hundredth_of_a_core(serve, trainer):
+    daemon = serve("--workers=2")
+    trainers = [trainer("pool = wc.connect().pool(1024); pool.reset(); print(); hold()") for _ in range(4)]
+    assert all(process.stdout.readline() for process in trainers)
+
+    def seconds():
+        threads = (path for pid in family(daemon.process.pid) for path in Path(f"/proc/{pid}/task").iterdir())
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+    before = seconds()
+    time.sleep(20)
+    share = (seconds() - before) / 20
+    print(f"\nThe daemon and its workers took {share:.2%} of a core")
+    assert 0 < share < 0.01
