@@ -1,4 +1,4 @@
-"""What a fork with a redeal costs, in steps of a batch of the same size. docs/performance.md has the method."""
+"""What a fork with a redeal costs, in steps of a batch of the same size."""
 
 import statistics
 import time
