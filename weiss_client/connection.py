@@ -1,5 +1,6 @@
 """A session with a daemon."""
 
+import contextlib
 import fcntl
 import os
 import socket
@@ -113,9 +114,11 @@ class Connection:
         while True:
             if self._socket.poll(_POLL_MS):
                 reply = msgspec.msgpack.decode(self._socket.recv(), type=protocol.Reply)
-                # Any other answers a request that was interrupted, or that nobody waited for.
                 if reply.number == number:
                     return reply
+                # It answers a request that was interrupted, or that nobody waited for.
+                with contextlib.suppress(msgspec.ValidationError):
+                    self._abandoned.append(msgspec.msgpack.decode(reply.value, type=protocol.Opened).pool)
                 continue
             self.check_alive()
             if time.monotonic() > deadline:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import numbers
+import sys
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
@@ -49,7 +50,7 @@ class Pool:
         self._server = server
         self._connection = connection = server._connection
         self._id = opened.pool
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         #: The envs of the last batch, or None for all.
         self._last_ids: Array | None = None
         self._recorder: Recorder | None = None
@@ -71,7 +72,7 @@ class Pool:
         ids, rows = self._select(env_ids)
         seeds = None if episode_seeds is None else arguments.seeds(episode_seeds, "episode_seeds", rows)
         staged = decks is not None or positions is not None
-        with self._turn:
+        with self._turn():
             if staged:
                 builtin = self._connection.welcome.builtin_decks
                 packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
@@ -88,8 +89,8 @@ class Pool:
 
     def send(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> None:
         """Starts a step and returns at once. `env_ids` defaults to the last batch's."""
-        ring = self._open_ring()
-        with self._turn:
+        with self._turn():
+            ring = self._open_ring()
             ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
             ring.perform(lib.Send, 0, rows, ids, integers(actions, "actions", rows))
 
@@ -102,13 +103,12 @@ class Pool:
             raise UsageError(
                 f"timeout must be None or a number of seconds, not {printable(repr(timeout), 100)}"
             )
-        ring = self._open_ring()
-        with self._turn:
+        with self._turn():
+            ring = self._open_ring()
             if not (rows := min(self.batch_size, ring.in_flight)):
                 raise UsageError("no step is in flight: call send() before recv()")
-            batch = ring.run(
-                lib.Receive, 0, rows, None, None, None, math.inf if timeout is None else float(timeout)
-            )
+            seconds = math.inf if timeout is None or timeout > sys.float_info.max else float(timeout)
+            batch = ring.run(lib.Receive, 0, rows, None, None, None, seconds)
             self._last_ids = batch.env_ids.astype(np.int64)
             return self._recorded(ring, batch)
 
@@ -151,7 +151,7 @@ class Pool:
         sources = integers(src_ids, "src_ids", len(targets))
         rows = np.empty((len(targets), 3), np.uint64)
         rows[:, 0], rows[:, 1:] = sources, arguments.seeds(seeds, "seeds", len(targets))
-        with self._turn:
+        with self._turn():
             if staged := self._overlap(sources, targets):
                 distinct, picks = np.unique(sources, return_inverse=True)
                 self._ask(protocol.Load(self._id, targets.tolist(), self.snapshot(distinct), picks.tolist()))
@@ -166,7 +166,7 @@ class Pool:
     def snapshot(self, env_ids: ArrayLike | None = None) -> bytes:
         """The envs' games, hidden cards included, with all that it takes to go on exactly as they would."""
         ids, rows = self._select(env_ids)
-        with self._turn:
+        with self._turn():
             self._open_ring().perform(lib.Settle, 0, rows, ids, None)
             return bytes(self._request(protocol.Save(self._id, self._listed(ids))))
 
@@ -175,7 +175,7 @@ class Pool:
         ids, rows = self._select(env_ids)
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise UsageError(f"snapshot must be the bytes from Pool.snapshot, not {type(snapshot).__name__}")
-        with self._turn:
+        with self._turn():
             self._ask(protocol.Load(self._id, self._listed(ids), bytes(snapshot)))
             return self._run(lib.Restore, 0, rows, ids, None)
 
@@ -201,7 +201,7 @@ class Pool:
 
     def close(self) -> None:
         """Frees the games. Arrays already returned stay readable."""
-        with self._turn:
+        with contextlib.nullcontext() if self._connection.unusable else self._lock:
             self._ring = None
         if self._abandon.detach() and not self._connection.unusable:
             with contextlib.suppress(ServerLost):
@@ -250,6 +250,12 @@ class Pool:
         ids = integers(env_ids, "env_ids")
         return ids, len(ids)
 
+    def _turn(self) -> "threading.RLock":
+        """A forked child must not wait for the lock, since the thread that holds it may be its parent's."""
+        if self._connection.unusable:
+            self._open_ring()
+        return self._lock
+
     def _open_ring(self) -> Ring:
         if self._ring is None:
             raise UsageError("the pool has been closed")
@@ -262,7 +268,7 @@ class Pool:
 
     def _ask(self, message: protocol.Request) -> Any:
         """Waits for the steps under way first, so that the answer owes nothing to timing."""
-        with self._turn:
+        with self._turn():
             self._open_ring().perform(lib.Settle, 0, 0, None, None)
             return self._request(message)
 
@@ -275,8 +281,8 @@ class Pool:
         data: Array | None,
         steps: int | None = None,
     ) -> Batch:
-        ring = self._open_ring()
-        with self._turn:
+        with self._turn():
+            ring = self._open_ring()
             batch = ring.run(order, option, rows, ids, data, steps)
             self._last_ids = None if ids is None else ids.copy()
             return self._recorded(ring, batch)

@@ -29,7 +29,8 @@ async def answer_requests(socket: zmq.asyncio.Socket, host: Host) -> None:
 
 async def _answer(socket: zmq.asyncio.Socket, host: Host, frames: list[bytes]) -> None:
     try:
-        peer, head, body = frames
+        # Ctrl-C between a request's two frames leaves the first in front of the next request.
+        peer, *_, head, body = frames
         envelope = msgspec.msgpack.decode(head, type=protocol.Envelope)
     except _MALFORMED:
         log.warning("dropped a message that is not a request")
