@@ -47,6 +47,12 @@ def shared_server(address: str | None = None, workers: int | None = None) -> Ser
         return _servers[key]
 
 
+def find_server(source: Source) -> Server:
+    if isinstance(source, Server):
+        return source
+    return shared_server(None if source is None else str(user_path(source, "server").absolute()))
+
+
 @contextmanager
 def needs(extra: str) -> Iterator[None]:
     """Goes around the imports of the module `weiss_client.<extra>`."""
@@ -66,9 +72,7 @@ def open_pool(num_envs: int, server: Source, options: Mapping[str, Any], **fixed
         if options.get(name, value) != value:
             given = printable(repr(options[name]), 100)
             raise UsageError(f"this adapter needs the pool option {name}={value!r}, not {given}")
-    if not isinstance(server, Server):
-        server = shared_server(None if server is None else str(user_path(server, "server").absolute()))
-    return server.pool(num_envs, **{**options, **fixed})
+    return find_server(server).pool(num_envs, **{**options, **fixed})
 
 
 def check_render_mode(mode: str | None) -> str | None:

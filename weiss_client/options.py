@@ -59,7 +59,7 @@ class Reward(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Record(Struct, frozen=True, forbid_unknown_fields=True):
     """Where and how often a pool saves replays."""
 
-    directory: str
+    directory: Annotated[str, Meta(min_length=1)]
     #: The share of finished episodes that are saved.
     rate: Annotated[float, Meta(ge=0, le=1)] = 1.0
     #: In place of the whole replay, one for each of these seats, with only what that seat saw.

@@ -38,7 +38,7 @@ def _failure(error: BaseException) -> str:
 
 def load(policy: AnyPolicy) -> Policy | Function:
     """A module is looked for in the working directory too."""
-    if callable(policy) or policy in get_args(Policy):
+    if callable(policy) or (isinstance(policy, str) and policy in get_args(Policy)):
         return cast(Policy | Function, policy)
     source, _, name = policy.rpartition(":") if isinstance(policy, str) else ("", "", "")
     if not (source and name):

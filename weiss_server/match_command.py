@@ -1,30 +1,28 @@
 """`weiss-server match`."""
 
 import contextlib
-import os
+import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 import click
 from rich.console import Console
 
 import weiss_client as wc
-from weiss_client.files import write_atomically
+from weiss_client.files import check_writable, write_atomically
+from weiss_client.options import Policy
 from weiss_client.policies import AnyPolicy
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-
-
-def _check_output(path: Path) -> None:
-    """A match may take hours, so a file that cannot be written is found out first."""
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise wc.UsageError(f"cannot write {path}: {folder} is not a folder that this user can write to")
+#: The path of a policy's file may hold an @, and that of a deck a colon.
+_ENTRY = re.compile(rf"({'|'.join(get_args(Policy))}|.+?:[^\W\d]\w*)(?:@(.*))?")
 
 
 def _entry(text: str) -> AnyPolicy | tuple[AnyPolicy, str]:
-    policy, at, deck = text.partition("@")
-    return (policy, deck) if at else policy
+    found = _ENTRY.fullmatch(text)
+    return (found[1], found[2]) if found and found[2] is not None else text
 
 
 @click.command()
@@ -103,15 +101,24 @@ def match(
         raise wc.UsageError(f"the heat map is an SVG image, so name it {heatmap.with_suffix('.svg')}")
     to_terminal = outputs.pop(Path("-"), None)
     for path in outputs:
-        _check_output(path)
-    with wc.connect(address) if address else contextlib.nullcontext() as server:
+        if _ENTRY.fullmatch(str(path)):
+            raise wc.UsageError(f"{path} is a policy, and was taken for a file: name the policies first")
+        check_writable(path)
+    # What a policy prints must not end up in the JSON or the CSV.
+    with (
+        wc.connect(address) if address else contextlib.nullcontext() as server,
+        contextlib.redirect_stdout(sys.stderr if to_terminal else sys.stdout),
+    ):
         entries = [_entry(policy) for policy in policies]
         result = wc.match(
             entries, decks, games=games, seed=seed, server=server, ray=ray, progress=True, **options
         )
-    if to_terminal:
-        click.echo(to_terminal(result), nl=False)
-    else:
-        Console().print(result)
-    for path, form in outputs.items():
-        write_atomically(path, form(result).encode())
+    # Neither a closed pipe nor a full disk may lose the results in both places.
+    try:
+        for path, form in outputs.items():
+            write_atomically(path, form(result).encode())
+    finally:
+        if to_terminal:
+            click.echo(to_terminal(result), nl=False)
+        else:
+            Console().print(result)

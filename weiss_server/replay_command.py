@@ -47,7 +47,7 @@ def _show(replay: replays.Replay, scene: Scene, log: list[str]) -> None:
 
 def _step_through(replay: replays.Replay) -> None:
     story = list(scenes(replay))
-    if not sys.stdin.isatty():
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return _show(replay, story[-1], [line for scene in story for line in scene.log])
     shown, index, last = -1, 0, len(story) - 1
     while True:
@@ -76,11 +76,13 @@ def _step_through(replay: replays.Replay) -> None:
 def replay(
     file: Path, seat: int | None, html: Path | None, export: Path | None, verify: bool, cards: str | None
 ) -> None:
-    """Step through a replay. If the input is not a terminal, print its whole log."""
+    """Step through a replay. Into a pipe or a file, print its whole log."""
     if export and seat is None:
         raise click.UsageError("--export needs --seat.")
     if any(path and path.resolve() == file.resolve() for path in (html, export)):
         raise click.UsageError("That would overwrite the replay itself.")
+    if html and export and html.resolve() == export.resolve():
+        raise click.UsageError("--html and --export must each have a file of their own.")
     whole = replays.load(file)
     seen = whole if seat is None else replays.seen_by(whole, seat)
     if verify:

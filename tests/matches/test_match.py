@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -121,6 +122,8 @@ def test_pairing_narrows_the_interval_when_the_first_turn_decides():
         ),
         ({"policies": ["random", lambda batch: None]}, "<lambda> gave wrong actions"),
         ({"decks": ["aggro", "nothing"]}, "'nothing' is not a built-in deck"),
+        ({"policies": ["random", np.zeros(3)]}, "a policy must be"),
+        ({"server": 5}, "server must be a path"),
         ({"games": 3}, "games must be even"),
         ({"opponent": "random"}, "no option 'opponent'"),
     ],
@@ -152,6 +155,30 @@ def test_the_command_keeps_names_as_text_in_every_form(server, tmp_path):
     assert [row["wins"] for row in report["pairings"]] == [int(row["wins"]) for row in rows]
     refused = run("first@aggro", "random", "--csv=mine.py/r.csv")
     assert refused.returncode == 1 and refused.stderr.startswith("Error: cannot write")
+
+
+def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(server, tmp_path):
+    (policy := tmp_path / "me@lab" / "mine.py").parent.mkdir()
+    policy.write_text("print('loading')\ndef act(batch):\n    return batch.masks.argmax(1)\n")
+
+    def run(*arguments, stdout=subprocess.PIPE):
+        command = [*COMMAND, "match", "--games=2", f"--address={server.address}", *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, stdout=stdout, stderr=subprocess.PIPE, text=True, timeout=PATIENCE
+        )
+
+    done = run(f"{policy}:act@memory", "first", "--json")
+    assert {row["name"] for row in json.loads(done.stdout)["standings"]} == {
+        f"{policy}:act@memory",
+        "first@aggro",
+    }
+    assert "loading" in done.stderr
+    assert "heuristic is a policy" in run("--json", "heuristic", "random", "first").stderr
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed:
+        run("random", "first", "--json=kept.json", stdout=closed)
+    assert json.loads((tmp_path / "kept.json").read_text())["first_player"]["games"] == 2
 
 
 def test_the_search_example_runs():

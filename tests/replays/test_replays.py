@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 from pathlib import Path
 
@@ -245,3 +246,49 @@ def test_compat_samples_replays(server, tmp_path, monkeypatch, options, files):
             buffers.step_first_legal()
     saved = [replays.load(path) for path in (tmp_path / "replays").iterdir()]
     assert [replay.episode is None for replay in saved] == [bool(options)] * files
+
+
+def test_an_episode_that_ends_again_after_a_restore_keeps_both_replays(server, tmp_path):
+    with server.pool(1, seed=1, autoreset="disabled", record=tmp_path) as pool:
+        pool.reset()
+        start, lengths = pool.snapshot(), []
+        for policy in ("heuristic", "random"):
+            pool.restore(None, start)
+            lengths.append((pool.rollout(2000, policy).actions >= 0).sum())
+    again, first = sorted(tmp_path.iterdir())
+    assert again.stem == f"{first.stem}-take2" and lengths[0] != lengths[1]
+    assert [len(replays.to_arrays(file, server=server)["obs"]) for file in (first, again)] == lengths
+
+
+def test_a_path_serves_as_a_replay_and_an_address_as_a_server(server, record, tmp_path):
+    (file,) = record()
+    replay = replays.load(file)
+    assert replays.seen_by(file, 0) == replays.seen_by(replay, 0)
+    assert replays.to_html(file) == replays.to_html(replay)
+    replays.save(file, longest := tmp_path / ("n" * 255))
+    assert replays.load(longest) == replay
+    assert replays.verify(file, server=server.address) is None
+    for call in (replays.to_arrays, replays.to_html):
+        with pytest.raises(wc.UsageError, match="must be a path, not NoneType"):
+            call(None)
+    with pytest.raises(wc.UsageError, match="record: directory"):
+        server.pool(1, record="")
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    replay = replays.load(SAMPLE)
+    replay.frames = replay.frames[:1]
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        replays.save(replay, pipe)
+        assert pipe.is_fifo() and gzip.decompress(reader.read()) == msgspec.json.encode(replay)
+
+
+@pytest.mark.parametrize("sign", [0, -1])
+def test_a_replay_with_a_hidden_character_is_corrupt(tmp_path, sign):
+    replay = replays.load(SAMPLE)
+    stages = (side.stage or () for frame in replay.frames for side in frame.sides)
+    next(one for stage in stages for one in stage if one).card *= sign
+    replays.save(replay, tmp_path / "odd.replay")
+    with pytest.raises(wc.UsageError, match="is corrupt"):
+        replays.load(tmp_path / "odd.replay")

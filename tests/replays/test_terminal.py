@@ -1,9 +1,11 @@
 """`replay` and `play`, as a person meets them."""
 
+import contextlib
 import os
 import pty
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from server.processes import COMMAND, PATIENCE
 
@@ -13,21 +15,39 @@ from weiss_client import replays
 def run(server, *arguments, **options):
     variables = os.environ | {"WEISS_ADDRESS": server.address, "NO_COLOR": "1"}
     command = [*COMMAND, *map(str, arguments)]
-    options = options or {"input": ""}
-    return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=PATIENCE, **options)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | (options or {"input": ""})
+    return subprocess.run(command, env=variables, text=True, timeout=PATIENCE, **options)
+
+
+def run_at_terminal(server, keys, *arguments, streams=("stdin", "stdout", "stderr")):
+    """Returns the finished process, and what the screen showed."""
+    screen, terminal = pty.openpty()
+    os.write(screen, keys)
+
+    def read():
+        shown = b""
+        with contextlib.suppress(OSError), os.fdopen(screen, "rb", 0) as file:
+            while part := file.read(4096):
+                shown += part
+        return shown.decode()
+
+    with ThreadPoolExecutor() as threads, os.fdopen(terminal, "rb", 0) as file:
+        shown = threads.submit(read)
+        done = run(server, *arguments, **dict.fromkeys(streams, file))
+    return done, shown.result()
 
 
 def test_stepping_through_at_a_terminal(server, odd_game, odd_name):
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"\n\nb\nwhat\n9\nt\ne\n\n")
-    try:
-        done = run(server, "replay", odd_game()[0], stdin=terminal)
-    finally:
-        os.close(keyboard), os.close(terminal)
-    places = [tuple(map(int, place)) for place in re.findall(r"(\d+)/(\d+) \[Enter", done.stdout)]
+    done, shown = run_at_terminal(server, b"\n\nb\nwhat\n9\nt\ne\n\n", "replay", odd_game()[0])
+    places = [tuple(map(int, place)) for place in re.findall(r"(\d+)/(\d+) \[Enter", shown)]
     assert done.returncode == 0 and [at for at, _ in places[:6]] == [1, 2, 3, 2, 2, 9]
-    assert 9 < places[6][0] < places[7][0] == places[7][1] and "wins: the other" in done.stdout
-    assert odd_name.replace("\x1b", "\ufffd") in done.stdout and "\x1b" not in done.stdout
+    assert 9 < places[6][0] < places[7][0] == places[7][1] and "wins: the other" in shown
+    assert odd_name.replace("\x1b", "\ufffd") in shown and "\x1b" not in shown
+
+
+def test_the_log_goes_into_a_pipe_without_waiting_for_a_key(server, odd_game):
+    done, _ = run_at_terminal(server, b"", "replay", odd_game()[0], streams=["stdin"])
+    assert done.returncode == 0 and "wins: the other" in done.stdout and "[Enter" not in done.stdout
 
 
 def test_verifying_and_exporting(server, odd_game, tmp_path):
@@ -45,6 +65,7 @@ def test_verifying_and_exporting(server, odd_game, tmp_path):
         ([file, "--verify", "--cards", stronger], "Error: decision 0 (turn 3, main phase, seat 0 chose"),
         ([page], "is not a replay"),
         ([file, "--html", file], "overwrite the replay"),
+        ([file, "--seat=0", "--html", page, "--export", page], "a file of their own"),
     ):
         done = run(server, "replay", *arguments)
         assert done.returncode and cause in done.stderr and "Traceback" not in done.stderr

@@ -13,12 +13,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from .. import policies
-from ..adapters import shared_server
+from ..adapters import Source, find_server
 from ..arguments import Array
 from ..decks import Deck
 from ..errors import UsageError
 from ..inputs import integer, printable
-from ..server import Server
 from .games import Entrant, GameSet, Hall
 from .results import MatchResult
 
@@ -36,7 +35,7 @@ def match(
     *,
     games: int = 400,
     seed: int = 0,
-    server: Server | None = None,
+    server: Source = None,
     ray: str | None = None,
     progress: bool = False,
     **options: Any,
@@ -48,7 +47,7 @@ def match(
             of its own seat's decisions to an action a row. It enters with each of `decks`, unless it is given
             as (policy, deck).
         games: For each pairing. It must be even.
-        server: By default the daemon at WEISS_ADDRESS, if that is set, or else a private one.
+        server: A server or its address. By default that in WEISS_ADDRESS, or else a private daemon.
         ray: The address of a Ray cluster to play on instead, such as "auto".
         options: Those of a pool's that `OPTIONS` lists.
     """
@@ -78,7 +77,7 @@ def match(
     with contextlib.ExitStack() as stack:
         finished: Iterator[tuple[GameSet, Array]]
         if ray is None:
-            hall = Hall(server or shared_server(), entrants, seeds, options)
+            hall = Hall(find_server(server), entrants, seeds, options)
             hall.check()
             finished = ((games_set, hall.play(games_set)) for games_set in sets)
         else:

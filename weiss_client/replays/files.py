@@ -14,15 +14,22 @@ from .schema import FORMAT, VERSION, Replay, cards_in
 
 MAX_BYTES = 256 << 20
 
+#: A replay, or the path of one.
+Source = Replay | str | os.PathLike[str]
+
 
 class _Heading(msgspec.Struct):
     format: object = None
     version: object = None
 
 
-def save(replay: Replay, path: str | os.PathLike[str], *, compress: bool = True) -> None:
+def as_replay(source: Source) -> Replay:
+    return source if isinstance(source, Replay) else load(source)
+
+
+def save(replay: Source, path: str | os.PathLike[str], *, compress: bool = True) -> None:
     """Writes it atomically."""
-    data = msgspec.json.encode(replay)
+    data = msgspec.json.encode(as_replay(replay))
     write_atomically(
         user_path(path, "the replay's path"), gzip.compress(data, 4, mtime=0) if compress else data
     )

@@ -7,6 +7,7 @@ from importlib import resources
 import msgspec
 from msgspec import structs
 
+from .files import Source, as_replay
 from .schema import Replay
 from .secrecy import frames_seen_by
 from .words import card_lines, scenes
@@ -21,8 +22,9 @@ def _eyes(replay: Replay) -> list[tuple[Replay, list[int]]]:
     return choices
 
 
-def to_html(replay: Replay) -> str:
+def to_html(replay: Source) -> str:
     """The page holds all that the replay does, so make it from `seen_by` to keep the other seat's secrets."""
+    replay = as_replay(replay)
     story = {
         "cards": {id: {"color": card.color, "lines": card_lines(card)} for id, card in replay.cards.items()},
         "eyes": [

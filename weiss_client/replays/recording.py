@@ -1,5 +1,6 @@
 """Saving a pool's finished episodes as replays."""
 
+import itertools
 import os
 import secrets
 import time
@@ -37,10 +38,17 @@ class Recorder:
 
     def keep(self, replay: Replay, env: int, episode: int) -> None:
         """The step that ended the game has been taken, so a failure here is only a warning."""
-        name = f"{self._run}-env{env:04}-episode{episode:06}"
-        versions = {f"{name}-seat{seat}": seen_by(replay, seat) for seat in self.options.seats or ()}
+        versions = {f"-seat{seat}": seen_by(replay, seat) for seat in self.options.seats or ()} or {
+            "": replay
+        }
+        # A restore takes an env back to an earlier episode number.
+        for take in itertools.count(1):
+            name = f"{self._run}-env{env:04}-episode{episode:06}" + f"-take{take}" * (take > 1)
+            files = {self._directory / f"{name}{end}.replay": version for end, version in versions.items()}
+            if not any(map(os.path.exists, files)):
+                break
         try:
-            for stem, version in (versions or {name: replay}).items():
-                save(version, self._directory / f"{stem}.replay", compress=self.options.compress)
+            for path, version in files.items():
+                save(version, path, compress=self.options.compress)
         except UsageError as error:
             warnings.warn(f"a replay is lost: {error}", stacklevel=5)

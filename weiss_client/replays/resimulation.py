@@ -14,20 +14,18 @@ from ..arguments import Array
 from ..batch import Batch
 from ..errors import UsageError
 from ..inputs import printable
-from .files import load
+from .files import Source, as_replay
 from .schema import Replay
 
 if TYPE_CHECKING:
+    from ..adapters import Source as ServerSource
     from ..pool import Pool
-    from ..server import Server
 
 #: Stands for an illegal action that lost the game.
 _FORFEIT = 0xFFFF
 _ENVS = 256
 _COLUMNS = ("obs", "masks", "actor", "decision_kind")
 _SETTINGS = {"rules", "first_player", "max_decisions", "allow_unsupported", "spec_version"}
-
-Source = Replay | str | os.PathLike[str]
 
 
 class Difference(NamedTuple):
@@ -45,7 +43,7 @@ class _Diverged(Exception):
 
 
 def _whole(source: Source) -> Replay:
-    replay = source if isinstance(source, Replay) else load(source)
+    replay = as_replay(source)
     if replay.episode is None:
         raise UsageError(f"a replay of what seat {replay.seat} saw has no seed, so it cannot be played again")
     if unknown := set(replay.settings) - _SETTINGS:
@@ -54,13 +52,12 @@ def _whole(source: Source) -> Replay:
 
 
 @contextlib.contextmanager
-def _pool(replays: Sequence[Replay], server: "Server | None", options: dict[str, Any]) -> Iterator["Pool"]:
+def _pool(replays: Sequence[Replay], server: "ServerSource", options: dict[str, Any]) -> Iterator["Pool"]:
     """They share their settings. Each env has its replay's cards staged."""
-    from ..adapters import shared_server  # The pool imports this package.
+    from ..adapters import find_server  # The pool imports this package.
 
     fixed: dict[str, Any] = {"autoreset": "disabled", "skip_forced": False, "on_illegal": "lose"}
-    host = server or shared_server()
-    with host.pool(len(replays), **replays[0].settings | options | fixed) as pool:
+    with find_server(server).pool(len(replays), **replays[0].settings | options | fixed) as pool:
         numbers = [{id: card.number for id, card in replay.cards.items()} for replay in replays]
         openings = [replay.episode.opening for replay in replays if replay.episode]
         pool._ask(protocol.Begin(pool._id, openings, numbers))
@@ -101,7 +98,7 @@ def _play(pool: "Pool", replays: Sequence[Replay], every_frame: bool) -> Iterato
 
 
 def verify(
-    replay: Source, *, server: "Server | None" = None, cards: str | os.PathLike[str] | None = None
+    replay: Source, *, server: "ServerSource" = None, cards: str | os.PathLike[str] | None = None
 ) -> Difference | None:
     """Plays it again under today's rules, and returns the first decision that differs, if any does.
 
@@ -121,7 +118,7 @@ def verify(
 def to_arrays(
     replays: Iterable[Source] | Source,
     *,
-    server: "Server | None" = None,
+    server: "ServerSource" = None,
     cards: str | os.PathLike[str] | None = None,
     obs_dtype: str = "int16",
     forced: bool = False,
@@ -130,7 +127,7 @@ def to_arrays(
 
     The keys are `obs`, `masks`, `actor`, `decision_kind`, `actions`, `replay` (its index) and `winner`.
     """
-    sources = [replays] if isinstance(replays, Replay | str | os.PathLike) else replays
+    sources = replays if isinstance(replays, Iterable) and not isinstance(replays, str) else [replays]
     parts: list[dict[str, Array]] = []
     start = 0
     for _, alike in itertools.groupby(

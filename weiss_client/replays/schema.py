@@ -33,7 +33,7 @@ class Card(Struct):
 
 
 class Character(Struct):
-    card: Shown
+    card: Annotated[int, Meta(ge=1)]
     state: Literal["stand", "rest", "reverse"]
     power: int
     soul: int

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from ..errors import UsageError
 from ..inputs import integer
+from .files import Source, as_replay
 from .schema import PILES, Event, Frame, Replay, Side, cards_in, tables
 
 #: Every card in these is face up. The level zone, memory and markers may hold face-down ones.
@@ -65,8 +66,9 @@ def frames_seen_by(frames: list[Frame], seat: int) -> Iterator[tuple[int, Frame]
         events, before = [], now
 
 
-def seen_by(replay: Replay, seat: int) -> Replay:
+def seen_by(replay: Source, seat: int) -> Replay:
     """It has no seed, no deck list, and no card or decision that was hidden from the seat."""
+    replay = as_replay(replay)
     if integer(seat, "seat", 0, 1) == replay.seat:
         return replay
     if replay.seat is not None:
