@@ -12,6 +12,7 @@ from rich.console import Console
 
 import weiss_client as wc
 from weiss_client.files import check_writable, write_atomically
+from weiss_client.inputs import user_path
 from weiss_client.options import Policy
 from weiss_client.policies import AnyPolicy
 
@@ -94,7 +95,7 @@ def match(
         (csv_file, wc.MatchResult.to_csv),
         (heatmap, wc.MatchResult.to_svg),
     ]
-    outputs = {path: form for path, form in forms if path}
+    outputs = {user_path(path, "the output file"): form for path, form in forms if path}
     if len(outputs) < sum(bool(path) for path, _ in forms):
         raise wc.UsageError("--json, --csv and --heatmap must each have a file of their own")
     if heatmap and heatmap.suffix.lower() not in (".svg", ""):

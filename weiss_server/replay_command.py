@@ -1,5 +1,6 @@
 """`weiss-server replay`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from msgspec import structs
 
 from weiss_client import replays
 from weiss_client.files import write_atomically
-from weiss_client.inputs import printable
+from weiss_client.inputs import printable, user_path
 from weiss_client.render import render
 from weiss_client.replays.schema import PILES
 from weiss_client.replays.words import Scene, scenes
@@ -79,9 +80,11 @@ def replay(
     """Step through a replay. Into a pipe or a file, print its whole log."""
     if export and seat is None:
         raise click.UsageError("--export needs --seat.")
-    if any(path and path.resolve() == file.resolve() for path in (html, export)):
+    html, export = html and user_path(html, "--html"), export and user_path(export, "--export")
+    outputs = [os.path.realpath(path) for path in (html, export) if path]
+    if os.path.realpath(user_path(file, "the replay's path")) in outputs:
         raise click.UsageError("That would overwrite the replay itself.")
-    if html and export and html.resolve() == export.resolve():
+    if len(set(outputs)) < len(outputs):
         raise click.UsageError("--html and --export must each have a file of their own.")
     whole = replays.load(file)
     seen = whole if seat is None else replays.seen_by(whole, seat)

@@ -157,7 +157,8 @@ def test_the_command_keeps_names_as_text_in_every_form(server, tmp_path):
     assert refused.returncode == 1 and refused.stderr.startswith("Error: cannot write")
 
 
-def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(server, tmp_path):
+def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
     (policy := tmp_path / "me@lab" / "mine.py").parent.mkdir()
     policy.write_text("print('loading')\ndef act(batch):\n    return batch.masks.argmax(1)\n")
 
@@ -177,7 +178,7 @@ def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(serve
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "w") as closed:
-        run("random", "first", "--json=kept.json", stdout=closed)
+        run("random", "first", "--json=~/kept.json", stdout=closed)
     assert json.loads((tmp_path / "kept.json").read_text())["first_player"]["games"] == 2
 
 

@@ -50,11 +50,22 @@ def test_the_log_goes_into_a_pipe_without_waiting_for_a_key(server, odd_game):
     assert done.returncode == 0 and "wins: the other" in done.stdout and "[Enter" not in done.stdout
 
 
-def test_verifying_and_exporting(server, odd_game, tmp_path):
+def test_verifying_and_exporting(server, odd_game, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (loop := tmp_path / "loop").symlink_to("loop")
     (file, library), (_, stronger) = odd_game(), odd_game(power=2000)
     page, export = tmp_path / "page.html", tmp_path / "mine.replay"
     done = run(
-        server, "replay", file, "--verify", "--cards", library, "--seat=0", "--html", page, "--export", export
+        server,
+        "replay",
+        file,
+        "--verify",
+        "--cards",
+        library,
+        "--seat=0",
+        "--html=~/page.html",
+        "--export",
+        export,
     )
     assert done.returncode == 0 and "decisions play out the same" in done.stdout
     assert (
@@ -64,6 +75,7 @@ def test_verifying_and_exporting(server, odd_game, tmp_path):
     for arguments, cause in (
         ([file, "--verify", "--cards", stronger], "Error: decision 0 (turn 3, main phase, seat 0 chose"),
         ([page], "is not a replay"),
+        ([loop, "--html", page], "cannot read"),
         ([file, "--html", file], "overwrite the replay"),
         ([file, "--seat=0", "--html", page, "--export", page], "a file of their own"),
     ):
