@@ -86,6 +86,7 @@ impl Slot {
 
 /// One physical card of a game. A seat's cards are numbered in order of library id, so copies are neighbours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[repr(transparent)]
 pub struct Card(u8);
 
 impl Card {
@@ -105,6 +106,12 @@ impl Card {
         Seat(self.0 & 64 != 0)
     }
 
+    /// Its number among its owner's cards. A card's byte has this in its low six bits.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0 & 63)
+    }
+
     fn bit(self) -> u64 {
         1 << (self.0 & 63)
     }
@@ -116,6 +123,14 @@ pub struct PerCard<T>([T; 128]);
 impl<T: Copy + Default> Default for PerCard<T> {
     fn default() -> Self {
         PerCard([T::default(); 128])
+    }
+}
+
+impl<T> PerCard<T> {
+    /// The seat's half, by [`Card::index`].
+    #[inline]
+    pub(crate) fn of(&self, seat: Seat) -> &[T; 64] {
+        &self.0.as_chunks().0[seat.index()]
     }
 }
 

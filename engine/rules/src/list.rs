@@ -25,6 +25,18 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.len == 0
     }
 
+    /// Without a branch.
+    #[inline]
+    pub fn last_or(&self, otherwise: T) -> T {
+        std::hint::select_unpredictable(self.len == 0, otherwise, self.items[self.len().saturating_sub(1)])
+    }
+
+    /// The first `M` places, of which those past the end hold anything.
+    #[inline]
+    pub fn padded<const M: usize>(&self) -> &[T; M] {
+        self.items.first_chunk().expect("the list has that many places")
+    }
+
     /// For a list that cannot fill up.
     pub fn push(&mut self, item: T) {
         self.items[usize::from(self.len)] = item;

@@ -31,11 +31,11 @@ impl Table<'_> {
         let (board, known) = (&self.game.board, &self.game.knowledge[chooser]);
         let mut options = List::default();
         for seat in chooser.and_other() {
-            for &zone in Zone::VARIANTS {
+            let holds_any = |zone| u32::from((cards & board.all_in(zone)).bits(seat) != 0) << zone as u32;
+            let mut zones: u32 = Zone::VARIANTS.iter().copied().map(holds_any).sum();
+            while let Some(&zone) = Zone::VARIANTS.get(zones.trailing_zeros() as usize) {
+                zones &= zones - 1;
                 let mut left = cards & board.cards_in(seat, zone);
-                if left.is_empty() {
-                    continue;
-                }
                 if zone == Zone::Stage {
                     let stage = board.pile(seat, zone);
                     let in_slot = |slot| {

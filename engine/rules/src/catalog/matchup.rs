@@ -8,6 +8,8 @@ use crate::program::{CardProgram, Color, Filter, Icon, Kind, Zone};
 use crate::settings::Rules;
 use strum::{EnumCount, VariantArray};
 
+pub(crate) const TABULATED: usize = 8;
+
 /// The printed numbers that play reads most.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Face {
@@ -42,6 +44,14 @@ pub(crate) struct Acts {
 pub struct Matchup {
     pub(crate) ids: PerCard<u16>,
     pub(crate) faces: PerCard<Face>,
+    /// The faces' levels and costs again, as columns.
+    pub(crate) levels: PerCard<u16>,
+    pub(crate) costs: PerCard<u16>,
+    /// The cards whose printed level, and whose printed cost, is at most each number below [`TABULATED`].
+    pub(crate) level_at_most: [CardSet; TABULATED],
+    pub(crate) cost_at_most: [CardSet; TABULATED],
+    /// Those with a higher level or cost than that.
+    pub(crate) untabulated: CardSet,
     pub(crate) cards: CardSet,
     pub(crate) characters: CardSet,
     pub(crate) events: CardSet,
@@ -113,7 +123,7 @@ impl Matchup {
         own.sort_by_key(|ability| !is_cont(ability));
         let conts_end = start + own.partition_point(is_cont) as u16;
         for card in copies {
-            self.ids[card] = id;
+            (self.ids[card], self.levels[card], self.costs[card]) = (id, level.into(), cost.into());
             self.faces[card] = Face {
                 power,
                 level,
@@ -125,6 +135,12 @@ impl Matchup {
             self.ability_ranges[card] = [start, conts_end, self.abilities.len() as u16];
         }
         self.cards |= copies;
+        for (table, number) in [(&mut self.level_at_most, level), (&mut self.cost_at_most, cost)] {
+            table.iter_mut().skip(number.into()).for_each(|cards| *cards |= copies);
+            if usize::from(number) >= TABULATED {
+                self.untabulated |= copies;
+            }
+        }
         self.colors[color as usize] |= copies;
         match kind {
             Kind::Character => self.characters |= copies,

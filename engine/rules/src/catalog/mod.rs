@@ -10,8 +10,8 @@ pub(crate) mod purpose;
 pub(crate) mod reads;
 
 pub use code::AbilityId;
-pub(crate) use matchup::Face;
 pub use matchup::Matchup;
+pub(crate) use matchup::{Face, TABULATED};
 
 use crate::program::{CardProgram, Filter, Icon};
 use code::{AbilityCode, AbilityKind};

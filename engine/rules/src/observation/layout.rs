@@ -264,6 +264,7 @@ impl<T: Cell> Observation<T> {
     };
 
     /// In two parts, because glibc fills 2 KB or more with a string instruction that is slow at this size.
+    #[inline(always)]
     pub(super) fn clear(&mut self) {
         (self.own, self.opponent) = (SideSection::BLANK, SideSection::BLANK);
         let rest = std::hint::black_box(self);

@@ -3,9 +3,11 @@
 mod choice;
 mod known;
 mod layout;
+mod lister;
 mod side;
 
 pub use layout::*;
+pub use lister::{Column, Lister, OneByOne};
 
 use crate::catalog::code::Alteration;
 use crate::ids::{Card, CardSet, Seat};
@@ -42,11 +44,24 @@ impl Game {
         visibility: Visibility,
         into: &mut Observation<T>,
     ) -> u32 {
+        self.observe_with(setup, viewer, visibility, into, OneByOne::default())
+    }
+
+    /// As [`Self::observe`]. It is inlined whole, so that it is built for the caller's processor features.
+    #[inline(always)]
+    pub fn observe_with<T: Cell>(
+        &self,
+        setup: Setup,
+        viewer: Seat,
+        visibility: Visibility,
+        into: &mut Observation<T>,
+        lister: impl Lister,
+    ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
         into.clear();
-        observer.side(viewer, &mut into.own);
-        observer.side(viewer.other(), &mut into.opponent);
-        observer.hand(&mut into.hand);
+        observer.side(viewer, &mut into.own, lister);
+        observer.side(viewer.other(), &mut into.opponent, lister);
+        observer.hand(&mut into.hand, lister);
         observer.progress(&mut into.game);
         if let Some(decision) = self.decision().filter(|decision| decision.seat == viewer) {
             observer.choice(decision, &mut into.choice);
@@ -89,31 +104,36 @@ impl<'a> Observer<'a> {
         T::from(if value < 0 { i16::MIN } else { i16::MAX })
     }
 
-    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>) {
-        let (game, matchup) = (self.game, self.setup.matchup);
-        let hand = game.board.pile(self.viewer, Zone::Hand);
-        for (index, &card) in hand.iter().enumerate() {
-            into.card[index] = self.id(card);
-            into.level[index] = small(matchup.faces[card].level.into());
-            into.cost[index] = small(matchup.faces[card].cost.into());
+    #[inline(always)]
+    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, lister: impl Lister) {
+        let (game, matchup, viewer) = (self.game, self.setup.matchup, self.viewer);
+        let (hand, cards) = (game.board.pile(viewer, Zone::Hand), game.board.cards_in(viewer, Zone::Hand));
+        lister.look_up(matchup.ids.of(viewer), hand, &mut into.card);
+        lister.look_up(matchup.levels.of(viewer), hand, &mut into.level);
+        lister.look_up(matchup.costs.of(viewer), hand, &mut into.cost);
+        let mut exposed = (game.knowledge[viewer.other()].in_pile & cards).bits(viewer);
+        if exposed != 0 {
+            for (cell, &card) in into.flags.iter_mut().zip(hand.iter()) {
+                // The opponent knows of so many copies, not of these ones, so the first take the mark.
+                let known = exposed & matchup.copies(card).bits(viewer);
+                exposed ^= known & known.wrapping_neg();
+                *cell = small(2 * usize::from(known != 0));
+            }
         }
-        let cards = game.board.cards_in(self.viewer, Zone::Hand);
-        let mut exposed = game.knowledge[self.viewer.other()].in_pile & cards;
-        if (exposed | ((game.derived.altered | game.decision.mulligan_picks) & cards)).is_empty() {
-            return;
-        }
-        for (index, &card) in hand.iter().enumerate() {
+        for card in ((game.derived.altered | game.decision.mulligan_picks) & cards).owned_by(viewer) {
+            let index = game.board.height(card);
             into.level[index] = self.large(game.stat(self.setup, card, Stat::Level));
             into.cost[index] = self.large(game.stat(self.setup, card, Stat::Cost));
-            // The opponent knows of so many copies, not of these ones, so the first take the mark.
-            let is_known = matchup.copy_among(card, exposed).inspect(|&copy| exposed.remove(copy)).is_some();
             let flags = [Flag::CannotBePlayed, Flag::CannotUseBackup, Flag::IgnoresColor]
                 .map(|flag| game.has_flag(card, flag));
-            let bits = [game.decision.mulligan_picks.has(card), is_known].into_iter().chain(flags);
+            let bits = [game.decision.mulligan_picks.has(card), into.flags[index] != T::ZERO]
+                .into_iter()
+                .chain(flags);
             into.flags[index] = small(bits.enumerate().map(|(bit, set)| usize::from(set) << bit).sum());
         }
     }
 
+    #[inline(always)]
     fn progress<T: Cell>(&mut self, into: &mut GameSection<T>) {
         let game = self.game;
         let own_turn = game.turn_player == self.viewer;

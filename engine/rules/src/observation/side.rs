@@ -1,26 +1,26 @@
 //! One player's side of the table.
 
-use super::{Cell, GRANTS_SHOWN, Observer, SideSection, small};
+use super::{Cell, GRANTS_SHOWN, Lister, Observer, SideSection, small};
 use crate::catalog::code::Alteration;
-use crate::ids::{Card, Seat, Slot};
+use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
 use strum::VariantArray;
 
 const FLAGS_PER_CELL: usize = 15;
 
 impl Observer<'_> {
-    pub(super) fn side<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
+    #[inline(always)]
+    pub(super) fn side<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>, lister: impl Lister) {
         let (game, board) = (self.game, &self.game.board);
         for (size, &zone) in into.pile_sizes.iter_mut().zip(Zone::VARIANTS) {
             *size = small(board.count(seat, zone));
         }
         into.waiting_room_climaxes =
             small((board.cards_in(seat, Zone::WaitingRoom) & self.setup.matchup.climaxes).len());
-        into.climax = board.top(seat, Zone::Climax).map_or(T::ZERO, |card| self.id(card));
-        for (slot, card) in Slot::ALL.into_iter().map(|slot| board.at(seat, slot)).enumerate() {
-            if let Some(card) = card {
-                self.character(card, slot, into);
-            }
+        into.climax = self.id(board.pile(seat, Zone::Climax).last_or(Card::NONE));
+        // An empty slot's cells come out as 0, with no branch.
+        for (slot, card) in board.occupants(seat).into_iter().enumerate() {
+            self.character(card, slot, into);
         }
         for &marker in board.pile(seat, Zone::Markers).iter() {
             self.in_slot(board.spots[marker].host, &mut into.stage_markers, |markers| markers + 1);
@@ -41,14 +41,15 @@ impl Observer<'_> {
         if !(game.waiting.is_empty() && game.delayed.is_empty()) {
             self.pending(seat, into);
         }
-        self.known_cards(seat, into);
+        self.known_cards(seat, into, lister);
     }
 
     #[inline(always)]
     fn character<T: Cell>(&mut self, card: Card, slot: usize, into: &mut SideSection<T>) {
         let (game, face) = (self.game, &self.setup.matchup.faces[card]);
         into.stage_card[slot] = self.id(card);
-        into.stage_state[slot] = small(1 + game.board.spots[card].state as usize);
+        into.stage_state[slot] =
+            small(usize::from(card != Card::NONE) + game.board.spots[card].state as usize);
         into.stage_from_hand[slot] = small(game.board.from_hand_this_turn.has(card).into());
         let delta = game.delta(card);
         into.stage_power[slot] = self.large(delta.applied_to(face, Stat::Power));

@@ -12,9 +12,9 @@ use crate::state::{EndReason, Outcome};
 const LOSING_LEVEL: usize = 4;
 
 impl Table<'_> {
-    /// Does the next thing that the check timing has to, or ends it.
+    /// Does the next thing that the check timing has to, or ends it. Returns whether it did anything.
     #[inline]
-    pub(super) fn check_timing(&mut self) {
+    pub(super) fn check_timing(&mut self) -> bool {
         self.settle();
         if self.check_losses() || self.clear_field() || (!self.game.waiting.is_empty() && self.next_waiting())
         {
@@ -24,6 +24,7 @@ impl Table<'_> {
             self.game.encore_answer = None;
             self.game.derived.departed.clear();
         }
+        self.game.check_timing
     }
 
     fn check_losses(&mut self) -> bool {

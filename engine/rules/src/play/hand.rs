@@ -4,8 +4,8 @@ use super::Table;
 use crate::Setup;
 use crate::ability::Occurrence;
 use crate::action::{ACTS_PER_SLOT, Action};
-use crate::catalog::AbilityId;
 use crate::catalog::code::AbilityKind;
+use crate::catalog::{AbilityId, TABULATED};
 use crate::ids::{Card, CardSet, DECK_SIZE, Seat, Slot};
 use crate::list::List;
 use crate::program::{Flag, Happening, Keyword, Phase, Stat, State, Zone};
@@ -13,6 +13,7 @@ use crate::state::board::Destination;
 use crate::state::decision::{Choice, DecisionKind};
 use crate::state::effects::Held;
 use crate::state::{AttackStep, Game, Step};
+use std::hint::select_unpredictable;
 
 impl Game {
     /// The card's ACTs for the main phase or for the counter step, printed ones first.
@@ -60,26 +61,30 @@ impl Table<'_> {
     fn playable(&self, seat: Seat, cards: CardSet) -> CardSet {
         let (game, matchup, rules) = (&*self.game, self.setup.matchup, self.rules());
         let cards = cards & game.board.cards_in(seat, Zone::Hand);
-        if cards.is_empty() {
-            return cards;
-        }
         let sources = (game.board.cards_in(seat, Zone::Level) | game.board.cards_in(seat, Zone::Clock))
             - game.board.face_down;
-        let in_color: CardSet =
-            matchup.colors.iter().copied().filter(|&color| (color & sources).any()).collect();
+        let if_present =
+            |color: CardSet| select_unpredictable((color & sources).any(), color, CardSet::EMPTY);
+        let in_color: CardSet = matchup.colors.into_iter().map(if_present).collect();
         let (own_level, stock) =
             (game.board.count(seat, Zone::Level) as i32, game.board.count(seat, Zone::Stock) as i32);
         let in_color = if rules.enforce_color_requirement { in_color } else { cards };
-        // `&` and `|` rather than branches, which would go either way at random.
-        cards.filter(|card| {
-            let level = game.stat(self.setup, card, Stat::Level);
-            let needs_color =
-                ((level > 0) | matchup.climaxes.has(card)) & !game.has_flag(card, Flag::IgnoresColor);
-            (level <= own_level)
-                & (!needs_color | in_color.has(card))
-                & (self.cost_to_play(card) <= stock)
-                & !game.has_flag(card, Flag::CannotBePlayed)
-        })
+        let at_most = |table: &[CardSet; TABULATED], most: i32| table[(most as usize).min(TABULATED - 1)];
+        let affordable =
+            if rules.enforce_cost_requirement { at_most(&matchup.cost_at_most, stock) } else { cards };
+        let colorless = matchup.level_at_most[0] - matchup.climaxes;
+        let as_printed = at_most(&matchup.level_at_most, own_level) & affordable & (in_color | colorless);
+        let unusual = cards & (game.derived.altered | matchup.untabulated);
+        ((cards & as_printed) - unusual)
+            | unusual.filter(|card| {
+                let level = game.stat(self.setup, card, Stat::Level);
+                let needs_color =
+                    ((level > 0) | matchup.climaxes.has(card)) & !game.has_flag(card, Flag::IgnoresColor);
+                (level <= own_level)
+                    & (!needs_color | in_color.has(card))
+                    & (self.cost_to_play(card) <= stock)
+                    & !game.has_flag(card, Flag::CannotBePlayed)
+            })
     }
 
     fn cost_to_play(&self, card: Card) -> i32 {

@@ -130,9 +130,8 @@ impl<'a> Table<'a> {
                 self.draw_by_rule();
             } else if self.game.frame.running {
                 self.run_ability();
-            } else if self.game.check_timing {
-                self.check_timing();
-            } else {
+            } else if self.game.check_timing && self.check_timing() {
+            } else if self.game.outcome.is_none() {
                 self.step();
             }
         }

@@ -105,6 +105,16 @@ impl Game {
         self.decision().map_or(&[], |decision| &decision.legal)
     }
 
+    /// For a game that is not over: its first legal actions, and then anything. A copy of a fixed size is faster.
+    #[inline]
+    pub fn padded_legal_actions<const N: usize>(&self) -> &[ActionId; N] {
+        self.decision.legal.padded()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     pub fn damage_taken(&self) -> [u32; 2] {
         self.damage_taken
     }

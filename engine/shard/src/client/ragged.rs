@@ -1,6 +1,6 @@
 //! The parts of a batch whose size depends on the games.
 
-use crate::ring::{ENDED, RECORDED, Ring, Shape};
+use crate::ring::{ENDED, FIRST_IDS, RECORDED, Ring, Shape};
 use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
 use weiss_rules::episode::Episode;
@@ -51,7 +51,12 @@ impl Ragged {
             }
             let legal = ring.legal(env as usize);
             if pack_legal {
-                self.legal_ids.extend_from_slice(legal.actions());
+                let (actions, start) = (legal.actions(), self.legal_ids.len());
+                self.legal_ids.extend_from_slice(&legal.ids[..FIRST_IDS]);
+                if let Some(more @ [_, ..]) = actions.get(FIRST_IDS..) {
+                    self.legal_ids.extend_from_slice(more);
+                }
+                self.legal_ids.truncate(start + actions.len());
                 self.legal_offsets.push(self.legal_ids.len() as u32);
             }
             if legal.ending & ENDED != 0 {

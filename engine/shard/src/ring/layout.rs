@@ -125,6 +125,10 @@ pub const ENDED: u8 = 1;
 /// So is the record of its finished game.
 pub const RECORDED: u8 = 2;
 
+/// How many legal ids lie in the first cache line of a [`Legal`]. Both ends copy these whatever the count, since a
+/// copy of a length that cannot be predicted costs more.
+pub const FIRST_IDS: usize = (LINE - offset_of!(Legal, ids)) / size_of::<ActionId>();
+
 /// An env's latest decision. The client checks actions, samples logits and packs legal ids from these.
 #[repr(C, align(64))]
 pub struct Legal {

@@ -2,6 +2,7 @@
 
 use super::config::Config;
 use super::trap::Trap;
+use super::wide::Camera;
 use crate::record::{Decks, Records, listed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ pub struct Context {
     pub catalog: Catalog,
     pub records: Records,
     pub trap: Option<Trap>,
+    pub camera: Camera,
     matchups: BTreeMap<Decks, Arc<Matchup>>,
     /// When there are this many matchups, those that no env holds are dropped.
     crowded: usize,
@@ -25,6 +27,7 @@ impl Context {
             catalog,
             records,
             trap: Trap::from_environment()?,
+            camera: Camera::detect(),
             matchups: BTreeMap::new(),
             crowded: 0,
         })

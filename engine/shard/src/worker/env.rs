@@ -161,7 +161,7 @@ impl Env {
         context: &mut Context,
         first: impl FnOnce(&mut Table, &mut Scribe) -> Result<(), EngineStatus>,
     ) {
-        let Context { config, catalog, records, trap, .. } = context;
+        let Context { config, catalog, records, trap, camera, .. } = context;
         let setup = Setup { catalog, matchup: &self.matchup, settings: &config.settings };
         let mut scribe = Scribe { records, env: self.id, progress: &mut self.progress, trap: trap.as_ref() };
         let played = catch_unwind(AssertUnwindSafe(|| {
@@ -173,7 +173,7 @@ impl Env {
                     None if decision.forced && config.skip_forced => Policy::First,
                     None => break,
                 };
-                let action = policy.choose(table.game, setup);
+                let action = camera.choose(policy, table.game, setup, table.game.seed());
                 scribe.take(&mut table, action)?;
             }
             Ok(())

@@ -11,6 +11,7 @@ mod share;
 mod spread;
 mod tasks;
 mod trap;
+mod wide;
 
 pub use commands::Command;
 

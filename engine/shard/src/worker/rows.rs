@@ -4,7 +4,7 @@ use super::config::Autoreset;
 use super::env::{Env, Staged};
 use super::tasks::Crew;
 use crate::record::Total;
-use crate::ring::{Column, ENDED, Legal, Plain, RECORDED};
+use crate::ring::{Column, ENDED, FIRST_IDS, Legal, Plain, RECORDED};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::ids::Seat;
@@ -74,8 +74,13 @@ impl Crew<'_> {
         let (context, ring) = (&mut *self.context, &mut *self.ring);
         let finals: &mut [Observation<T>; 2] = ring.memory.get_mut(ring.layout.finals(env.id));
         for seat in Seat::BOTH {
-            let saturated =
-                env.game.observe(env.setup(context), seat, context.config.visibility, &mut finals[seat]);
+            let saturated = context.camera.observe(
+                &env.game,
+                env.setup(context),
+                seat,
+                context.config.visibility,
+                &mut finals[seat],
+            );
             context.records.journal().count(Total::Saturated, saturated);
         }
         env.progress.reported = 1;
@@ -118,15 +123,23 @@ impl Crew<'_> {
         *ring.cell(slot, Column::DecisionKind, row) = kind;
         *ring.cell(slot, Column::DecisionId, row) = env.progress.answered[viewer];
         let observation: &mut Observation<T> = ring.cell(slot, Column::Obs, row);
-        let saturated =
-            game.observe(env.setup(self.context), viewer, self.context.config.visibility, observation);
+        let saturated = self.context.camera.observe(
+            game,
+            env.setup(self.context),
+            viewer,
+            self.context.config.visibility,
+            observation,
+        );
         self.context.records.journal().count(Total::Saturated, saturated);
 
         let actions = game.legal_actions();
         let legal: &mut Legal = ring.memory.get_mut(ring.layout.legal(env.id));
         (legal.draw, legal.started, legal.ending, legal.count) =
             (game.policy_draw(env.progress.policy_seed), 1, ending, actions.len() as u16);
-        legal.ids[..actions.len()].copy_from_slice(actions);
+        legal.ids[..FIRST_IDS].copy_from_slice(game.padded_legal_actions::<FIRST_IDS>());
+        if let Some(more @ [_, ..]) = actions.get(FIRST_IDS..) {
+            legal.ids[FIRST_IDS..actions.len()].copy_from_slice(more);
+        }
         if ring.layout.shape.masks {
             let mask: &mut [u8; ACTION_COUNT] = ring.cell(slot, Column::Masks, row);
             mask.fill(0);

@@ -95,7 +95,7 @@ impl Crew<'_> {
         } else if verb == Verb::StepWith {
             let (policy, setup) =
                 (Policy::VARIANTS[task.value as usize % Policy::VARIANTS.len()], env.setup(context));
-            let action = policy.choose_by(&env.game, setup, env.progress.policy_seed);
+            let action = context.camera.choose(policy, &env.game, setup, env.progress.policy_seed);
             let logp = policy.log_probability(&env.game, setup);
             env.answer(context, action);
             Deed::Played { action: action.into(), logp }
