@@ -28,8 +28,9 @@ demo: build
 peers: .peers/weiss_sim
 
 test: build
-	cargo test $(CARGO) --locked
-	$(BIN)/pytest
+	cargo test $(CARGO) --locked --profile dev --lib
+	cargo build $(CARGO) --locked --profile test --example audit --example allocations
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: build
 	$(BIN)/ruff check
