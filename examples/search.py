@@ -1,7 +1,7 @@
 """A Monte Carlo player that sees nothing hidden, against `heuristic`, on paired seeds.
 
 At each decision it tries every legal action in a number of redeals. `heuristic` plays each copy on, for both
-seats, to the next turn, and a small model judges who will win. Every action meets the same redeals, so luck
+seats, for two turns, and a small model judges who will win. Every action meets the same redeals, so luck
 cancels out, and the heuristic's own action stands unless another is clearly better.
 
     python examples/search.py --games 400
@@ -19,7 +19,7 @@ CLOCK_DECISION = SPEC["enums"]["decision_kind"].index("clock")
 #: Env 0 holds the real game, and the others its copies.
 ENVS = 2048
 #: How many turns ahead a copy is judged, and by how many standard errors an action must be better.
-TURNS, CAUTION = 1, 1.5
+TURNS, CAUTION = 2, 1.5
 
 
 def field(obs: np.ndarray, name: str) -> np.ndarray:
