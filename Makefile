@@ -88,6 +88,7 @@ browser-test: build
 bench: build
 	$(PIP_INSTALL) weiss-sim
 	$(BIN)/python benchmarks/throughput.py
+	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/forks.py
 
 wheel: build
