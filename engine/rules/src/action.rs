@@ -3,6 +3,7 @@
 use crate::ids::Slot;
 use crate::program::AttackType;
 use serde::Serialize;
+use std::sync::LazyLock;
 use strum::VariantArray;
 
 pub type ActionId = u16;
@@ -90,7 +91,14 @@ impl Action {
     }
 
     /// `None` for an id that is never legal.
+    #[inline]
     pub fn from_id(id: ActionId) -> Option<Action> {
+        static BY_ID: LazyLock<[Option<Action>; ACTION_COUNT]> =
+            LazyLock::new(|| std::array::from_fn(|id| Action::decode(id as ActionId)));
+        *BY_ID.get(usize::from(id))?
+    }
+
+    fn decode(id: ActionId) -> Option<Action> {
         let past = |base: u16| (id - base) as u8;
         Some(match id {
             0 => Self::MulliganConfirm,

@@ -85,7 +85,7 @@ impl Game {
 
 impl Table<'_> {
     /// Brings the derived values up to date. Call it before reading a stat, flag or granted ability.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn settle(&mut self) {
         if self.game.derived.staleness.is_any_stale() {
             self.recompute_stale();
@@ -93,6 +93,7 @@ impl Table<'_> {
     }
 
     /// Most effects keep to their own side, and then the other side's can stand.
+    #[inline(never)]
     fn recompute_stale(&mut self) {
         for seat in Seat::BOTH {
             let staleness = &self.game.derived.staleness;

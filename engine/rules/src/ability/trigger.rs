@@ -104,7 +104,7 @@ impl Game {
 }
 
 impl Table<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raise(&mut self, occurrence: &Occurrence) {
         self.settle();
         let channel = channel(occurrence.happening, occurrence.phase);
@@ -119,6 +119,7 @@ impl Table<'_> {
         }
     }
 
+    #[inline(never)]
     fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: [bool; 2]) {
         let (catalog, channel) = (self.setup.catalog, channel(occurrence.happening, occurrence.phase));
         let is_tuned = |ability: AbilityId| matches!(catalog[ability].kind, AbilityKind::Auto { channels, .. } if channels >> channel & 1 != 0);
