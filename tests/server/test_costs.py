@@ -42,6 +42,17 @@ def test_an_env_takes_at_most_32_kb(serve, trainer, copy):
     assert bytes_an_env(serve("--workers=2"), trainer, 4096, copy) <= 32_000
 
 
+def test_a_worker_gives_back_the_memory_of_closed_pools(serve):
+    server = serve().server
+    before, small = server.status()["workers"][0]["memory_bytes"], []
+    for _ in range(3):
+        large = [server.pool(1024) for _ in range(3)]
+        small.append(server.pool(1))
+        for pool in large:
+            pool.close()
+    assert server.status()["workers"][0]["memory_bytes"] < before + (4 << 20)
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("copy", [True, False])

@@ -77,6 +77,8 @@ class Worker:
             stdout=asyncio.subprocess.PIPE,
             pass_fds=[self._pulse],
             limit=_MAX_REPLY_BYTES,
+            # Left to adapt its threshold, glibc comes to keep the memory of closed pools.
+            env=os.environ | {"MALLOC_MMAP_THRESHOLD_": str(128 << 10)},
             # Ctrl-C goes to the daemon alone, which then stops its workers in order.
             start_new_session=True,
         )
