@@ -1,5 +1,6 @@
 """One trainer cannot harm, starve or trap another."""
 
+import json
 import mmap
 import os
 import random
@@ -14,25 +15,24 @@ from server.processes import PATIENCE, is_stopped, wait_for
 from weiss_client import native
 
 
-def test_a_small_pool_is_served_in_the_middle_of_a_huge_pools_step(serve):
-    daemon = serve()
-    huge, small = (
-        daemon.server.pool(16_384, opponent="heuristic", first_player=1, legal="none"),
-        daemon.server.pool(2),
-    )
-    huge.reset(), small.reset()
+def test_a_small_pool_is_served_in_the_middle_of_a_huge_pools_step(serve, config):
+    """The huge pool asks first, and its last game never ends its step."""
+    trap = json.dumps({"kind": "hang", "seed": 7, "steps": 1})
+    daemon = serve(*config("hang_seconds = 3600"), WEISS_TEST_TRAP=trap)
+    huge, small = daemon.server.pool(2048), daemon.server.pool(2)
+    huge.reset(episode_seeds=[None] * 2047 + [7]), small.reset()
     pid = daemon.server.status()["workers"][0]["pid"]
     os.kill(pid, signal.SIGSTOP)
-    wait_for(lambda: is_stopped(pid))
-    huge.send([0] * huge.num_envs), small.send([0, 0])
-    # The worker is let go a moment at a time, so that it cannot finish while this process waits.
     try:
-        while not daemon.pools()[1]["steps"]:
-            os.kill(pid, signal.SIGCONT), os.sched_yield(), os.kill(pid, signal.SIGSTOP)
-        assert daemon.pools()[0]["steps"] < huge.num_envs
-    finally:
+        wait_for(lambda: is_stopped(pid))
+        huge.send([0] * huge.num_envs), small.send([0, 0])
         os.kill(pid, signal.SIGCONT)
-    assert (len(small.recv(PATIENCE)), len(huge.recv(PATIENCE))) == (2, huge.num_envs)
+        assert len(small.recv(PATIENCE)) == 2
+        wait_for(lambda: daemon.pools()[0]["steps"] == huge.num_envs)
+        with pytest.raises(TimeoutError):
+            huge.recv(0)
+    finally:
+        daemon.process.terminate()
 
 
 def test_a_long_rollout_leaves_room_for_others(serve, trainer):
