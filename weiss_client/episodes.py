@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+DECK_SIZE = 50
+
 U16 = Annotated[int, Meta(ge=0, lt=1 << 16)]
 U32 = Annotated[int, Meta(ge=0, lt=1 << 32)]
 U64 = Annotated[int, Meta(ge=0)]
 #: One seat's card ids.
-Side = Annotated[list[U16], Meta(max_length=50)]
+Side = Annotated[list[U16], Meta(max_length=DECK_SIZE)]
 
 
 class Placement(Struct, forbid_unknown_fields=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ..episodes import U16, U64, Episode
+from ..episodes import DECK_SIZE, U16, U64, Episode
 
 FORMAT = "weiss-replay"
 VERSION = 1
@@ -15,7 +15,7 @@ Slot = Annotated[int, Meta(ge=0, le=4)]
 #: A card id, negated for a card that lies face down. 0 is a card that the viewer cannot see.
 Shown = int
 #: In order of arrival, so the top card is last.
-Pile = Annotated[list[Shown], Meta(max_length=50)]
+Pile = Annotated[list[Shown], Meta(max_length=DECK_SIZE)]
 
 
 class Card(Struct):

@@ -2,6 +2,7 @@
 
 import re
 
+from weiss_client.episodes import DECK_SIZE
 from weiss_client.errors import DeckError
 from weiss_client.inputs import printable
 
@@ -12,7 +13,6 @@ from .library import ONLY_BUILTIN, Library
 from .program import DeckLimit, Named
 from .spelling import letters_of
 
-DECK_SIZE = 50
 MAX_COPIES = 4
 MAX_CLIMAXES = 8
 #: More entries than this are not looked up one by one, and more problems are only counted.

@@ -3,7 +3,6 @@
 import logging
 import os
 import time
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
@@ -13,6 +12,7 @@ from weiss_client.files import write_atomically
 from weiss_client.inputs import user_path
 
 from .. import snapshots
+from ..release import RELEASE
 from .pools import HostedPool
 
 log = logging.getLogger(__name__)
@@ -49,9 +49,7 @@ class FaultReports:
     def _write(self, pool: HostedPool, snapshot: snapshots.Snapshot) -> Path:
         directory = user_path(self._directory, "faults")
         path = directory / f"fault-{time.time_ns()}.json"
-        write_atomically(
-            path, msgspec.json.encode({"release": version("weiss-server"), "snapshot": snapshot})
-        )
+        write_atomically(path, msgspec.json.encode({"release": RELEASE, "snapshot": snapshot}))
         for old in sorted(directory.glob("fault-[0-9]*.json"))[:-MAX_REPORTS]:
             old.unlink(missing_ok=True)
         return path

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from weiss_client import episodes
+from weiss_client.episodes import DECK_SIZE
 from weiss_client.errors import DeckError, UsageError
 from weiss_client.inputs import convert
 
 from ..cards import Card, Library
-from ..cards.decks import DECK_SIZE
 
 
 class Lying(Struct, forbid_unknown_fields=True):

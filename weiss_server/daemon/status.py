@@ -4,14 +4,14 @@ import contextlib
 import mmap
 import os
 import time
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from ..release import RELEASE
 
 if TYPE_CHECKING:
     from .host import Host
 
-_VERSION = version("weiss-server")
 #: What a tenant's entry adds up from its pools'.
 _SUMMED = ("num_envs", "steps", "games", "faults", "steps_per_second", "games_per_second", "shared_bytes")
 
@@ -44,7 +44,7 @@ def status(host: "Host") -> dict[str, Any]:
             tenants.append({"id": session.number, "name": session.name, "pools": len(own), **sums})
     totals = host.totals()
     return {
-        "version": _VERSION,
+        "version": RELEASE,
         "address": str(host.address.directory),
         "pid": os.getpid(),
         "healthy": all(worker.is_healthy for worker in host.workers),

@@ -1,6 +1,5 @@
 """Having an episode told as a replay."""
 
-from importlib.metadata import version
 from typing import Any
 
 import msgspec
@@ -9,9 +8,9 @@ from weiss_client import protocol
 from weiss_client.episodes import Episode
 from weiss_client.replays import schema
 
+from ..release import RELEASE
 from .pools import HostedPool
 
-_RELEASE = version("weiss-server")
 _SETTINGS = ("spec_version", "rules", "first_player", "max_decisions", "allow_unsupported")
 
 
@@ -24,7 +23,7 @@ async def tell(pool: HostedPool, request: protocol.Tell) -> dict[str, Any]:
     story: dict[str, Any] = await pool.ask("tell", request.env, episode=episode)
     cards = (pool.library.by_id[id] for id in sorted(episode.card_ids()))
     return story | {
-        "release": _RELEASE,
+        "release": RELEASE,
         "settings": {name: getattr(pool.options, name) for name in _SETTINGS},
         "episode": episode,
         "cards": {
