@@ -3,7 +3,6 @@
 use crate::ids::Slot;
 use crate::program::AttackType;
 use serde::Serialize;
-use std::sync::LazyLock;
 use strum::VariantArray;
 
 pub type ActionId = u16;
@@ -62,7 +61,7 @@ pub enum Action {
 
 impl Action {
     #[inline(always)]
-    pub fn id(self) -> ActionId {
+    pub const fn id(self) -> ActionId {
         let (base, offset) = match self {
             Self::MulliganConfirm => (0, 0),
             Self::MulliganSelect { hand_index } => (MULLIGAN_SELECT, hand_index),
@@ -71,7 +70,7 @@ impl Action {
             Self::MainPlayCharacter { hand_index, slot } => (PLAY_CHARACTER, hand_index * 5 + slot.0),
             Self::MainPlayEvent { hand_index } => (PLAY_EVENT, hand_index),
             Self::MainMove { from_slot: Slot(from), to_slot: Slot(to) } => {
-                (MOVE, from * 4 + to - u8::from(to > from))
+                (MOVE, from * 4 + to - (to > from) as u8)
             }
             Self::ClimaxPlay { hand_index } => (PLAY_CLIMAX, hand_index),
             Self::Attack { slot, attack_type } => (ATTACK, slot.0 * 3 + attack_type as u8),
@@ -87,53 +86,67 @@ impl Action {
             }
             Self::CounterPlay { hand_index } => (COUNTER, hand_index),
         };
-        base + u16::from(offset)
+        base + offset as u16
     }
 
     /// `None` for an id that is never legal.
     #[inline]
     pub fn from_id(id: ActionId) -> Option<Action> {
-        static BY_ID: LazyLock<[Option<Action>; ACTION_COUNT]> =
-            LazyLock::new(|| std::array::from_fn(|id| Action::decode(id as ActionId)));
+        static BY_ID: [Option<Action>; ACTION_COUNT] = {
+            let (mut table, mut id) = ([None; ACTION_COUNT], 0);
+            while id < END {
+                table[id as usize] = Action::decode(id);
+                id += 1;
+            }
+            table
+        };
         *BY_ID.get(usize::from(id))?
     }
 
-    fn decode(id: ActionId) -> Option<Action> {
-        let past = |base: u16| (id - base) as u8;
+    const fn decode(id: ActionId) -> Option<Action> {
+        const fn past(id: ActionId, base: ActionId) -> u8 {
+            (id - base) as u8
+        }
         Some(match id {
             0 => Self::MulliganConfirm,
-            MULLIGAN_SELECT..PASS => Self::MulliganSelect { hand_index: past(MULLIGAN_SELECT) },
+            MULLIGAN_SELECT..PASS => Self::MulliganSelect { hand_index: past(id, MULLIGAN_SELECT) },
             PASS => Self::Pass,
-            CLOCK..PLAY_CHARACTER => Self::ClockFromHand { hand_index: past(CLOCK) },
+            CLOCK..PLAY_CHARACTER => Self::ClockFromHand { hand_index: past(id, CLOCK) },
             PLAY_CHARACTER..PLAY_EVENT => Self::MainPlayCharacter {
-                hand_index: past(PLAY_CHARACTER) / 5,
-                slot: Slot(past(PLAY_CHARACTER) % 5),
+                hand_index: past(id, PLAY_CHARACTER) / 5,
+                slot: Slot(past(id, PLAY_CHARACTER) % 5),
             },
-            PLAY_EVENT..MOVE => Self::MainPlayEvent { hand_index: past(PLAY_EVENT) },
+            PLAY_EVENT..MOVE => Self::MainPlayEvent { hand_index: past(id, PLAY_EVENT) },
             MOVE..PLAY_CLIMAX => {
-                let (from, to) = (past(MOVE) / 4, past(MOVE) % 4);
-                Self::MainMove { from_slot: Slot(from), to_slot: Slot(to + u8::from(to >= from)) }
+                let (from, to) = (past(id, MOVE) / 4, past(id, MOVE) % 4);
+                Self::MainMove { from_slot: Slot(from), to_slot: Slot(to + (to >= from) as u8) }
             }
-            PLAY_CLIMAX..ATTACK => Self::ClimaxPlay { hand_index: past(PLAY_CLIMAX) },
+            PLAY_CLIMAX..ATTACK => Self::ClimaxPlay { hand_index: past(id, PLAY_CLIMAX) },
             ATTACK..LEVEL_UP => Self::Attack {
-                slot: Slot(past(ATTACK) / 3),
-                attack_type: AttackType::VARIANTS[usize::from(past(ATTACK) % 3)],
+                slot: Slot(past(id, ATTACK) / 3),
+                attack_type: AttackType::VARIANTS[past(id, ATTACK) as usize % 3],
             },
-            LEVEL_UP..ENCORE_PAY => Self::LevelUp { index: past(LEVEL_UP) },
-            ENCORE_PAY..ENCORE_DECLINE => Self::EncorePay { slot: Slot(past(ENCORE_PAY)) },
-            ENCORE_DECLINE..TRIGGER_ORDER => Self::EncoreDecline { slot: Slot(past(ENCORE_DECLINE)) },
-            TRIGGER_ORDER..SELECT => Self::TriggerOrder { index: past(TRIGGER_ORDER) },
-            SELECT..PAGING => Self::ChoiceSelect { index: past(SELECT) },
+            LEVEL_UP..ENCORE_PAY => Self::LevelUp { index: past(id, LEVEL_UP) },
+            ENCORE_PAY..ENCORE_DECLINE => Self::EncorePay { slot: Slot(past(id, ENCORE_PAY)) },
+            ENCORE_DECLINE..TRIGGER_ORDER => Self::EncoreDecline { slot: Slot(past(id, ENCORE_DECLINE)) },
+            TRIGGER_ORDER..SELECT => Self::TriggerOrder { index: past(id, TRIGGER_ORDER) },
+            SELECT..PAGING => Self::ChoiceSelect { index: past(id, SELECT) },
             CONCEDE => Self::Concede,
             ACTIVATE..COUNTER => Self::MainActivateAbility {
-                slot: Slot(past(ACTIVATE) / ACTS_PER_SLOT as u8),
-                ability_index: past(ACTIVATE) % ACTS_PER_SLOT as u8,
+                slot: Slot(past(id, ACTIVATE) / ACTS_PER_SLOT as u8),
+                ability_index: past(id, ACTIVATE) % ACTS_PER_SLOT as u8,
             },
-            COUNTER..SELECT_MORE => Self::CounterPlay { hand_index: past(COUNTER) },
-            SELECT_MORE..END => Self::ChoiceSelect { index: past(SELECT_MORE) + 16 },
+            COUNTER..SELECT_MORE => Self::CounterPlay { hand_index: past(id, COUNTER) },
+            SELECT_MORE..END => Self::ChoiceSelect { index: past(id, SELECT_MORE) + 16 },
             PAGING..CONCEDE | END.. => return None,
         })
     }
+}
+
+/// Whether the action is among the first `count` ids. Comparing `N` at a time is quicker than stopping at a match.
+#[inline]
+pub fn is_among<const N: usize>(ids: &[ActionId; N], count: usize, action: ActionId) -> bool {
+    ids.iter().zip(0..).fold(false, |found, (&id, index)| found | ((id == action) & (index < count as i16)))
 }
 
 #[cfg(test)]

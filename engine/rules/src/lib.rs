@@ -16,6 +16,7 @@ mod play;
 pub mod position;
 pub mod program;
 pub mod random;
+mod sets;
 pub mod settings;
 pub mod state;
 pub mod view;

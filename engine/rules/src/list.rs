@@ -25,12 +25,6 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.len == 0
     }
 
-    /// Without a branch.
-    #[inline]
-    pub fn last_or(&self, otherwise: T) -> T {
-        std::hint::select_unpredictable(self.len == 0, otherwise, self.items[self.len().saturating_sub(1)])
-    }
-
     /// The first `M` places, of which those past the end hold anything.
     #[inline]
     pub fn padded<const M: usize>(&self) -> &[T; M] {
@@ -44,13 +38,17 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 
     /// Adds the item if `wanted`, without a branch. There must be room either way.
+    #[inline(always)]
     pub fn push_if(&mut self, wanted: bool, item: T) {
-        self.items[usize::from(self.len)] = item;
-        self.len += u16::from(wanted);
+        self.push_some(wanted.into(), [item]);
     }
 
-    pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len as u16);
+    /// Adds the first `count` of the items, without a branch. There must be room for them all.
+    #[inline(always)]
+    pub fn push_some<const M: usize>(&mut self, count: usize, items: [T; M]) {
+        let len = self.len();
+        self.items[len..len + M].copy_from_slice(&items);
+        self.len = (len + count) as u16;
     }
 
     /// Whether there was room.
@@ -63,11 +61,6 @@ impl<T: Copy, const N: usize> List<T, N> {
         fits
     }
 
-    pub fn insert(&mut self, index: usize, item: T) {
-        self.push(item);
-        self[index..].rotate_right(1);
-    }
-
     pub fn remove(&mut self, index: usize) -> T {
         let (item, len) = (self[index], self.len());
         if index + 1 < len {
@@ -77,21 +70,6 @@ impl<T: Copy, const N: usize> List<T, N> {
         item
     }
 
-    /// Removes the last item that equals `item`. There must be one.
-    #[inline]
-    pub fn remove_last(&mut self, item: T)
-    where
-        T: PartialEq,
-    {
-        self.len -= 1;
-        let mut index = self.len();
-        let mut carried = self.items[index];
-        while carried != item {
-            index -= 1;
-            carried = std::mem::replace(&mut self.items[index], carried);
-        }
-    }
-
     pub fn clear(&mut self) {
         self.len = 0;
     }
@@ -99,9 +77,8 @@ impl<T: Copy, const N: usize> List<T, N> {
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
         for index in 0..usize::from(std::mem::take(&mut self.len)) {
             let mut item = self.items[index];
-            if keep(&mut item) {
-                self.push(item);
-            }
+            let wanted = keep(&mut item);
+            self.push_if(wanted, item);
         }
     }
 }

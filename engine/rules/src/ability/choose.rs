@@ -2,95 +2,22 @@
 
 use crate::action::Action;
 use crate::catalog::code::Choose;
-use crate::ids::{Card, CardSet, DECK_SIZE, Seat, Slot};
-use crate::list::List;
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
 use crate::play::Table;
 use crate::program::{Flag, Quantity, Zone};
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
 use crate::state::frame::PENDING;
-use strum::VariantArray;
 
 impl Table<'_> {
-    /// The card, and those of `among` that are copies of it in the same zone with nothing to tell them apart.
-    #[inline]
-    pub(crate) fn identical(&self, card: Card, among: CardSet) -> CardSet {
-        let (game, zone) = (&*self.game, self.game.board.zone(card));
-        let copies = self.setup.matchup.copies(card) & among & game.board.all_in(zone);
-        let unremarkable = game.modifiers.is_empty() && game.waiting.is_empty() && game.delayed.is_empty();
-        if unremarkable || copies == card.into() {
-            return copies | card.into();
-        }
-        let singled_out = game.singled_out();
-        if singled_out.has(card) { card.into() } else { (copies - singled_out) | card.into() }
-    }
-
-    /// One card for each really different way for `chooser` to pick from `cards`.
-    ///
-    /// The order and the copy that stands for several depend only on what the chooser can see.
-    pub(crate) fn distinct(&self, chooser: Seat, cards: CardSet) -> List<Card, { 2 * DECK_SIZE }> {
-        let (board, known) = (&self.game.board, &self.game.knowledge[chooser]);
-        let mut options = List::default();
-        for seat in chooser.and_other() {
-            let holds_any = |zone| u32::from((cards & board.all_in(zone)).bits(seat) != 0) << zone as u32;
-            let mut zones: u32 = Zone::VARIANTS.iter().copied().map(holds_any).sum();
-            while let Some(&zone) = Zone::VARIANTS.get(zones.trailing_zeros() as usize) {
-                zones &= zones - 1;
-                let mut left = cards & board.cards_in(seat, zone);
-                if zone == Zone::Stage {
-                    let stage = board.pile(seat, zone);
-                    let in_slot = |slot| {
-                        stage.iter().filter(move |&&card| board.spots[card].slot == slot && left.has(card))
-                    };
-                    Slot::ALL.into_iter().flat_map(in_slot).for_each(|&card| options.push(card));
-                    continue;
-                }
-                let is_ordered = matches!(zone, Zone::Clock | Zone::Level | Zone::Stock);
-                let (mut unplaced, mut above) = ((left & known.in_pile) - known.located, None);
-                left -= unplaced;
-                for &card in board.pile(seat, zone).iter().rev() {
-                    let neighbour =
-                        above.replace(card).filter(|&other| cards.has(other) && known.located.has(other));
-                    if !left.has(card) {
-                        continue;
-                    }
-                    let together = match zone {
-                        Zone::Markers => board.markers(board.spots[card].host.into()),
-                        _ => left,
-                    };
-                    if !known.located.has(card) {
-                        left -= together - known.located;
-                    } else if !is_ordered {
-                        left -= self.identical(card, together & known.located);
-                    } else if neighbour.is_some_and(|other| self.setup.matchup.copies(card).has(other)) {
-                        continue;
-                    }
-                    options.push(card);
-                }
-                while let Some(card) = unplaced.first() {
-                    unplaced -= self.setup.matchup.copies(card);
-                    options.push(card);
-                }
-            }
-        }
-        options
-    }
-
-    pub(crate) fn offer_cards(&mut self, cards: CardSet) {
-        for &card in self.distinct(self.game.decision.seat, cards).iter() {
-            self.offer(Choice::Card(card));
-        }
-    }
-
     fn start_choose(&mut self, choose: &Choose, chooser: Seat) {
         let (query, game) = (self.query(), &*self.game);
         let (count, all) = (query.quantity(&choose.count), query.live(&choose.cards));
-        let opposing = all & game.board.cards_in(game.frame.master().other(), Zone::Stage);
-        let candidates = all - opposing.filter(|card| game.has_flag(card, Flag::CannotBeChosen));
+        let opponent = game.frame.master().other();
+        let candidates = all - CardSet::of(opponent, game.flagged(opponent, Flag::CannotBeChosen));
         match choose.search.map(|(who, zone)| (zone, game.board.cards_in(query.seat(who), zone))) {
             Some((Zone::Deck, deck)) => {
                 self.game.knowledge.iter_mut().for_each(|known| known.mix(deck));
-                deck.into_iter().for_each(|card| self.show(chooser, card, false));
-                self.game.knowledge[chooser].shown -= deck;
+                self.show_deck(chooser, deck);
             }
             Some((_, stock)) => {
                 self.game.knowledge[chooser.other()].lose_track(stock);

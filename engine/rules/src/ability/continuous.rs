@@ -1,79 +1,17 @@
-//! Continuous effects and modifiers (8.9), applied afresh whenever something that they read has changed.
+//! Continuous effects and modifiers (8.9). A tier of them is applied afresh whenever something that it read has changed.
 
 use super::query::Query;
+use crate::catalog::AbilityId;
 use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, Label, layer};
-use crate::catalog::reads::Reads;
-use crate::catalog::{AbilityId, Face, MAX_POWER};
-use crate::ids::{Card, CardSet, Seat};
+use crate::catalog::reads::{Staleness, Tier};
+use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::play::{Setup, Table};
-use crate::program::{Flag, Quantity, Stat, Zone};
+use crate::program::{Quantity, Stat, Zone};
 use crate::state::Game;
-use crate::state::effects::{Delta, Held, Modifier};
+use crate::state::effects::Held;
 use strum::VariantArray;
 
-impl Delta {
-    #[inline]
-    pub fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
-        match stat {
-            Stat::Power => face.power + self.power,
-            Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
-            Stat::Level => i32::from(face.level) + i32::from(self.level),
-            Stat::Cost => i32::from(face.cost) + i32::from(self.cost),
-        }
-    }
-
-    /// The limits are far past any game's, and leave room to add a printed number.
-    fn add(&mut self, stat: Stat, amount: i32) {
-        let sum = |old: i32, limit: i32| old.saturating_add(amount).clamp(-limit, limit);
-        let small = |old: i8| sum(old.into(), i8::MAX.into()) as i8;
-        match stat {
-            Stat::Power => self.power = sum(self.power, MAX_POWER),
-            Stat::Soul => self.soul = sum(self.soul.into(), 30_000) as i16,
-            Stat::Level => self.level = small(self.level),
-            Stat::Cost => self.cost = small(self.cost),
-        }
-    }
-}
-
 impl Game {
-    #[inline]
-    pub(crate) fn delta(&self, card: Card) -> Delta {
-        self.derived.deltas[card]
-    }
-
-    #[inline]
-    pub(crate) fn stat(&self, setup: Setup, card: Card, stat: Stat) -> i32 {
-        self.delta(card).applied_to(&setup.matchup.faces[card], stat)
-    }
-
-    #[inline]
-    pub(crate) fn has_flag(&self, card: Card, flag: Flag) -> bool {
-        self.delta(card).flags >> flag as u32 & 1 != 0
-    }
-
-    /// The seat's characters that have the flag.
-    #[inline]
-    pub(crate) fn flagged(&self, seat: Seat, flag: Flag) -> CardSet {
-        if self.derived.flags[seat] >> flag as u32 & 1 == 0 {
-            return CardSet::EMPTY;
-        }
-        self.board.cards_in(seat, Zone::Stage).filter(|card| self.has_flag(card, flag))
-    }
-
-    /// The traits, names and colours that the card has gained.
-    pub(crate) fn labels(&self, card: Card) -> impl Iterator<Item = Label> + Clone {
-        let all = self.derived.gains[card.owner()].labels.iter();
-        all.filter(move |(holder, _)| *holder == card).map(|&(_, label)| label)
-    }
-
-    /// The card's printed abilities, then its granted ones.
-    pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
-        let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
-        printed.chain(
-            self.derived.gains[card.owner()].abilities.iter().copied().filter(move |held| held.card == card),
-        )
-    }
-
     /// Whether computing the effects again would change nothing.
     pub(crate) fn effects_are_current(&self, setup: Setup) -> bool {
         let mut fresh = *self;
@@ -92,169 +30,231 @@ impl Table<'_> {
         }
     }
 
-    /// Most effects keep to their own side, and then the other side's can stand.
+    /// Relies on nothing that was derived before, for when cards have been put in place by hand.
+    pub(crate) fn recompute(&mut self) {
+        let (game, matchup) = (&mut *self.game, self.setup.matchup);
+        let modified: CardSet = game.modifiers.iter().map(|modifier| modifier.card).collect();
+        for (tier, cast) in game.derived.casts.iter_mut().enumerate() {
+            let working = Zone::VARIANTS
+                .iter()
+                .map(|&zone| matchup.tiers_in[zone as usize][tier] & game.board.all_in(zone));
+            (cast.sources, cast.modified) = (working.collect(), modified);
+        }
+        game.derived.staleness = Staleness::everything();
+        self.recompute_stale();
+    }
+
     #[inline(never)]
     fn recompute_stale(&mut self) {
-        for seat in Seat::BOTH {
-            let staleness = &self.game.derived.staleness;
-            if staleness.is_stale(seat) && !staleness.is_coupled() {
-                self.compute(&[seat]);
-            }
+        if self.setup.matchup.repertoire.late_facts {
+            return self.compute_all();
         }
-        if self.game.derived.staleness.is_coupled() {
-            self.recompute();
-        }
+        self.refresh_tier(Tier::Facts, Self::compute_facts);
+        self.refresh_tier(Tier::Abilities, Self::compute_abilities);
+        self.refresh_tier(Tier::Strength, Self::compute_strength);
     }
 
-    pub(crate) fn recompute(&mut self) {
-        self.compute(&Seat::BOTH);
-        let staleness = &mut self.game.derived.staleness;
-        if staleness.is_coupled() {
-            staleness.reads = [staleness.reads[0] | staleness.reads[1]; 2];
+    /// Most effects keep to their own side, and then the other side's can stand.
+    #[inline(always)]
+    fn refresh_tier(&mut self, tier: Tier, compute: impl Fn(&mut Self, &[Seat])) {
+        let stale = Seat::BOTH.map(|seat| self.game.derived.staleness.is_stale(seat, tier));
+        if stale == [false; 2] {
+            return;
         }
+        let alone = (stale != [true; 2]) & !self.game.derived.staleness.is_coupled(tier);
+        compute(self, &Seat::BOTH[usize::from(alone & stale[1])..][..2 - usize::from(alone)]);
+        if alone && self.game.derived.staleness.is_coupled(tier) {
+            compute(self, &Seat::BOTH);
+        }
+        self.game.derived.staleness.couple(tier);
     }
 
-    fn compute(&mut self, seats: &[Seat]) {
-        let derived = &mut self.game.derived;
-        derived.unchecked = true;
-        for &seat in seats {
-            (derived.staleness.reads[seat], derived.staleness.changed[seat]) =
-                (Reads::EFFECTS, Reads::NOTHING);
-            derived.restore(seat.cards());
-            derived.granted_acts -= seat.cards();
-            derived.granted_channels[seat] = 0;
-            derived.gains[seat].abilities.clear();
-            derived.gains[seat].icons.clear();
-            derived.gains[seat].labels.clear();
-            derived.labelled -= seat.cards();
-            derived.flags[seat] = 0;
-        }
-        for index in 0..self.game.modifiers.len() {
-            let Modifier { card, alteration, .. } = self.game.modifiers[index];
-            if seats.len() == 2 || seats[0] == card.owner() {
-                self.alter(card, alteration, None);
-            }
-        }
-        let (board, matchup) = (&self.game.board, self.setup.matchup);
-        let working = Zone::VARIANTS.iter().map(|&zone| matchup.conts_in[zone as usize] & board.all_in(zone));
-        let sources = working.collect::<CardSet>() - board.face_down;
-        let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
-        let uses = |layer: usize| matchup.layers >> layer & 1 != 0;
+    /// Where a granted CONT can change facts, the first two tiers depend on each other.
+    #[cold]
+    fn compute_all(&mut self) {
+        Seat::BOTH.into_iter().for_each(|seat| self.reset(seat, Tier::Abilities));
+        self.compute_facts(&Seat::BOTH);
+        self.apply_layer(&Seat::BOTH, layer::ABILITIES);
+        self.compute_strength(&Seat::BOTH);
+        Tier::ALL.into_iter().for_each(|tier| self.game.derived.staleness.couple(tier));
+        self.game.derived.staleness.forget_changes();
+    }
+
+    #[inline(never)]
+    fn compute_facts(&mut self, seats: &[Seat]) {
+        let had_labels = self.game.derived.labelled.any();
+        seats.iter().for_each(|&seat| self.reset(seat, Tier::Facts));
+        let layers = self.setup.matchup.repertoire.layers;
+        let uses = |layer: usize| layers >> layer & 1 != 0;
         if uses(layer::LABELS) {
-            self.apply_labels(seats, sources, granted_by_modifiers);
+            self.apply_labels(seats);
         }
-        // Each call is inlined for its own layer.
-        if uses(layer::LEVELS) {
-            self.apply_layer(seats, sources, layer::LEVELS, granted_by_modifiers);
-        }
+        self.apply_layer(seats, layer::LEVELS);
         if uses(layer::DEPENDENT_LEVELS) | uses(layer::DEPENDENT_LEVELS_OFF_FIELD) {
-            self.apply_dependent_levels(seats, sources, granted_by_modifiers);
+            self.apply_dependent_levels(seats);
         }
-        if uses(layer::ABILITIES) {
-            self.apply_layer(seats, sources, layer::ABILITIES, granted_by_modifiers);
+        // Any test of printed facts reads labels.
+        if had_labels || self.game.derived.labelled.any() {
+            for seat in Seat::BOTH {
+                self.game.derived.staleness.note_effect(seat, Tier::Abilities, true);
+                self.game.derived.staleness.note_effect(seat, Tier::Strength, true);
+            }
         }
-        self.apply_layer(seats, sources, layer::POWER, granted_by_modifiers);
-        if !self.game.delayed.is_empty() {
-            self.apply_imposed(seats);
+    }
+
+    #[inline(never)]
+    fn compute_abilities(&mut self, seats: &[Seat]) {
+        seats.iter().for_each(|&seat| self.reset(seat, Tier::Abilities));
+        self.apply_layer(seats, layer::ABILITIES);
+    }
+
+    #[inline(never)]
+    fn compute_strength(&mut self, seats: &[Seat]) {
+        seats.iter().for_each(|&seat| self.reset(seat, Tier::Strength));
+        self.apply_layer(seats, layer::POWER);
+        let frail = self.game.derived.weakened | self.setup.matchup.powerless;
+        self.game.derived.unchecked |= (frail & self.game.board.all_in(Zone::Stage)).any();
+    }
+
+    /// Leaves the side's cards as printed, in this tier, but for their modifiers.
+    #[inline(always)]
+    fn reset(&mut self, seat: Seat, tier: Tier) {
+        let (board, derived) = (&self.game.board, &mut self.game.derived);
+        derived.staleness.begin(seat, tier);
+        let cast = &mut derived.casts[tier as usize];
+        let (mut altered, modified) =
+            (std::mem::take(&mut cast.altered[seat]), std::mem::take(&mut cast.modified[seat]));
+        if tier != Tier::Facts {
+            // Clearing every slot's is quicker than a loop whose length cannot be predicted.
+            board.occupants(seat).iter().for_each(|&card| derived.deltas[card].clear(tier));
+            altered -= board.side(seat, Zone::Stage) - board.covered[seat];
+        }
+        altered.of(seat).for_each(|card| derived.deltas[card].clear(tier));
+        match tier {
+            Tier::Facts => {
+                derived.gains[seat].icons.clear();
+                derived.gains[seat].labels.clear();
+                derived.labelled[seat] = SideSet::EMPTY;
+            }
+            Tier::Abilities => {
+                derived.gains[seat].abilities.clear();
+                (derived.granted_acts[seat], derived.granted_channels[seat], derived.flags[seat]) =
+                    Default::default();
+                let had_conts = std::mem::take(&mut derived.granted_conts[seat]);
+                derived.staleness.note_effect(seat, Tier::Strength, had_conts);
+            }
+            Tier::Strength => derived.weakened[seat] = SideSet::EMPTY,
+        }
+        if modified.any() {
+            self.apply_modifiers(seat, tier);
         }
     }
 
     /// One gain can bring another (8.9.1.4).
     #[inline(never)]
-    fn apply_labels(&mut self, seats: &[Seat], sources: CardSet, granted_by_modifiers: [usize; 2]) {
+    fn apply_labels(&mut self, seats: &[Seat]) {
         let labels = |game: &Game| game.derived.gains[0].labels.len() + game.derived.gains[1].labels.len();
         let mut known = None;
         while known.replace(labels(self.game)) != Some(labels(self.game)) {
-            self.apply_layer(seats, sources, layer::LABELS, granted_by_modifiers);
+            self.apply_layer(seats, layer::LABELS);
         }
     }
 
     #[inline(never)]
-    fn apply_dependent_levels(&mut self, seats: &[Seat], sources: CardSet, granted_by_modifiers: [usize; 2]) {
+    fn apply_dependent_levels(&mut self, seats: &[Seat]) {
         for layer in [layer::DEPENDENT_LEVELS, layer::DEPENDENT_LEVELS_OFF_FIELD] {
-            self.apply_layer(seats, sources, layer, granted_by_modifiers);
+            self.apply_layer(seats, layer);
         }
     }
 
     #[inline(always)]
-    fn apply_layer(
-        &mut self,
-        seats: &[Seat],
-        sources: CardSet,
-        layer: usize,
-        granted_by_modifiers: [usize; 2],
-    ) {
+    fn apply_layer(&mut self, seats: &[Seat], layer: usize) {
+        let (matchup, tier) = (self.setup.matchup, Tier::of_layer(layer));
+        let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
         for &seat in seats {
-            self.apply_printed(seat, sources, layer);
+            let working = self.game.derived.cast(tier).sources[seat] - self.game.board.face_down[seat];
+            for card in (working & matchup.conts_of_layer[layer][seat]).of(seat) {
+                for clause in matchup.clauses(card, layer) {
+                    self.apply_clause(card, clause, tier);
+                }
+            }
         }
+        let may_be_granted = tier != Tier::Facts || matchup.repertoire.late_facts;
+        if may_be_granted && self.game.derived.granted_conts != [false; 2] {
+            self.apply_granted(seats, layer, granted_by_modifiers);
+        }
+        if tier == Tier::Abilities && !self.game.delayed.is_empty() {
+            self.apply_imposed(seats);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_granted(&mut self, seats: &[Seat], layer: usize, granted_by_modifiers: [usize; 2]) {
         for &seat in seats {
             // The list grows while abilities are granted. What joins it then has missed layers, and catches up.
             let mut index = 0;
             while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
-                if layer == layer::ABILITIES && index >= granted_by_modifiers[seat] {
-                    (0..layer).for_each(|missed| self.apply_cont(held.card, held.ability, missed));
-                }
-                self.apply_cont(held.card, held.ability, layer);
+                let is_late = layer == layer::ABILITIES && index >= granted_by_modifiers[seat];
+                (if is_late { 0 } else { layer }..=layer)
+                    .for_each(|layer| self.apply_cont(held.card, held.ability, layer));
                 index += 1;
             }
         }
     }
 
-    /// No CONT reads a flag, so these can come last.
+    #[inline(never)]
     fn apply_imposed(&mut self, seats: &[Seat]) {
         for index in 0..self.game.delayed.len() {
             let waiting = self.game.delayed[index].waiting;
-            let seat = waiting.source().owner();
-            if let AbilityKind::Cont { layers, reads } = &self.setup.catalog[waiting.ability].kind
-                && seats.contains(&seat)
-            {
-                self.game.derived.staleness.reads[seat] |= *reads;
-                self.apply_clauses(waiting.source(), &layers[layer::ABILITIES]);
+            if seats.contains(&waiting.source().owner()) {
+                self.apply_cont(waiting.source(), waiting.ability, layer::ABILITIES);
             }
         }
     }
 
-    #[inline(always)]
-    fn apply_printed(&mut self, seat: Seat, sources: CardSet, layer: usize) {
-        let matchup = self.setup.matchup;
-        for card in (sources & matchup.conts_of_layer[layer]).owned_by(seat) {
-            for &ability in matchup.conts(card) {
-                self.apply_cont(card, ability, layer);
-            }
-        }
-    }
-
-    #[inline(always)]
     fn apply_cont(&mut self, card: Card, ability: AbilityId, layer: usize) {
-        let code = &self.setup.catalog[ability];
-        if let AbilityKind::Cont { layers, reads } = &code.kind
-            && !layers[layer].is_empty()
-            && code.works_in(self.game.board.zone(card))
-        {
-            self.game.derived.staleness.reads[card.owner()] |= *reads;
-            self.apply_clauses(card, &layers[layer]);
-        }
-    }
-
-    fn apply_clauses(&mut self, source: Card, clauses: &[ClauseCode]) {
-        for clause in clauses {
-            let query = self.query_for(source);
-            if !query.holds_if_any(&clause.condition) {
-                continue;
-            }
-            for target in query.cards(&clause.targets) {
-                for change in &clause.changes {
-                    self.alter(target, self.query_for(source).alteration(change, target), Some(source));
-                }
-            }
+        if let AbilityKind::Cont { layers } = &self.setup.catalog[ability].kind {
+            layers[layer].iter().for_each(|clause| self.apply_clause(card, clause, Tier::of_layer(layer)));
         }
     }
 
     #[inline(always)]
-    fn alter(&mut self, card: Card, alteration: Alteration, giver: Option<Card>) {
+    fn apply_clause(&mut self, source: Card, clause: &ClauseCode, tier: Tier) {
+        let (game, guard, seat) = (&mut *self.game, &clause.guard, source.owner());
+        game.derived.staleness.read(seat, tier, guard.reads);
+        let is_in_place = (guard.zones >> game.board.zone(source) as u16 & 1 != 0)
+            & guard.slots.has(game.board.slot(source));
+        if !(is_in_place & guard.turns[usize::from(game.turn_player != seat)]) {
+            return;
+        }
+        game.derived.staleness.read(seat, tier, clause.reads);
+        let query = self.query_for(source);
+        if !clause.conditions.iter().all(|condition| query.holds(condition)) {
+            return;
+        }
+        let targets = query.cards(&clause.targets);
+        let altered = &mut self.game.derived.casts[tier as usize].altered;
+        *altered |= targets;
+        if let [ChangeCode::Stat(Stat::Power, amount @ (Quantity::Number { .. } | Quantity::PerCard { .. }))] =
+            &clause.changes[..]
+            && tier == Tier::Strength
+        {
+            let amount = self.query_for(source).quantity(amount);
+            return self.game.add_power(targets, amount);
+        }
+        for target in targets {
+            for change in &clause.changes {
+                self.alter(target, self.query_for(source).alteration(change, target), Some(source));
+            }
+        }
+    }
+
+    /// The caller counts the card as altered.
+    #[inline(always)]
+    pub(super) fn alter(&mut self, card: Card, alteration: Alteration, giver: Option<Card>) {
         let derived = &mut self.game.derived;
-        derived.altered.insert(card);
         match alteration {
+            Alteration::Stat(Stat::Power, amount) => self.game.add_power(card.into(), amount),
             Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
             Alteration::Flag(flag) => {
                 derived.deltas[card].flags |= 1 << flag as u32;
@@ -281,53 +281,35 @@ impl Table<'_> {
 
     #[inline(never)]
     fn grant(&mut self, card: Card, ability: AbilityId, giver: Option<Card>) {
-        let (code, derived) = (&self.setup.catalog[ability], &mut self.game.derived);
+        let (code, derived, seat) = (&self.setup.catalog[ability], &mut self.game.derived, card.owner());
         if !code.is_enabled(&self.setup.settings.rules) {
             return;
         }
         match code.kind {
-            AbilityKind::Auto { channels, .. } => derived.granted_channels[card.owner()] |= channels,
+            AbilityKind::Auto { channels, .. } => derived.granted_channels[seat] |= channels,
             AbilityKind::Act { .. } => derived.granted_acts.insert(card),
-            _ => {}
+            AbilityKind::Cont { .. } => {
+                derived.granted_conts[seat] = true;
+                derived.staleness.note_effect(seat, Tier::Strength, true);
+            }
+            AbilityKind::Encore { .. } | AbilityKind::Effect => {}
         }
-        let granted = &mut derived.gains[card.owner()].abilities;
+        let granted = &mut derived.gains[seat].abilities;
         let equal =
             granted.iter().filter(|held| (held.card, held.ability, held.giver) == (card, ability, giver));
         let fitted = granted.try_push(Held { card, ability, giver, nth: equal.count() as u8 + 1 });
         self.game.require_room(fitted);
     }
+}
 
-    pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
-        let game = &mut *self.game;
-        let mut alike =
-            game.modifiers.iter_mut().filter(|old| (old.card, old.turns) == (modifier.card, modifier.turns));
-        let merged = alike.any(|old| match (&mut old.alteration, modifier.alteration) {
-            (Alteration::Stat(stat, total), Alteration::Stat(other, amount)) if *stat == other => {
-                *total = total.saturating_add(amount);
-                true
-            }
-            _ => false,
-        });
-        let fitted = merged || game.modifiers.try_push(modifier);
-        game.require_room(fitted);
-        // No CONT reads power or soul, so those need no new computation.
-        match modifier.alteration {
-            Alteration::Stat(Stat::Soul, _) | Alteration::Shot => {}
-            Alteration::Stat(Stat::Power, _) => game.derived.unchecked = true,
-            _ => game.derived.staleness.note(modifier.card.owner(), Reads::EFFECTS),
+impl Game {
+    #[inline(always)]
+    fn add_power(&mut self, cards: CardSet, amount: i32) {
+        if amount < 0 {
+            self.derived.weakened |= cards;
+            self.derived.unchecked = true;
         }
-        self.alter(modifier.card, modifier.alteration, None);
-    }
-
-    pub(crate) fn expire_modifiers(&mut self, has_expired: impl Fn(&Modifier) -> bool) {
-        let staleness = &mut self.game.derived.staleness;
-        self.game.modifiers.retain(|modifier| {
-            let expired = has_expired(modifier);
-            if expired {
-                staleness.note(modifier.card.owner(), Reads::EFFECTS);
-            }
-            !expired
-        });
+        cards.into_iter().for_each(|card| self.derived.deltas[card].add(Stat::Power, amount));
     }
 }
 
@@ -335,7 +317,6 @@ impl Query<'_> {
     #[inline]
     pub fn alteration(self, change: &ChangeCode, target: Card) -> Alteration {
         match change {
-            ChangeCode::Stat(stat, Quantity::Number { value }) => Alteration::Stat(*stat, *value),
             ChangeCode::Stat(stat, amount) => {
                 Alteration::Stat(*stat, Query { target: Some(target), ..self }.quantity(amount))
             }

@@ -3,7 +3,7 @@
 use super::query::Query;
 use crate::catalog::code::{MAX_COST_PARTS, Need, Price, Spends};
 use crate::ids::CardSet;
-use crate::program::Flag;
+use crate::program::{Flag, Zone};
 
 /// A part of a cost: how many it still needs, and of which cards.
 type Demand = (usize, CardSet);
@@ -31,13 +31,26 @@ impl Query<'_> {
     /// The characters, less those `gone`, that can each give a marker in place of a card of the stock (8.10).
     #[inline]
     pub fn substitutes(&self, flag: Flag, gone: CardSet) -> CardSet {
-        let hosts = self.game.flagged(self.this.owner(), flag) - gone;
+        let hosts = CardSet::of(self.this.owner(), self.game.flagged(self.this.owner(), flag)) - gone;
         hosts.filter(|host| {
             self.setup.matchup.characters.has(self.this) && self.game.board.markers(host.into()).any()
         })
     }
 
+    /// No card that is `gone` is in the stock.
+    #[inline(always)]
     pub fn can_pay_without(&self, price: &Price, gone: CardSet) -> bool {
+        let seat = self.this.owner();
+        if !price.substitute.is_some_and(|flag| self.game.uses_flag(seat, flag)) {
+            let has_stock = self.game.board.count(seat, Zone::Stock) >= price.stock.into();
+            if price.is_stock_alone | !has_stock {
+                return has_stock;
+            }
+        }
+        self.can_meet_all(price, gone)
+    }
+
+    fn can_meet_all(&self, price: &Price, gone: CardSet) -> bool {
         let mut demands = [Demand::default(); MAX_COST_PARTS];
         let (mut claimed, mut overlap) = (CardSet::EMPTY, false);
         let mut spared = price.substitute.map_or(0, |flag| self.substitutes(flag, gone).len());

@@ -3,6 +3,8 @@
 mod choose;
 mod continuous;
 mod cost;
+mod modifiers;
+mod options;
 mod query;
 mod resolve;
 mod transfer;

@@ -1,10 +1,13 @@
 //! Evaluates a program's sets, filters, quantities and conditions.
 
-use crate::ids::{Card, CardSet, Seat, Slot};
+use crate::ids::{Card, CardSet, Seat, SideSet, Slot, SlotSet};
 use crate::play::{Setup, Table};
-use crate::program::{Cards, Color, Condition, Filter, Icon, Phase, Quantity, Slots, Stat, Who, Zone};
+use crate::program::{
+    Cards, Color, Condition, Filter, Icon, Phase, Quantity, Selection, Slots, Stat, Who, Zone,
+};
 use crate::state::Game;
 use crate::state::frame::{BATTLE_OPPONENT, Frame, OTHER, SUBJECT, THIS};
+use std::hint::select_unpredictable;
 use strum::VariantArray;
 
 /// The game as one card's ability reads it.
@@ -31,10 +34,11 @@ impl Table<'_> {
 
 impl Query<'_> {
     pub fn seat(&self, who: Who) -> Seat {
-        if who == Who::You { self.this.owner() } else { self.this.owner().other() }
+        self.this.owner().other_if(who == Who::Opponent)
     }
 
     /// The set, for reading.
+    #[inline(always)]
     pub fn cards(&self, cards: &Cards) -> CardSet {
         self.select(cards, false)
     }
@@ -44,6 +48,7 @@ impl Query<'_> {
         self.select(cards, true)
     }
 
+    #[inline(always)]
     fn variable(&self, index: u8, live: bool) -> CardSet {
         match self.frame.map(|frame| frame.variable(index)) {
             Some(binding) if live => binding.live,
@@ -57,14 +62,11 @@ impl Query<'_> {
         self.live(cards) & self.game.board.all_in(Zone::Stage)
     }
 
-    /// The characters on the same side as one of `of` whose slot is `related` to that one's.
-    fn beside(&self, of: &Cards, related: impl Fn(Slot, Slot) -> bool) -> CardSet {
+    /// The characters on the same side as one of `of`, in the slots that go with that one's.
+    fn beside(&self, of: &Cards, slots: impl Fn(Slot) -> SlotSet) -> CardSet {
         let board = &self.game.board;
-        let near = |card: Card| {
-            board
-                .cards_in(card.owner(), Zone::Stage)
-                .filter(|other| related(board.spots[other].slot, board.spots[card].slot))
-        };
+        let near =
+            |card: Card| CardSet::of(card.owner(), board.in_slots(card.owner(), slots(board.slot(card))));
         self.on_stage(of).into_iter().map(near).collect()
     }
 
@@ -75,12 +77,22 @@ impl Query<'_> {
         match *cards {
             Cards::This => self.variable(THIS, live),
             Cards::Zone { who, zone } => board.cards_in(self.seat(who), zone),
-            Cards::Matching { who, zone, test, others } => {
-                let passing = self.printed(test, board.cards_in(self.seat(who), zone));
-                if others { passing - self.variable(THIS, true) } else { passing }
-            }
+            Cards::Selected(selection) => CardSet::of(self.seat(selection.who), self.selected(selection)),
             _ => self.select_other(cards, live),
         }
+    }
+
+    #[inline(always)]
+    fn selected(&self, Selection { who, zone, test, fails, others, slots }: Selection) -> SideSet {
+        let (board, seat) = (&self.game.board, self.seat(who));
+        let cards = if slots == SlotSet::ALL { board.side(seat, zone) } else { board.in_slots(seat, slots) };
+        let passing = if self.game.derived.labelled.any() {
+            self.passing_with_labels(test, CardSet::of(seat, cards))[seat]
+        } else {
+            (cards & self.setup.matchup.answers[usize::from(test)][seat]) - board.face_down[seat]
+        };
+        let this = self.frame.map_or(self.this.into(), |frame| frame.variable(THIS).live[self.this.owner()]);
+        select_unpredictable(fails, cards - passing, passing) - this.only_if(others & (who == Who::You))
     }
 
     #[inline(always)]
@@ -137,7 +149,7 @@ impl Query<'_> {
         let (board, attack) = (&self.game.board, self.game.attack.as_ref());
         let how_many = |count| self.quantity(count).max(0) as usize;
         match cards {
-            Cards::This | Cards::Zone { .. } | Cards::Matching { .. } => unreachable!("`select` finds these"),
+            Cards::This | Cards::Zone { .. } | Cards::Selected(_) => unreachable!("`select` finds these"),
             Cards::Var { index } => self.variable(*index, live),
             Cards::Subject => self.variable(SUBJECT, live),
             Cards::Other => self.variable(OTHER, live),
@@ -153,8 +165,8 @@ impl Query<'_> {
                 pair.into_iter().flat_map(<[Card; 2]>::from).collect()
             }
             Cards::Facing { of } => self.on_stage(of).into_iter().map(|card| board.facing(card)).collect(),
-            Cards::InFront { of } => self.beside(of, Slot::is_in_front_of),
-            Cards::Behind { of } => self.beside(of, |back, front| front.is_in_front_of(back)),
+            Cards::InFront { of } => self.beside(of, Slot::in_front),
+            Cards::Behind { of } => self.beside(of, Slot::behind),
             Cards::Markers { of } => board.markers(self.on_stage(of)),
             Cards::Top { who, zone, count } => {
                 board.pile(self.seat(*who), *zone).iter().rev().take(how_many(count)).copied().collect()
@@ -171,8 +183,12 @@ impl Query<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn passes(&self, filter: &Filter, card: Card) -> bool {
-        self.sift(filter, card.into(), CardSet::EMPTY).any()
+        match filter {
+            Filter::This if self.frame.is_none() => card == self.this,
+            _ => self.sift(filter, card.into(), CardSet::EMPTY).any(),
+        }
     }
 
     /// Those of `cards` that pass. The `lost` ones are remembered cards, which are nowhere now.
@@ -200,11 +216,9 @@ impl Query<'_> {
                 let value = self.quantity(value);
                 cards.filter(|card| is.holds(self.stat(card, *stat), value))
             }
-            Filter::State { state } => {
-                in_zone(Zone::Stage).filter(|card| game.board.spots[card].state == *state)
-            }
+            Filter::State { state } => (cards - lost) & game.board.in_state(*state),
             Filter::Slot { slots } => {
-                in_zone(Zone::Stage).filter(|card| slots.contains(&game.board.spots[card].slot.0))
+                in_zone(Zone::Stage).filter(|card| slots.contains(&game.board.slot(card).0))
             }
             Filter::InZone { zone } => in_zone(*zone),
             Filter::Master { who } => cards & self.seat(*who).cards(),
@@ -213,7 +227,7 @@ impl Query<'_> {
             Filter::FromHandThisTurn => in_zone(Zone::Stage) & game.board.from_hand_this_turn,
             Filter::Keyword { keyword } => (cards - game.board.face_down).filter(|card| {
                 game.abilities(self.setup, card)
-                    .any(|held| self.setup.catalog[held.ability].keywords.contains(keyword))
+                    .any(|held| self.setup.catalog[held.ability].has_keyword(*keyword))
             }),
             Filter::Namesake { cards: others } => {
                 let others = self.face_up(others);
@@ -241,7 +255,7 @@ impl Query<'_> {
         let game = self.game;
         let has_left =
             self.frame.is_some_and(|frame| frame.staged.has(card)) && game.board.zone(card) != Zone::Stage;
-        match game.derived.departed.iter().find(|&&(other, _)| has_left && other == card) {
+        match has_left.then(|| game.derived.departed.iter().find(|&&(other, _)| other == card)).flatten() {
             Some((_, delta)) => delta.applied_to(&self.setup.matchup.faces[card], stat),
             None if game.board.face_down.has(card) => 0,
             None => game.stat(self.setup, card, stat),
@@ -250,12 +264,16 @@ impl Query<'_> {
 
     #[inline(always)]
     pub fn quantity(&self, quantity: &Quantity) -> i32 {
-        if let Quantity::Number { value } = quantity { *value } else { self.compute(quantity) }
+        match *quantity {
+            Quantity::Number { value } => value,
+            Quantity::PerCard { each, cards } => each.saturating_mul(self.selected(cards).len() as i32),
+            _ => self.compute(quantity),
+        }
     }
 
     fn compute(&self, quantity: &Quantity) -> i32 {
         match quantity {
-            Quantity::Number { value } => *value,
+            Quantity::Number { .. } | Quantity::PerCard { .. } => unreachable!("`quantity` finds these"),
             Quantity::Count { cards } => self.cards(cards).len() as i32,
             Quantity::Total { stat, cards } => {
                 self.cards(cards).into_iter().fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
@@ -288,8 +306,17 @@ impl Query<'_> {
         condition.as_ref().is_none_or(|condition| self.holds(condition))
     }
 
+    #[inline(always)]
     pub fn holds(&self, condition: &Condition) -> bool {
+        match *condition {
+            Condition::Tally { cards, counts } => counts >> self.selected(cards).len() & 1 != 0,
+            _ => self.test(condition),
+        }
+    }
+
+    fn test(&self, condition: &Condition) -> bool {
         match condition {
+            Condition::Tally { .. } => unreachable!("`holds` tests this"),
             Condition::All { of } => of.iter().all(|part| self.holds(part)),
             Condition::Any { of } => of.iter().any(|part| self.holds(part)),
             Condition::Not { condition } => !self.holds(condition),
@@ -311,9 +338,9 @@ impl Query<'_> {
             Slots::Among { slots, open } => {
                 slots.contains(&slot.0) && !(*open && board.at(owner, slot).is_some())
             }
-            Slots::Of { cards } => self.cards(cards).into_iter().any(|card| board.spots[card].slot == slot),
+            Slots::Of { cards } => self.cards(cards).into_iter().any(|card| board.slot(card) == slot),
             Slots::Facing { cards } => {
-                self.on_stage(cards).into_iter().any(|card| board.spots[card].slot.facing() == Some(slot))
+                self.on_stage(cards).into_iter().any(|card| board.slot(card).facing() == Some(slot))
             }
         })
     }

@@ -6,10 +6,10 @@
 use super::Occurrence;
 use crate::action::Action;
 use crate::catalog::AbilityId;
-use crate::catalog::code::{AbilityKind, Address, ChangeCode, ModeCode, Op};
-use crate::catalog::reads::Reads;
+use crate::catalog::code::{AbilityCode, AbilityKind, Address, ChangeCode, ModeCode, Op};
+use crate::catalog::reads::Tier;
 use crate::event::Event;
-use crate::ids::{Card, CardSet, Seat};
+use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::list::List;
 use crate::play::Table;
 use crate::program::{Agency, Cards, Flag, Happening, State, Until, Zone};
@@ -21,8 +21,7 @@ use crate::state::frame::{BATTLE_OPPONENT, Binding, Frame, OTHER, SUBJECT, THIS}
 impl Table<'_> {
     /// Starts to resolve an ability of `source` that did not trigger.
     pub(crate) fn resolve(&mut self, source: Card, ability: AbilityId) {
-        self.game.frame = Frame { running: true, ability, source, ..Frame::default() };
-        self.game.frame.bind(THIS, source.into());
+        self.game.frame.start(source, ability);
         let code = &self.setup.catalog[ability];
         self.emit(|| Event::Resolves { seat: source.owner(), card: code.origin, ability: code.number });
         if self.game.board.zone(source) == Zone::Hand && matches!(code.kind, AbilityKind::Act { .. }) {
@@ -36,20 +35,33 @@ impl Table<'_> {
         (frame.is_triggered, frame.damage) = (true, waiting.damage);
         frame.bind(0, waiting.captured.iter().copied().collect());
         for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
-            let only_if = |holds: bool| CardSet::from(holds.then_some(remembered.card));
+            let only_if =
+                |holds| CardSet::of(remembered.card.owner(), SideSet::from(remembered.card).only_if(holds));
             let (cards, live) =
                 (only_if(remembered.hold != Hold::Absent), only_if(remembered.hold == Hold::Live));
-            frame.variables[usize::from(variable)] = Binding { cards, live };
+            frame.set(variable, Binding { cards, live });
             frame.any_lost |= cards != live;
             frame.staged |= only_if(remembered.was_on_stage);
         }
     }
 
+    /// Runs operations until the ability ends, or something else has to come first.
+    #[inline(never)]
     pub(crate) fn run_ability(&mut self) {
-        self.settle();
         let code = &self.setup.catalog[self.game.frame.ability];
+        loop {
+            self.run_operation(code);
+            if !self.game.frame.running | self.is_held_up() || !self.tick() {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_operation(&mut self, code: &AbilityCode) {
+        self.settle();
         let Some(op) = code.ops.get(usize::from(self.game.frame.address)) else {
-            self.game.frame.running = false;
+            self.game.frame.stop();
             return self.game.knowledge.iter_mut().for_each(|known| known.shown = CardSet::EMPTY);
         };
         let (query, source) = (self.query(), self.game.frame.source);
@@ -93,7 +105,7 @@ impl Table<'_> {
             }
             Op::Bind { cards, into } => {
                 let binding = Binding { cards: query.cards(cards), live: query.live(cards) };
-                self.game.frame.variables[usize::from(*into)] = binding;
+                self.game.frame.set(*into, binding);
                 self.game.frame.go_on();
             }
             Op::Shuffle(who, zone) => {
@@ -106,7 +118,7 @@ impl Table<'_> {
                     && code.agency() == Some(Agency::Auto)
                     && self.setup.matchup.characters.has(source);
                 let spared = if is_spared {
-                    self.game.flagged(source.owner().other(), Flag::CannotReverseByOpposingAuto)
+                    self.game.all_flagged(Flag::CannotReverseByOpposingAuto) - source.owner().cards()
                 } else {
                     CardSet::EMPTY
                 };
@@ -158,7 +170,7 @@ impl Table<'_> {
                 if *uses_act {
                     self.raise(&used);
                 }
-                if !code.keywords.is_empty() {
+                if code.has_any_keyword() {
                     self.raise(&paid);
                 }
             }
@@ -217,7 +229,7 @@ impl Table<'_> {
     }
 
     fn run_play(&mut self, limit: u8, purpose: Purpose, declined: Address) {
-        let (game, Frame { source, ability, .. }) = (&*self.game, self.game.frame);
+        let (game, &Frame { source, ability, .. }) = (&*self.game, &self.game.frame);
         let mut instances =
             game.abilities(self.setup, source).filter(|held| held.ability == ability).peekable();
         // A granted ability may have been lost since it triggered.
@@ -248,12 +260,21 @@ impl Table<'_> {
         (waiting.cards[0].card, waiting.cards[0].hold) = (source, Hold::Lost);
         let fitted = self.game.delayed.try_push(Delayed { waiting, turns: self.turns(until) });
         self.game.require_room(fitted);
-        self.game.derived.staleness.note(source.owner(), Reads::EFFECTS);
+        self.game.derived.staleness.note_effect(source.owner(), Tier::Abilities, true);
         self.game.frame.finish(true);
     }
 
     fn run_modify(&mut self, cards: CardSet, changes: &[ChangeCode], until: Until) {
         let (source, turns) = (self.game.frame.source, self.turns(until));
+        if let (Some(card), [change]) = (cards.single(), changes) {
+            self.add_modifier(Modifier {
+                card,
+                source,
+                turns,
+                alteration: self.query().alteration(change, card),
+            });
+            return self.game.frame.finish(true);
+        }
         // Every amount is read before any is applied.
         let mut modifiers: List<Modifier, 64> = List::default();
         let mut pairs = cards.into_iter().flat_map(|card| changes.iter().map(move |change| (card, change)));
@@ -276,6 +297,7 @@ impl Table<'_> {
             waiting.cards[0].hold = Hold::Lost;
         }
         let captured = cards.map_or(CardSet::EMPTY, |cards| self.query().live(cards));
+        self.game.remembered |= captured;
         let fires_now = matches!(self.setup.catalog[ability].kind, AbilityKind::Auto { channels: 0, .. });
         let fitted = captured.into_iter().all(|card| waiting.captured.try_push(card))
             && if fires_now {

@@ -27,8 +27,7 @@ impl Table<'_> {
 
     /// The characters that effects cannot move to the zone.
     fn barred_from(&self, zone: Zone) -> CardSet {
-        let Some(flag) = Flag::barring(zone) else { return CardSet::EMPTY };
-        Seat::BOTH.into_iter().map(|seat| self.game.flagged(seat, flag)).collect()
+        Flag::barring(zone).map_or(CardSet::EMPTY, |flag| self.game.all_flagged(flag))
     }
 
     pub(super) fn run_pay_stock(&mut self, count: u8, substitute: Flag) {
@@ -40,7 +39,7 @@ impl Table<'_> {
         }
         let answer = self.game.frame.progress.answer.take();
         if let Some(Some(Choice::Card(marker))) = answer {
-            self.game.frame.take_pending(self.game.board.spots[marker].host);
+            self.game.frame.take_pending(self.game.board.host(marker));
             self.game.frame.progress.left -= 1;
             self.carry(&[marker], Destination::WAITING_ROOM, UNUSED);
         }
@@ -55,13 +54,13 @@ impl Table<'_> {
             self.offer_cards(self.game.board.markers(hosts));
             return self.ask();
         }
-        (0..left).for_each(|_| self.send_top(seat, Zone::Stock, Destination::WAITING_ROOM));
+        self.pay_stock(seat, left.into());
         self.game.frame.finish(true);
     }
 
     /// Moves cards that the ability goes on following.
     fn carry(&mut self, cards: &[Card], to: Destination, into: u8) {
-        self.game.frame.following = cards.iter().copied().collect();
+        self.game.frame.follow(cards.iter().copied().collect());
         self.send_all(cards, to);
         cards.iter().for_each(|&card| self.game.frame.add_to(into, card));
     }
@@ -115,6 +114,13 @@ impl Table<'_> {
         }
         let pending = self.game.frame.pending();
         let Some((to, _)) = self.destination(place, pending) else { return true };
+        if let Some(card) = pending
+            .single()
+            .filter(|_| self.game.frame.progress.picked.is_empty() && !matches!(place, Place::Deck))
+        {
+            self.carry(&[card], to, into);
+            return true;
+        }
         let is_ordered = matches!(to.zone(), Zone::Deck | Zone::Clock | Zone::Level | Zone::Stock)
             && !matches!(place, Place::Deck);
         if is_ordered && pending.len() > 1 && self.distinct(chooser, pending).len() > 1 {
@@ -188,7 +194,7 @@ impl Table<'_> {
         let Some(card) = self.game.frame.pending().first() else { return true };
         let mut open = self.query().slots(slots, card.owner());
         for placed in self.game.frame.variable(into).live.owned_by(card.owner()) {
-            open[self.game.board.spots[placed].slot.index()] = false;
+            open[self.game.board.slot(placed).index()] = false;
         }
         let context = Context { purpose: Purpose::ToStage, ..Context::default() };
         if let Some(slot) = self.choose_slot(chooser, card, open, context, false) {
@@ -223,9 +229,9 @@ impl Table<'_> {
     fn place_of(&self, card: Card) -> Destination {
         let board = &self.game.board;
         match board.zone(card) {
-            Zone::Stage => Destination::Stage(board.spots[card].slot, State::Stand),
+            Zone::Stage => Destination::Stage(board.slot(card), State::Stand),
             Zone::Markers => {
-                Destination::Marker { host: board.spots[card].host, face_up: !board.face_down.has(card) }
+                Destination::Marker { host: board.host(card), face_up: !board.face_down.has(card) }
             }
             zone @ (Zone::Deck | Zone::Clock | Zone::Level | Zone::Stock) => {
                 Destination::Within(zone, board.height(card) as u8)
@@ -264,9 +270,9 @@ impl Table<'_> {
             }
             _ => {
                 moves.iter().for_each(|&(card, to)| self.announce_leaving(card.into(), to.zone()));
-                self.game.frame.following = [a, b].into_iter().collect();
+                self.game.frame.follow([a, b].into_iter().collect());
                 for (card, from) in moves.map(|(card, to)| (card, self.relocate(card, to))) {
-                    self.announce_arrival(card, from);
+                    self.announce_arrival(card, from, self.game.board.zone(card));
                 }
             }
         }

@@ -57,6 +57,7 @@ impl Game {
     }
 
     pub(crate) fn count_use(&mut self, held: Held) {
+        self.remembered |= CardSet::from(held.card) | held.giver.into();
         match self.uses.iter_mut().find(|used| used.held == held) {
             Some(used) => used.times += 1,
             None => {
@@ -66,37 +67,29 @@ impl Game {
         }
     }
 
-    /// The cards that have a modifier, or that a waiting or delayed ability still has a hold on.
-    pub(crate) fn singled_out(&self) -> CardSet {
-        let mut cards: CardSet = self.modifiers.iter().map(|modifier| modifier.card).collect();
-        for waiting in self.waiting.iter().chain(self.delayed.iter().map(|delayed| &delayed.waiting)) {
-            let held = waiting.cards.iter().filter(|remembered| remembered.hold == Hold::Live);
-            cards |= held.map(|remembered| remembered.card).chain(waiting.captured.iter().copied()).collect();
-        }
-        cards
-    }
-
-    fn remember(&self, card: Option<Card>, leaving: CardSet) -> Remembered {
-        card.map_or_else(Remembered::default, |card| Remembered {
-            card,
-            hold: if leaving.has(card) { Hold::Leaving } else { Hold::Live },
-            was_on_stage: self.board.zone(card) == Zone::Stage,
-        })
+    #[inline(always)]
+    fn remember(&mut self, card: Option<Card>, leaving: CardSet) -> Remembered {
+        let Some(card) = card else { return Remembered::default() };
+        self.remembered.insert(card);
+        let hold = if leaving.has(card) { Hold::Leaving } else { Hold::Live };
+        Remembered { card, hold, was_on_stage: self.board.zone(card) == Zone::Stage }
     }
 
     /// The card's ability, as it waits after the occurrence.
+    #[inline(always)]
     pub(crate) fn waiting_for(
-        &self,
+        &mut self,
         card: Card,
         ability: AbilityId,
         occurrence: Option<&Occurrence>,
     ) -> Waiting {
         let (subject, other, leaving) =
             occurrence.map_or(Default::default(), |o| (o.subject, o.other, o.leaving));
-        let cards = [Some(card), subject, other, self.battle_opponent(card)];
+        let opponent = self.battle_opponent(card);
+        let mut remember = |card| self.remember(card, leaving);
         Waiting {
             ability,
-            cards: cards.map(|card| self.remember(card, leaving)),
+            cards: [remember(Some(card)), remember(subject), remember(other), remember(opponent)],
             captured: List::default(),
             damage: occurrence.map_or(0, |o| o.damage),
         }
@@ -106,21 +99,25 @@ impl Game {
 impl Table<'_> {
     #[inline(always)]
     pub(crate) fn raise(&mut self, occurrence: &Occurrence) {
-        self.settle();
         let channel = channel(occurrence.happening, occurrence.phase);
-        let (board, listeners) = (&self.game.board, &self.setup.matchup.listeners[channel]);
+        if self.setup.matchup.repertoire.channels >> channel & 1 == 0 {
+            return;
+        }
+        self.settle();
+        let (board, listeners) = (&self.game.board, &self.setup.matchup.listeners[channel][occurrence.seat]);
         let field = board.all_in(Zone::Stage) | board.all_in(Zone::Climax);
+        let is_heard = listeners.subjects.has(occurrence.subject.unwrap_or(Card::NONE));
+        let others = (listeners.on_field & field) | listeners.elsewhere;
         let cards = (listeners.for_self & occurrence.subject.into())
-            | (listeners.on_field & field)
-            | listeners.elsewhere;
-        let granted = self.game.derived.granted_channels.map(|channels| channels >> channel & 1 != 0);
-        if cards.any() || granted != [false; 2] || !self.game.delayed.is_empty() {
-            self.notify(occurrence, cards - board.face_down, granted);
+            | CardSet::by_seat(|seat| others[seat].only_if(is_heard));
+        let [first, second] = self.game.derived.granted_channels;
+        if cards.any() | ((first | second) >> channel & 1 != 0) | !self.game.delayed.is_empty() {
+            self.notify(occurrence, cards - board.face_down);
         }
     }
 
     #[inline(never)]
-    fn notify(&mut self, occurrence: &Occurrence, cards: CardSet, granted: [bool; 2]) {
+    fn notify(&mut self, occurrence: &Occurrence, cards: CardSet) {
         let (catalog, channel) = (self.setup.catalog, channel(occurrence.happening, occurrence.phase));
         let is_tuned = |ability: AbilityId| matches!(catalog[ability].kind, AbilityKind::Auto { channels, .. } if channels >> channel & 1 != 0);
         for card in cards {
@@ -128,7 +125,8 @@ impl Table<'_> {
                 self.listen(Held::printed(card, ability), occurrence);
             }
         }
-        for seat in Seat::BOTH.into_iter().filter(|&seat| granted[seat]) {
+        let granted = self.game.derived.granted_channels;
+        for seat in Seat::BOTH.into_iter().filter(|&seat| granted[seat] >> channel & 1 != 0) {
             for index in 0..self.game.derived.gains[seat].abilities.len() {
                 let held = self.game.derived.gains[seat].abilities[index];
                 if is_tuned(held.ability) {
@@ -154,10 +152,12 @@ impl Table<'_> {
             if limit.is_some() {
                 self.game.count_use(held);
             }
-            self.wait(self.game.waiting_for(held.card, held.ability, Some(occurrence)));
+            let waiting = self.game.waiting_for(held.card, held.ability, Some(occurrence));
+            self.wait(waiting);
         }
     }
 
+    #[inline(always)]
     fn fires(&self, trigger: &Trigger, listener: Card, occurrence: &Occurrence) -> bool {
         fn agree<T: PartialEq>(wanted: Option<T>, actual: Option<T>) -> bool {
             wanted.is_none() || wanted == actual
@@ -167,7 +167,7 @@ impl Table<'_> {
             filter.as_ref().is_none_or(|filter| card.is_some_and(|card| query.passes(filter, card)))
         };
         let has_keyword =
-            |keyword| occurrence.ability.is_some_and(|id| self.setup.catalog[id].keywords.contains(&keyword));
+            |keyword| occurrence.ability.is_some_and(|id| self.setup.catalog[id].has_keyword(keyword));
         trigger.event == occurrence.happening
             && trigger.whose.is_none_or(|who| query.seat(who) == occurrence.seat)
             && agree(trigger.phase, occurrence.phase)
@@ -181,7 +181,7 @@ impl Table<'_> {
             })
             && passes(&trigger.subject, occurrence.subject)
             && passes(&trigger.other, occurrence.other)
-            && passes(&trigger.host, occurrence.subject.map(|card| self.game.board.spots[card].host))
+            && passes(&trigger.host, occurrence.subject.map(|card| self.game.board.host(card)))
     }
 
     pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {
@@ -211,16 +211,7 @@ impl Table<'_> {
         }
     }
 
-    /// The card is about to go from the stage to the waiting room.
-    pub(crate) fn trigger_encores(&mut self, card: Card) {
-        let occurrence = Occurrence { leaving: card.into(), ..Occurrence::about(Happening::Leaves, card) };
-        let mut index = 0;
-        while let Some(encore) = { self.encores(card).nth(index) } {
-            self.wait(self.game.waiting_for(card, encore, Some(&occurrence)));
-            index += 1;
-        }
-    }
-
+    #[inline(always)]
     pub(crate) fn wait(&mut self, waiting: Waiting) {
         let fitted = self.game.waiting.try_push(waiting);
         self.game.require_room(fitted);

@@ -29,12 +29,14 @@ static LOG_SHARES: LazyLock<[f32; MAX_LEGAL + 1]> =
 
 impl Policy {
     /// The log-probability of whichever action it takes in a game that is not over.
+    #[inline]
     pub fn log_probability(self, game: &Game, setup: Setup) -> f32 {
         let choices = game.legal_actions().len() - usize::from(setup.settings.rules.allow_concede);
         if self == Policy::Random { LOG_SHARES[choices] } else { 0.0 }
     }
 
     /// The action for the seat to act in a game that is not over.
+    #[inline(always)]
     pub fn choose(self, game: &Game, setup: Setup) -> ActionId {
         self.choose_by(game, setup, game.seed, |seat, into| {
             _ = game.observe(setup, seat, Visibility::Public, into)
@@ -43,7 +45,7 @@ impl Policy {
 
     /// As [`Self::choose`], drawing from the stream of `seed` and not the game's own. `observe` writes
     /// a seat's public observation.
-    #[inline]
+    #[inline(always)]
     pub fn choose_by(
         self,
         game: &Game,

@@ -73,15 +73,13 @@ impl<'a> Reading<'a> {
             _ => false,
         };
         let is_small = self.card(id).is_some_and(|card| card.power <= 2500 + 1500 * i32::from(card.level));
-        self.abilities(id).any(|code| code.keywords.contains(&Keyword::Assist) || (is_small && helps(code)))
+        self.abilities(id).any(|code| code.has_keyword(Keyword::Assist) || (is_small && helps(code)))
     }
 
     /// The power that the card's Backup gives, if it has one.
     pub fn backup(&self, id: i32) -> Option<i32> {
-        let ops = self
-            .abilities(id)
-            .filter(|code| code.keywords.contains(&Keyword::Backup))
-            .flat_map(|code| &code.ops);
+        let ops =
+            self.abilities(id).filter(|code| code.has_keyword(Keyword::Backup)).flat_map(|code| &code.ops);
         let mut changes =
             ops.flat_map(|op| if let Op::Modify { changes, .. } = op { &changes[..] } else { &[] });
         changes.find_map(|change| match change {

@@ -2,12 +2,14 @@
 //! just a position in that list and its variables.
 
 use super::purpose::Purpose;
-use super::reads::Reads;
+use super::reads::{Reads, Tier};
+use crate::ids::SlotSet;
 use crate::program::{
     Agency, Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State,
     Trigger, Until, Who, Zone,
 };
 use crate::settings::Rules;
+use std::sync::Arc;
 use strum::{EnumCount, VariantArray};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,14 +21,22 @@ pub struct AbilityCode {
     pub(crate) origin: u16,
     /// Counts from 1 through that card's abilities, nested ones included. The rules' own count down from -1.
     pub(crate) number: i16,
-    pub(crate) keywords: Vec<Keyword>,
-    /// One bit a zone.
+    /// One bit a keyword, and one a zone.
+    pub(super) keywords: u32,
     pub(super) zones: u16,
     pub(crate) kind: AbilityKind,
     pub(crate) ops: Vec<Op>,
 }
 
 impl AbilityCode {
+    pub(crate) fn has_keyword(&self, keyword: Keyword) -> bool {
+        self.keywords >> keyword as u32 & 1 != 0
+    }
+
+    pub(crate) fn has_any_keyword(&self) -> bool {
+        self.keywords != 0
+    }
+
     pub(crate) fn works_in(&self, zone: Zone) -> bool {
         self.zones >> zone as u16 & 1 != 0
     }
@@ -35,7 +45,7 @@ impl AbilityCode {
         match self.kind {
             AbilityKind::Cont { .. } => rules.enable_continuous_abilities,
             AbilityKind::Auto { .. } => rules.enable_auto_abilities,
-            AbilityKind::Act { .. } if self.keywords.contains(&Keyword::Backup) => rules.enable_backup,
+            AbilityKind::Act { .. } if self.has_keyword(Keyword::Backup) => rules.enable_backup,
             AbilityKind::Act { .. } => rules.enable_activated_abilities,
             AbilityKind::Encore { .. } => rules.enable_encore,
             AbilityKind::Effect => true,
@@ -71,8 +81,7 @@ pub(crate) const LAYERS: usize = layer::POWER + 1;
 #[repr(u8)] // A plain tag is quicker to test than one packed into a field.
 pub(crate) enum AbilityKind {
     Cont {
-        layers: [Vec<ClauseCode>; LAYERS],
-        reads: Reads,
+        layers: [Vec<Arc<ClauseCode>>; LAYERS],
     },
     Auto {
         triggers: Vec<Trigger>,
@@ -103,8 +112,22 @@ pub(crate) fn channel(happening: Happening, phase: Option<Phase>) -> usize {
     }
 }
 
+/// The commonest conditions of a CONT: where its card is, and whose turn it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Guard {
+    /// One bit a zone.
+    pub zones: u16,
+    pub slots: SlotSet,
+    /// Whether it holds in its master's turn, and in the opponent's.
+    pub turns: [bool; 2],
+    pub reads: Reads,
+}
+
 pub(crate) struct ClauseCode {
-    pub condition: Option<Condition>,
+    pub guard: Guard,
+    /// What the rest reads.
+    pub reads: Reads,
+    pub conditions: Vec<Condition>,
     pub targets: Cards,
     pub changes: Vec<ChangeCode>,
 }
@@ -127,6 +150,23 @@ pub(crate) enum Alteration {
     Shot,
 }
 
+impl Alteration {
+    #[inline(always)]
+    pub fn layer(self) -> usize {
+        match self {
+            Alteration::Label(_) => layer::LABELS,
+            Alteration::Stat(Stat::Level | Stat::Cost, _) | Alteration::Icon(_) => layer::LEVELS,
+            Alteration::Flag(_) | Alteration::Ability(_) => layer::ABILITIES,
+            Alteration::Stat(Stat::Power | Stat::Soul, _) | Alteration::Shot => layer::POWER,
+        }
+    }
+
+    #[inline(always)]
+    pub fn tier(self) -> Tier {
+        Tier::of_layer(self.layer())
+    }
+}
+
 /// A gained trait, name or colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Label {
@@ -140,8 +180,9 @@ pub(crate) struct Label {
 #[derive(Clone, Default)]
 pub(crate) struct Price {
     pub needs: Vec<Need>,
-    /// How much of it is stock.
+    /// How much of it is stock, and whether that is all.
     pub stock: u8,
+    pub is_stock_alone: bool,
     /// The flag of the characters whose markers may stand in for that stock.
     pub substitute: Option<Flag>,
 }

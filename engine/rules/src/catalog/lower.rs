@@ -1,13 +1,15 @@
 //! Lowers abilities and the queries in them, and refuses what the engine could not run exactly.
 
-use super::Catalog;
 use super::code::{
-    AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, LAYERS, Label, Op, channel,
-    layer,
+    AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, LAYERS, Label, Op,
+    channel, layer,
 };
-use super::reads::Reads;
+use super::reads::{Reads, Tier};
+use super::{Catalog, Repertoire, shorten};
+use crate::ids::SlotSet;
 use crate::program::*;
 use crate::state::frame::SCRATCH;
+use std::sync::Arc;
 
 pub(super) type Lowered<T = ()> = Result<T, String>;
 
@@ -17,18 +19,14 @@ pub(super) struct Lowering<'a> {
     origin: u16,
     abilities: i16,
     pub tests: Vec<u16>,
-    /// One bit for each layer that a CONT of the card uses.
-    pub layers: u8,
+    pub repertoire: Repertoire,
     /// What the queries lowered since these were last cleared read, and the latest layer of a stat among it.
     reads: Reads,
     layer_read: Option<usize>,
 }
 
 fn layer_of(stat: Stat) -> usize {
-    match stat {
-        Stat::Level | Stat::Cost => layer::LEVELS,
-        Stat::Power | Stat::Soul => layer::POWER,
-    }
+    Alteration::Stat(stat, 0).layer()
 }
 
 fn is_printed(filter: &Filter) -> bool {
@@ -40,19 +38,6 @@ fn is_printed(filter: &Filter) -> bool {
         | Filter::NameHas { .. } => true,
         Filter::All { of } | Filter::Any { of } => !of.is_empty() && of.iter().all(is_printed),
         _ => false,
-    }
-}
-
-/// The shorter form of a lowered `where`, if it has one.
-fn matching(among: &Cards, filter: &Filter) -> Option<Cards> {
-    let &Cards::Zone { who, zone } = among else { return None };
-    let parts = if let Filter::All { of } = filter { of } else { std::slice::from_ref(filter) };
-    match *parts {
-        [Filter::Printed(test)] => Some(Cards::Matching { who, zone, test, others: false }),
-        [Filter::Printed(test), Filter::Not { ref filter }] if **filter == Filter::This => {
-            Some(Cards::Matching { who, zone, test, others: true })
-        }
-        _ => None,
     }
 }
 
@@ -72,7 +57,7 @@ impl<'a> Lowering<'a> {
             origin,
             abilities: 0,
             tests: Vec::new(),
-            layers: 0,
+            repertoire: Repertoire::default(),
             reads: Reads::NOTHING,
             layer_read: None,
         }
@@ -84,16 +69,16 @@ impl<'a> Lowering<'a> {
         let Ability { text, keywords, zones, body } = ability;
         let zones = if zones.is_empty() { vec![Zone::Stage, Zone::Climax] } else { zones };
         let mut script = self.script(&text, keywords.contains(&Keyword::Change));
-        let kind = script.body(body, zones.contains(&Zone::Hand))?;
-        let ops = script.ops;
         let zones = zones.iter().fold(0, |bits, &zone| bits | 1 << zone as u16);
+        let kind = script.body(body, zones)?;
+        let ops = script.ops;
         let id =
             u16::try_from(self.catalog.abilities.len()).map_err(|_| "the pool has too many abilities")?;
         self.catalog.abilities.push(AbilityCode {
             text,
             origin: self.origin,
             number,
-            keywords,
+            keywords: keywords.iter().fold(0, |bits, &keyword| bits | 1 << keyword as u32),
             zones,
             kind,
             ops,
@@ -106,42 +91,70 @@ impl<'a> Lowering<'a> {
         self.catalog.abilities[usize::from(id.0)].ops.pop_if(|op| matches!(op, Op::DiscardEvent));
     }
 
-    pub fn cont(&mut self, clauses: Vec<Clause>, off_field: bool) -> Lowered<AbilityKind> {
-        let mut layers: [Vec<ClauseCode>; LAYERS] = Default::default();
-        let mut reads = Reads::NOTHING;
-        for Clause { mut condition, mut targets, changes } in clauses {
-            (self.reads, self.layer_read) = (Reads::NOTHING, None);
-            self.optional_condition(&mut condition)?;
+    /// `zones` has a bit for each zone that it works in.
+    pub fn cont(&mut self, clauses: Vec<Clause>, zones: u16) -> Lowered<AbilityKind> {
+        let mut layers: [Vec<Arc<ClauseCode>>; LAYERS] = Default::default();
+        let off_field = zones >> Zone::Hand as u16 & 1 != 0;
+        for Clause { condition, mut targets, changes } in clauses {
+            self.layer_read = None;
+            let (guard, conditions) = self.guard(condition, zones)?;
             self.cards(&mut targets)?;
-            let shared_layer = self.layer_read;
-            let mut by_layer: [Vec<ChangeCode>; LAYERS] = Default::default();
+            let (shared_layer, shared_reads) = (self.layer_read, self.reads);
+            let mut by_layer: [(Vec<ChangeCode>, Reads); LAYERS] = Default::default();
             for change in changes {
-                self.layer_read = shared_layer;
+                (self.layer_read, self.reads) = (shared_layer, shared_reads);
                 let change = self.change(change)?;
                 let layer = match change {
                     ChangeCode::Stat(stat, _) => layer_of(stat),
-                    ChangeCode::Fixed(Alteration::Icon(_)) => layer::LEVELS,
-                    ChangeCode::Fixed(Alteration::Label(_)) => layer::LABELS,
-                    ChangeCode::Fixed(_) => layer::ABILITIES,
+                    ChangeCode::Fixed(alteration) => alteration.layer(),
                 };
                 let layer = match (layer, self.layer_read) {
                     (layer::LEVELS, Some(layer::LEVELS)) if off_field => layer::DEPENDENT_LEVELS_OFF_FIELD,
                     (layer::LEVELS, Some(layer::LEVELS)) => layer::DEPENDENT_LEVELS,
                     _ => layer,
                 };
-                self.layers |= 1 << layer;
+                self.repertoire.layers |= 1 << layer;
                 if self.layer_read >= Some(layer) {
                     return Err("a CONT reads a stat that is not settled before the change it makes".into());
                 }
-                by_layer[layer].push(change);
+                by_layer[layer].0.push(change);
+                by_layer[layer].1 |= self.reads;
             }
-            reads |= self.reads;
-            for (layer, changes) in layers.iter_mut().zip(by_layer).filter(|(_, changes)| !changes.is_empty())
+            for (layer, (changes, reads)) in
+                layers.iter_mut().zip(by_layer).filter(|(_, part)| !part.0.is_empty())
             {
-                layer.push(ClauseCode { condition: condition.clone(), targets: targets.clone(), changes });
+                let (conditions, targets) = (conditions.clone(), targets.clone());
+                layer.push(Arc::new(ClauseCode { guard, reads, conditions, targets, changes }));
             }
         }
-        Ok(AbilityKind::Cont { layers, reads })
+        Ok(AbilityKind::Cont { layers })
+    }
+
+    /// Splits a clause's condition into a guard and the parts left over, whose reads it leaves noted.
+    fn guard(&mut self, condition: Option<Condition>, zones: u16) -> Lowered<(Guard, Vec<Condition>)> {
+        let parts = match condition {
+            Some(Condition::All { of }) => of,
+            other => other.into_iter().collect(),
+        };
+        let mut guard = Guard { zones, slots: SlotSet::ALL, turns: [true; 2], reads: Reads::NOTHING };
+        let (mut rest, mut reads) = (Vec::new(), Reads::NOTHING);
+        for mut part in parts {
+            self.reads = Reads::NOTHING;
+            self.condition(&mut part)?;
+            if shorten::absorb(&mut guard, &part) {
+                guard.reads |= self.reads;
+            } else {
+                reads |= self.reads;
+                rest.push(part);
+            }
+        }
+        self.reads = reads;
+        Ok((guard, rest))
+    }
+
+    fn read_layer(&mut self, layer: usize) {
+        self.layer_read = self.layer_read.max(Some(layer));
+        self.reads |= Reads::tier(Tier::of_layer(layer));
     }
 
     /// Returns the channels that the triggers listen on.
@@ -157,6 +170,7 @@ impl<'a> Lowering<'a> {
             }
             channels |= 1 << channel(trigger.event, trigger.phase);
         }
+        self.repertoire.channels |= channels;
         Ok(channels)
     }
 
@@ -171,6 +185,7 @@ impl<'a> Lowering<'a> {
             Change::Label {
                 label: label @ (Filter::Trait { .. } | Filter::Name { .. } | Filter::Color { .. }),
             } => {
+                self.repertoire.labels = true;
                 let label = Label { test: self.test(&label)?, origin: self.origin };
                 return Ok(ChangeCode::Fixed(Alteration::Label(label)));
             }
@@ -179,6 +194,10 @@ impl<'a> Lowering<'a> {
                 let outer = (self.reads, self.layer_read);
                 let id = self.ability(*ability)?;
                 (self.reads, self.layer_read) = outer;
+                if let AbilityKind::Cont { layers } = &self.catalog[id].kind {
+                    self.repertoire.late_facts |=
+                        layers[..layer::ABILITIES].iter().any(|layer| !layer.is_empty());
+                }
                 return Ok(ChangeCode::Fixed(Alteration::Ability(id)));
             }
         };
@@ -239,11 +258,11 @@ impl<'a> Lowering<'a> {
             Cards::Where { cards: among, filter } => {
                 self.cards(among)?;
                 self.filter(filter)?;
-                if let Some(matching) = matching(among, filter) {
-                    *cards = matching;
+                if let Some(shorter) = shorten::cards(cards) {
+                    *cards = shorter;
                 }
             }
-            Cards::Matching { .. } => {}
+            Cards::Selected(_) => {}
             Cards::Union { of } => of.iter_mut().try_for_each(|cards| self.cards(cards))?,
         }
         Ok(())
@@ -265,7 +284,7 @@ impl<'a> Lowering<'a> {
             }
             Filter::Not { filter } => self.filter(filter)?,
             Filter::Stat { stat, value, .. } => {
-                self.layer_read = self.layer_read.max(Some(layer_of(*stat)));
+                self.read_layer(layer_of(*stat));
                 self.quantity(value)?;
             }
             Filter::State { .. } => {
@@ -277,8 +296,8 @@ impl<'a> Lowering<'a> {
             }
             Filter::InZone { zone } => self.reads |= Reads::zone(*zone),
             Filter::Among { cards } | Filter::Namesake { cards } => self.cards(cards)?,
-            Filter::Icon { .. } => self.layer_read = self.layer_read.max(Some(layer::LEVELS)),
-            Filter::Keyword { .. } => self.layer_read = self.layer_read.max(Some(layer::ABILITIES)),
+            Filter::Icon { .. } => self.read_layer(layer::LEVELS),
+            Filter::Keyword { .. } => self.read_layer(layer::ABILITIES),
             Filter::Marked => self.reads |= Reads::zone(Zone::Markers),
             Filter::FromHandThisTurn => {
                 self.reads |= Reads::TURN | Reads::zone(Zone::Stage);
@@ -300,17 +319,25 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn quantity(&mut self, quantity: &mut Quantity) -> Lowered {
+        self.parts_of(quantity)?;
+        if let Some(shorter) = shorten::quantity(quantity) {
+            *quantity = shorter;
+        }
+        Ok(())
+    }
+
+    fn parts_of(&mut self, quantity: &mut Quantity) -> Lowered {
         match quantity {
-            Quantity::Number { .. } | Quantity::Damage | Quantity::Noted => Ok(()),
+            Quantity::Number { .. } | Quantity::Damage | Quantity::Noted | Quantity::PerCard { .. } => Ok(()),
             Quantity::Count { cards } | Quantity::Colors { cards } | Quantity::Names { cards } => {
                 self.cards(cards)
             }
             Quantity::Icons { cards, .. } => {
-                self.layer_read = self.layer_read.max(Some(layer::LEVELS));
+                self.read_layer(layer::LEVELS);
                 self.cards(cards)
             }
             Quantity::Total { stat, cards } => {
-                self.layer_read = self.layer_read.max(Some(layer_of(*stat)));
+                self.read_layer(layer_of(*stat));
                 self.cards(cards)
             }
             Quantity::Sum { of } | Quantity::Product { of } => {
@@ -341,7 +368,10 @@ impl<'a> Lowering<'a> {
             }
             Condition::Turn { .. } => self.reads |= Reads::TURN,
             Condition::Phase { .. } => self.reads |= Reads::PHASE,
-            Condition::Done | Condition::Canceled => {}
+            Condition::Done | Condition::Canceled | Condition::Tally { .. } => {}
+        }
+        if let Some(shorter) = shorten::condition(condition) {
+            *condition = shorter;
         }
         Ok(())
     }

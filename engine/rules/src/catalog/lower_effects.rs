@@ -6,6 +6,7 @@ use super::lower::{Lowered, Lowering, variable};
 use super::purpose::Purpose;
 use crate::program::*;
 use crate::state::frame::{SCRATCH, UNUSED};
+use strum::VariantArray;
 
 /// The operations of one ability, as they are written.
 pub(super) struct Script<'l, 'a> {
@@ -56,10 +57,10 @@ fn needed_cards(effects: &[Effect]) -> Option<Cards> {
 }
 
 impl Script<'_, '_> {
-    pub fn body(&mut self, body: Body, off_field: bool) -> Lowered<AbilityKind> {
+    pub fn body(&mut self, body: Body, zones: u16) -> Lowered<AbilityKind> {
         let kind = match body {
-            Body::Cont { clauses } => self.lowering.cont(clauses, off_field)?,
-            Body::DeckLimit { .. } => self.lowering.cont(Vec::new(), off_field)?,
+            Body::Cont { clauses } => self.lowering.cont(clauses, zones)?,
+            Body::DeckLimit { .. } => self.lowering.cont(Vec::new(), zones)?,
             Body::Auto { mut triggers, mut during, limit, plays, effects } => {
                 let channels = self.lowering.triggers(&mut triggers)?;
                 self.lowering.optional_condition(&mut during)?;
@@ -165,7 +166,7 @@ impl Script<'_, '_> {
                 {
                     return Err("only flags are imposed, and until the end of a turn".into());
                 }
-                Op::Impose(self.inner(Body::Cont { clauses: clauses.clone() })?, *until)
+                Op::Impose(self.inner(Body::Cont { clauses: clauses.clone() }, Zone::VARIANTS)?, *until)
             }
             Effect::Bind { cards, into } => Op::Bind { cards: self.cards(cards)?, into: variable(*into)? },
             Effect::Move { by, cards, to, into } => Op::Move {
@@ -202,7 +203,7 @@ impl Script<'_, '_> {
                 let body =
                     Body::Auto { triggers, during: None, limit: None, plays: None, effects: effects.clone() };
                 let cards = cards.as_ref().map(|cards| self.cards(cards)).transpose()?;
-                Op::Delay { ability: self.inner(body)?, cards, this_turn: *this_turn }
+                Op::Delay { ability: self.inner(body, &[])?, cards, this_turn: *this_turn }
             }
             Effect::Perform { icon: icon @ (Icon::Soul | Icon::Shot | Icon::Treasure) } => {
                 return Err(format!("the {icon:?} icon works only in a trigger check"));
@@ -224,11 +225,11 @@ impl Script<'_, '_> {
     }
 
     /// An ability that this one sets up.
-    fn inner(&mut self, body: Body) -> Lowered<AbilityId> {
+    fn inner(&mut self, body: Body, zones: &[Zone]) -> Lowered<AbilityId> {
         self.lowering.ability(Ability {
             text: self.text.into(),
             keywords: Vec::new(),
-            zones: Vec::new(),
+            zones: zones.to_vec(),
             body,
         })
     }
@@ -440,6 +441,7 @@ impl Script<'_, '_> {
         }
         let pays_stock = matches!(self.ops.get(start + 1), Some(Op::PayStock { .. }));
         self.ops.push(Op::Paid { uses_act: substitute == Some(Flag::MarkerPaysAct) });
-        Ok(Price { needs, stock, substitute: substitute.filter(|_| pays_stock) })
+        let is_stock_alone = matches!(cost, [Cost::Take { zone: Zone::Stock, .. }]);
+        Ok(Price { needs, stock, is_stock_alone, substitute: substitute.filter(|_| pays_stock) })
     }
 }

@@ -1,11 +1,14 @@
 //! A pair of decks, with every question about their printed cards answered in advance as a set of cards.
 
-use super::code::{AbilityId, AbilityKind, CHANNELS, LAYERS, channel};
-use super::{CardCode, Catalog};
+use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel};
+use super::listeners::{Listeners, enlist};
+use super::reads::Tier;
+use super::{CardCode, Catalog, Repertoire};
 use crate::action::ACTS_PER_SLOT;
-use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
-use crate::program::{CardProgram, Color, Filter, Icon, Kind, Zone};
+use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
+use crate::program::{CardProgram, Color, Icon, Kind, Zone};
 use crate::settings::Rules;
+use std::sync::Arc;
 use strum::{EnumCount, VariantArray};
 
 pub(crate) const TABULATED: usize = 8;
@@ -17,18 +20,8 @@ pub(crate) struct Face {
     pub level: u8,
     pub cost: u8,
     pub soul: u8,
-    /// The lowest-numbered copy of this card, which stands for them all.
-    pub first_copy: Card,
-    pub copies: u8,
-}
-
-/// The cards whose printed AUTOs listen on one channel.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Listeners {
-    /// Only for events of which they are the subject.
-    pub for_self: CardSet,
-    pub on_field: CardSet,
-    pub elsewhere: CardSet,
+    /// How many soul icons it has that the rules leave on.
+    pub soul_icons: u8,
 }
 
 /// The cards with printed ACTs of one timing.
@@ -44,6 +37,10 @@ pub(crate) struct Acts {
 pub struct Matchup {
     pub(crate) ids: PerCard<u16>,
     pub(crate) faces: PerCard<Face>,
+    /// Each card and its owner's other copies of it.
+    pub(crate) copies: PerCard<SideSet>,
+    /// The lowest-numbered copy of each card.
+    pub(crate) first_copies: CardSet,
     /// The faces' levels and costs again, as columns.
     pub(crate) levels: PerCard<u16>,
     pub(crate) costs: PerCard<u16>,
@@ -57,23 +54,33 @@ pub struct Matchup {
     pub(crate) events: CardSet,
     pub(crate) climaxes: CardSet,
     pub(crate) counter_events: CardSet,
+    /// The cards whose printed power is 0.
+    pub(crate) powerless: CardSet,
+    /// Those with a printed Encore of their own.
+    pub(crate) encores: CardSet,
+    /// Those with more to their trigger icons than a soul or two.
+    pub(crate) special_icons: CardSet,
     pub(crate) colors: [CardSet; Color::COUNT],
     pub(crate) icons: [CardSet; Icon::COUNT],
-    /// By [`Filter::Printed`]'s index.
+    /// By [`crate::program::Filter::Printed`]'s index.
     pub(crate) answers: Vec<CardSet>,
-    pub(crate) listeners: [Listeners; CHANNELS],
-    /// The cards with a CONT that works in each zone, and with one in each layer.
+    /// By channel, and by the player of the event.
+    pub(crate) listeners: [[Listeners; 2]; CHANNELS],
+    /// The cards with a CONT that works in each zone: of any tier, and of each.
     pub(crate) conts_in: [CardSet; Zone::COUNT],
+    pub(crate) tiers_in: [[CardSet; Tier::ALL.len()]; Zone::COUNT],
     pub(crate) conts_of_layer: [CardSet; LAYERS],
-    /// One bit for each layer that any CONT, printed or granted, can use.
-    pub(crate) layers: u8,
+    pub(crate) repertoire: Repertoire,
     /// The lowest-numbered card of each card's printed name, which stands for the name.
     pub(crate) names: PerCard<Card>,
     /// For the main phase, and for the counter step.
     pub(crate) acts: [Acts; 2],
     abilities: Vec<AbilityId>,
-    /// Where each card's abilities start, where its CONTs end, and where the rest do.
-    ability_ranges: PerCard<[u16; 3]>,
+    /// Where each card's abilities start and end.
+    ability_ranges: PerCard<[u16; 2]>,
+    clauses: Vec<Arc<ClauseCode>>,
+    /// Where the clauses of each card's CONTs start for each layer, and where they end.
+    clause_ranges: PerCard<[u16; LAYERS + 1]>,
 }
 
 impl Matchup {
@@ -106,8 +113,9 @@ impl Matchup {
             let namesakes = kinds.iter().filter(|(other, _)| other.printed.name == code.printed.name);
             let first = namesakes.map(|&(_, copies)| copies).collect::<CardSet>().first().unwrap_or_default();
             copies.into_iter().for_each(|card| matchup.names[card] = first);
-            matchup.layers |= code.layers;
+            matchup.repertoire.add(code.repertoire);
         }
+        kinds.iter().for_each(|&(_, copies)| matchup.index_triggers(catalog, copies));
         Ok(matchup)
     }
 
@@ -118,21 +126,23 @@ impl Matchup {
             self.abilities.push(ability);
             self.index_ability(catalog, code, ability, copies);
         }
-        let is_cont = |ability: &AbilityId| matches!(catalog[*ability].kind, AbilityKind::Cont { .. });
-        let own = &mut self.abilities[usize::from(start)..];
-        own.sort_by_key(|ability| !is_cont(ability));
-        let conts_end = start + own.partition_point(is_cont) as u16;
+        let first = copies.first().expect("a deck's card has a copy");
+        let (ability_range, clause_range) =
+            ([start, self.abilities.len() as u16], self.index_conts(catalog, start, copies));
+        let icons = code.printed.triggers.iter().filter(|icon| !rules.disabled_icons.contains(icon));
+        let soul_icons = icons.clone().filter(|&&icon| icon == Icon::Soul).count().min(2) as u8;
         for card in copies {
             (self.ids[card], self.levels[card], self.costs[card]) = (id, level.into(), cost.into());
-            self.faces[card] = Face {
-                power,
-                level,
-                cost,
-                soul,
-                first_copy: copies.first().unwrap_or(card),
-                copies: copies.len() as u8,
-            };
-            self.ability_ranges[card] = [start, conts_end, self.abilities.len() as u16];
+            self.faces[card] = Face { power, level, cost, soul, soul_icons };
+            self.copies[card] = copies[card.owner()];
+            (self.ability_ranges[card], self.clause_ranges[card]) = (ability_range, clause_range);
+        }
+        self.first_copies.insert(first);
+        if icons.count() > soul_icons.into() {
+            self.special_icons |= copies;
+        }
+        if power == 0 {
+            self.powerless |= copies;
         }
         self.cards |= copies;
         for (table, number) in [(&mut self.level_at_most, level), (&mut self.cost_at_most, cost)] {
@@ -158,26 +168,6 @@ impl Matchup {
     fn index_ability(&mut self, catalog: &Catalog, card: &CardCode, ability: AbilityId, copies: CardSet) {
         let (code, kind) = (&catalog[ability], card.printed.kind);
         match &code.kind {
-            AbilityKind::Cont { layers, .. } => {
-                for &zone in Zone::VARIANTS.iter().filter(|&&zone| code.works_in(zone)) {
-                    self.conts_in[zone as usize] |= copies;
-                }
-                for (cards, _) in
-                    self.conts_of_layer.iter_mut().zip(layers).filter(|(_, layer)| !layer.is_empty())
-                {
-                    *cards |= copies;
-                }
-            }
-            AbilityKind::Auto { triggers, .. } => {
-                for trigger in triggers {
-                    let listeners = &mut self.listeners[channel(trigger.event, trigger.phase)];
-                    match trigger.subject {
-                        Some(Filter::This) => listeners.for_self |= copies,
-                        _ if code.works_off_field() => listeners.elsewhere |= copies,
-                        _ => listeners.on_field |= copies,
-                    }
-                }
-            }
             &AbilityKind::Act { counter, .. } => {
                 // Ids name a character's first few ACTs, and the one counter of a card in hand.
                 let (named_zone, named) =
@@ -197,29 +187,54 @@ impl Matchup {
                     acts.unnamed |= copies;
                 }
             }
-            AbilityKind::Encore { .. } | AbilityKind::Effect => {}
+            AbilityKind::Encore { .. } => self.encores |= copies,
+            AbilityKind::Cont { .. } | AbilityKind::Auto { .. } | AbilityKind::Effect => {}
+        }
+    }
+
+    /// For the card whose abilities are those from `start` on. Returns its clauses' ranges.
+    fn index_conts(&mut self, catalog: &Catalog, start: u16, copies: CardSet) -> [u16; LAYERS + 1] {
+        let mut range = [self.clauses.len() as u16; LAYERS + 1];
+        for layer in 0..LAYERS {
+            for &ability in &self.abilities[start.into()..] {
+                let AbilityKind::Cont { layers } = &catalog[ability].kind else { continue };
+                for clause in &layers[layer] {
+                    self.clauses.push(Arc::clone(clause));
+                    self.conts_of_layer[layer] |= copies;
+                    for zone in (0..Zone::COUNT).filter(|zone| clause.guard.zones >> zone & 1 != 0) {
+                        self.conts_in[zone] |= copies;
+                        self.tiers_in[zone][Tier::of_layer(layer) as usize] |= copies;
+                    }
+                }
+            }
+            range[layer + 1] = self.clauses.len() as u16;
+        }
+        range
+    }
+
+    fn index_triggers(&mut self, catalog: &Catalog, copies: CardSet) {
+        let card = copies.first().expect("a deck's card has a copy");
+        let answers = (!self.repertoire.labels).then_some(&self.answers[..]);
+        let [start, end] = self.ability_ranges[card].map(usize::from);
+        for code in self.abilities[start..end].iter().map(|&ability| &catalog[ability]) {
+            let AbilityKind::Auto { triggers, .. } = &code.kind else { continue };
+            for trigger in triggers {
+                let listeners = &mut self.listeners[channel(trigger.event, trigger.phase)];
+                enlist(listeners, (card.owner(), copies), code, trigger, answers);
+            }
         }
     }
 
     /// The card's printed abilities.
     pub(crate) fn abilities(&self, card: Card) -> &[AbilityId] {
-        let [start, _, end] = self.ability_ranges[card];
+        let [start, end] = self.ability_ranges[card];
         &self.abilities[usize::from(start)..usize::from(end)]
     }
 
-    pub(crate) fn conts(&self, card: Card) -> &[AbilityId] {
-        let [start, end, _] = self.ability_ranges[card];
-        &self.abilities[usize::from(start)..usize::from(end)]
-    }
-
-    /// The card and its owner's other copies of it.
-    pub(crate) fn copies(&self, card: Card) -> CardSet {
-        CardSet::run(self.faces[card].first_copy, self.faces[card].copies)
-    }
-
-    /// The lowest-numbered card of `cards` that is a copy of `card`.
-    pub(crate) fn copy_among(&self, card: Card, cards: CardSet) -> Option<Card> {
-        (cards & self.copies(card)).first()
+    #[inline(always)]
+    pub(crate) fn clauses(&self, card: Card, layer: usize) -> &[Arc<ClauseCode>] {
+        let range = &self.clause_ranges[card];
+        &self.clauses[range[layer].into()..range[layer + 1].into()]
     }
 
     /// The library ids of a seat's cards, in rising order.

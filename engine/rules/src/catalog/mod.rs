@@ -3,11 +3,13 @@
 mod builtin;
 pub(crate) mod code;
 mod facts;
+mod listeners;
 mod lower;
 mod lower_effects;
 mod matchup;
 pub(crate) mod purpose;
 pub(crate) mod reads;
+mod shorten;
 
 pub use code::AbilityId;
 pub use matchup::Matchup;
@@ -25,14 +27,37 @@ pub const MAX_CARD_ID: u16 = i16::MAX as u16;
 /// The most power that a card can print, and that effects can add.
 pub(crate) const MAX_POWER: i32 = 1_000_000_000;
 
+/// The index of a test of printed facts that every card fails.
+const NO_CARD_PASSES: u16 = 0;
+
+/// What a card's abilities, and the ones they grant or set up, can bring into a game.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Repertoire {
+    /// One bit for each channel that an AUTO listens on.
+    pub channels: u32,
+    /// One bit for each layer that a CONT uses.
+    pub layers: u8,
+    pub labels: bool,
+    /// A granted CONT that changes facts, which come before grants.
+    pub late_facts: bool,
+}
+
+impl Repertoire {
+    fn add(&mut self, other: Repertoire) {
+        self.channels |= other.channels;
+        self.layers |= other.layers;
+        self.labels |= other.labels;
+        self.late_facts |= other.late_facts;
+    }
+}
+
 pub(crate) struct CardCode {
     /// The printed facts. Its abilities have been taken out and lowered.
     pub printed: CardProgram,
     pub abilities: Vec<AbilityId>,
     /// The tests of printed facts that those abilities, and the ones they grant, make.
     tests: Vec<u16>,
-    /// One bit for each layer that their CONTs use.
-    layers: u8,
+    repertoire: Repertoire,
 }
 
 /// Cards are only ever added, so games in progress are not disturbed.
@@ -63,7 +88,7 @@ impl Default for Catalog {
             cards: Vec::new(),
             card_index: Vec::new(),
             abilities: Vec::new(),
-            tests: Vec::new(),
+            tests: vec![Filter::Any { of: Vec::new() }],
             test_index: HashMap::new(),
             builtin: Builtin::default(),
         };
@@ -89,10 +114,10 @@ impl Catalog {
         let abilities: Result<_, _> =
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
         let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
-        let (tests, layers) = (lowering.tests, lowering.layers);
+        let (tests, repertoire) = (lowering.tests, lowering.repertoire);
         self.card_index.resize(self.card_index.len().max(id + 1), None);
         self.card_index[id] = Some(self.cards.len() as u16);
-        self.cards.push(CardCode { printed, abilities, tests, layers });
+        self.cards.push(CardCode { printed, abilities, tests, repertoire });
         Ok(())
     }
 

@@ -25,8 +25,8 @@ impl Observer<'_> {
     pub fn index(&self, card: Card) -> usize {
         let board = &self.game.board;
         match board.zone(card) {
-            Zone::Stage => 1 + board.spots[card].slot.index(),
-            Zone::Markers => 1 + board.spots[board.spots[card].host].slot.index(),
+            Zone::Stage => 1 + board.slot(card).index(),
+            Zone::Markers => 1 + board.slot(board.host(card)).index(),
             Zone::Hand if card.owner() == self.viewer => 1 + board.height(card),
             Zone::Hand | Zone::WaitingRoom | Zone::Memory => 0,
             zone if self.game.knowledge[self.viewer].located.has(card) => {
@@ -88,7 +88,7 @@ impl Observer<'_> {
             Choice::Waiting(index) => {
                 let waiting = &self.game.waiting[usize::from(index)];
                 let (holder, was_on_stage) = (waiting.source(), waiting.cards[0].was_on_stage);
-                let index = if was_on_stage { 1 + self.game.board.spots[holder].slot.index() } else { 0 };
+                let index = if was_on_stage { 1 + self.game.board.slot(holder).index() } else { 0 };
                 let mut cells = of_ability(holder, waiting.ability, index);
                 if !self.located.has(holder) {
                     cells[1] = T::from(super::UNSEEN);

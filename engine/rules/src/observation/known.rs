@@ -21,7 +21,7 @@ impl Observer<'_> {
     #[inline(always)]
     pub(super) fn known_cards<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>, mut list: impl Lister) {
         let (board, known) = (&self.game.board, &self.game.knowledge[self.viewer]);
-        let (ids, own) = (self.setup.matchup.ids.of(seat), |cards: CardSet| cards.bits(seat));
+        let (ids, own) = (self.setup.matchup.ids.of(seat), |cards: CardSet| cards[seat].0);
         let (located, face_down) = (own(self.located), own(board.face_down));
         let (unplaced, all_in) = (own(known.in_pile) & !located, |zone| own(board.all_in(zone)));
 
@@ -58,10 +58,10 @@ impl Observer<'_> {
         }
         list.unordered(ids, into, all_in(Zone::Memory) & !face_down, place_of(Zone::Memory));
         if face_down | all_in(Zone::Markers) | own(board.covered) != 0 {
-            let slot = |card: Card| board.spots[card].slot;
+            let slot = |card: Card| board.slot(card);
             list.unordered(ids, into, all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN);
             for &card in board.pile(seat, Zone::Markers).iter().filter(|&&card| self.located.has(card)) {
-                list.add(ids, into, card, self.place(card), 1 + slot(board.spots[card].host).index());
+                list.add(ids, into, card, self.place(card), 1 + slot(board.host(card)).index());
             }
             for &card in board.pile(seat, Zone::Stage).iter().filter(|&&card| board.covered.has(card)) {
                 list.add(ids, into, card, place_of(Zone::Stage), 1 + slot(card).index());

@@ -111,16 +111,18 @@ impl<'a> Observer<'a> {
         lister.look_up(matchup.ids.of(viewer), hand, &mut into.card);
         lister.look_up(matchup.levels.of(viewer), hand, &mut into.level);
         lister.look_up(matchup.costs.of(viewer), hand, &mut into.cost);
-        let mut exposed = (game.knowledge[viewer.other()].in_pile & cards).bits(viewer);
+        let mut exposed = (game.knowledge[viewer.other()].in_pile & cards)[viewer].0;
         if exposed != 0 {
             for (cell, &card) in into.flags.iter_mut().zip(hand.iter()) {
                 // The opponent knows of so many copies, not of these ones, so the first take the mark.
-                let known = exposed & matchup.copies(card).bits(viewer);
+                let known = exposed & matchup.copies[card].0;
                 exposed ^= known & known.wrapping_neg();
                 *cell = small(2 * usize::from(known != 0));
             }
         }
-        for card in ((game.derived.altered | game.decision.mulligan_picks) & cards).owned_by(viewer) {
+        for card in
+            ((game.derived.unusual(viewer) | game.decision.mulligan_picks[viewer]) & cards[viewer]).of(viewer)
+        {
             let index = game.board.height(card);
             into.level[index] = self.large(game.stat(self.setup, card, Stat::Level));
             into.cost[index] = self.large(game.stat(self.setup, card, Stat::Cost));
@@ -144,8 +146,7 @@ impl<'a> Observer<'a> {
         into.moves_left = small((self.setup.settings.rules.max_moves_per_turn - game.moves_made).into());
         into.attacks_made = small(game.attacks_made.into());
         if let Some(attack) = &game.attack {
-            let slot =
-                |card: Option<Card>| small(card.map_or(0, |card| 1 + game.board.spots[card].slot.index()));
+            let slot = |card: Option<Card>| small(card.map_or(0, |card| 1 + game.board.slot(card).index()));
             into.attack_type = small(1 + attack.kind as usize);
             into.attack_step = small(1 + attack.step as usize);
             (into.attacker, into.defender) = (slot(attack.attacker), slot(attack.defender));

@@ -1,7 +1,6 @@
 //! One player's side of the table.
 
 use super::{Cell, GRANTS_SHOWN, Lister, Observer, SideSection, small};
-use crate::catalog::code::Alteration;
 use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
 use strum::VariantArray;
@@ -17,13 +16,13 @@ impl Observer<'_> {
         }
         into.waiting_room_climaxes =
             small((board.cards_in(seat, Zone::WaitingRoom) & self.setup.matchup.climaxes).len());
-        into.climax = self.id(board.pile(seat, Zone::Climax).last_or(Card::NONE));
+        into.climax = self.id(board.top(seat, Zone::Climax).unwrap_or(Card::NONE));
         // An empty slot's cells come out as 0, with no branch.
-        for (slot, card) in board.occupants(seat).into_iter().enumerate() {
+        for (slot, &card) in board.occupants(seat).iter().enumerate() {
             self.character(card, slot, into);
         }
         for &marker in board.pile(seat, Zone::Markers).iter() {
-            self.in_slot(board.spots[marker].host, &mut into.stage_markers, |markers| markers + 1);
+            self.in_slot(board.host(marker), &mut into.stage_markers, |markers| markers + 1);
         }
         for used in game.uses.iter().filter(|used| used.held.card.owner() == seat) {
             let number = self.setup.catalog[used.held.ability].number;
@@ -48,11 +47,11 @@ impl Observer<'_> {
     fn character<T: Cell>(&mut self, card: Card, slot: usize, into: &mut SideSection<T>) {
         let (game, face) = (self.game, &self.setup.matchup.faces[card]);
         into.stage_card[slot] = self.id(card);
-        into.stage_state[slot] =
-            small(usize::from(card != Card::NONE) + game.board.spots[card].state as usize);
+        into.stage_state[slot] = small(usize::from(card != Card::NONE) + game.board.state(card) as usize);
         into.stage_from_hand[slot] = small(game.board.from_hand_this_turn.has(card).into());
         let delta = game.delta(card);
         into.stage_power[slot] = self.large(delta.applied_to(face, Stat::Power));
+        into.stage_power_this_turn[slot] = self.large(delta.power_this_turn);
         into.stage_soul[slot] = T::from(delta.applied_to(face, Stat::Soul) as i16);
         into.stage_level[slot] = T::from(delta.applied_to(face, Stat::Level) as i16);
         into.stage_flags[slot] = small(delta.flags as usize % (1 << FLAGS_PER_CELL));
@@ -60,7 +59,7 @@ impl Observer<'_> {
     }
 
     fn slot_of(&self, card: Card) -> Option<usize> {
-        let slot = self.game.board.spots[card].slot;
+        let slot = self.game.board.slot(card);
         (self.game.board.at(card.owner(), slot) == Some(card)).then_some(slot.index())
     }
 
@@ -73,16 +72,6 @@ impl Observer<'_> {
 
     fn effects<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
         let (game, catalog) = (self.game, self.setup.catalog);
-        for modifier in game.modifiers.iter() {
-            if let Alteration::Stat(Stat::Power, amount) = modifier.alteration
-                && modifier.turns <= 1
-                && modifier.card.owner() == seat
-            {
-                self.in_slot(modifier.card, &mut into.stage_power_this_turn, |sum| {
-                    sum.saturating_add(amount)
-                });
-            }
-        }
         for held in game.derived.gains[seat].abilities.iter() {
             let Some(slot) = self.slot_of(held.card) else { continue };
             let index = into.stage_grant_count[slot].into() as usize;

@@ -4,7 +4,7 @@ use super::Table;
 use crate::ability::Occurrence;
 use crate::action::Action;
 use crate::catalog::code::Alteration;
-use crate::catalog::reads::Reads;
+use crate::catalog::reads::{Reads, Tier};
 use crate::event::Event;
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
@@ -27,21 +27,21 @@ impl Table<'_> {
     /// The character whose Great Performance draws every attack on `seat` (10.6).
     fn performer(&self, seat: Seat) -> Option<Card> {
         let game = &*self.game;
-        let card = game.board.at(seat, Slot::MIDDLE)?;
-        (game.has_flag(card, Flag::GreatPerformance) && game.board.spots[card].state != State::Reverse)
-            .then_some(card)
+        let card = game.board.occupants(seat)[Slot::MIDDLE.index()];
+        (game.has_flag(card, Flag::GreatPerformance) && !game.board.reversed.has(card)).then_some(card)
     }
 
+    #[inline(never)]
     pub(super) fn offer_attacks(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Attack);
         self.allow(Action::Pass);
         let first_turn_is_spent = self.game.turn == 1 && self.game.attacks_made > 0;
         let (rules, performer) = (self.rules(), self.performer(seat.other()));
-        let (own, opposing) = (self.game.board.occupants(seat), self.game.board.occupants(seat.other()));
+        let (own, opposing) = (*self.game.board.occupants(seat), *self.game.board.occupants(seat.other()));
+        let standing = self.game.board.in_state(State::Stand)[seat].only_if(!first_turn_is_spent);
         for slot in Slot::CENTER {
             let (game, card) = (&*self.game, own[slot.index()]);
-            let ready =
-                !first_turn_is_spent & (card != Card::NONE) & (game.board.spots[card].state == State::Stand);
+            let ready = standing.has(card);
             let faced = slot.facing().is_some_and(|facing| opposing[facing.index()] != Card::NONE);
             let can = |ban| ready & !game.has_flag(card, ban);
             let frontal = faced & can(Flag::CannotFrontalAttack);
@@ -75,10 +75,11 @@ impl Table<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn redirect(&mut self, slot: Slot, kind: AttackType) {
         let (attacker, game) = (self.attacker_in(slot), &*self.game);
         let targets = game.board.cards_in(attacker.owner().other(), Zone::Stage).filter(|card| {
-            game.board.spots[card].slot.facing().is_none()
+            game.board.slot(card).facing().is_none()
                 && !game.has_flag(card, Flag::CannotBeChosen)
                 && !game.has_flag(attacker, Flag::CannotFrontalAttack)
         });
@@ -110,12 +111,12 @@ impl Table<'_> {
 
     fn begin_attack(&mut self, attacker: Card, kind: AttackType, opposed: Option<Card>) {
         let seat = attacker.owner();
-        match (kind, opposed) {
-            (AttackType::Direct, _) => self.add_soul(attacker, 1),
-            (AttackType::Side, Some(card)) if !self.game.has_flag(attacker, Flag::NoSidePenalty) => {
-                self.add_soul(attacker, -self.game.stat(self.setup, card, Stat::Level).max(0));
-            }
-            _ => {}
+        let is_penalised = (kind == AttackType::Side)
+            & opposed.is_some()
+            & !self.game.has_flag(attacker, Flag::NoSidePenalty);
+        if is_penalised | (kind == AttackType::Direct) {
+            let level = self.game.stat(self.setup, opposed.unwrap_or(Card::NONE), Stat::Level);
+            self.add_soul(attacker, if is_penalised { -level.max(0) } else { 1 });
         }
         let defender = opposed.filter(|_| kind == AttackType::Frontal);
         self.game.attack = Some(Attack { kind, attacker: Some(attacker), defender, ..Attack::default() });
@@ -133,6 +134,7 @@ impl Table<'_> {
     }
 
     /// Soul from the kind of attack and from icons lasts for the turn, not just the attack (7.2.1.4).
+    #[inline(never)]
     fn add_soul(&mut self, card: Card, amount: i32) {
         self.add_modifier(Modifier {
             card,
@@ -151,14 +153,34 @@ impl Table<'_> {
         self.game.step = Step::TriggerCheck;
     }
 
+    #[inline(never)]
     pub(super) fn trigger_check(&mut self, seat: Seat) {
         let Attack { kind, attacker, checks_left, .. } = *self.attack();
         let Some(card) = self.game.board.top(seat, Zone::Deck).filter(|_| checks_left > 0) else {
             let has_counter_step = kind == AttackType::Frontal && self.rules().enable_counters;
             return self.check_then(if has_counter_step { Step::Counter } else { Step::AttackDamage });
         };
-        self.send(card, Destination::Top(Zone::Resolution));
+        self.send_from(card, Zone::Deck, Destination::Top(Zone::Resolution));
         self.settle();
+        let matchup = self.setup.matchup;
+        let icons = if matchup.special_icons.has(card) | self.game.derived.cast(Tier::Facts).altered.has(card)
+        {
+            self.mark_attacker(card, attacker)
+        } else {
+            if let (Some(attacker), souls @ 1..) = (attacker, matchup.faces[card].soul_icons) {
+                self.add_soul(attacker, souls.into());
+            }
+            List::default()
+        };
+        let attack = self.attack();
+        (attack.trigger, attack.icons, attack.checks_left) = (card, icons, checks_left - 1);
+        self.raise(&Occurrence { other: attacker, ..Occurrence::about(Happening::TriggerCheck, card) });
+        self.game.step = Step::TriggerIcons;
+    }
+
+    /// Soul and shot only mark the attacker, so their place in the order never matters. Returns the other icons.
+    #[inline(never)]
+    fn mark_attacker(&mut self, card: Card, attacker: Option<Card>) -> List<Icon, 8> {
         let mut icons: List<Icon, 8> = List::default();
         let disabled = &self.rules().disabled_icons;
         let fitted = self
@@ -167,7 +189,6 @@ impl Table<'_> {
             .filter(|icon| !disabled.contains(icon))
             .all(|icon| icons.try_push(icon));
         self.game.require_room(fitted);
-        // Soul and shot only mark the attacker, so their place in the order never matters.
         icons.retain(|&mut icon| {
             match (icon, attacker) {
                 (Icon::Soul, Some(attacker)) => self.add_soul(attacker, 1),
@@ -183,18 +204,16 @@ impl Table<'_> {
             }
             !matches!(icon, Icon::Soul | Icon::Shot)
         });
-        let attack = self.attack();
-        (attack.trigger, attack.icons, attack.checks_left) = (card, icons, checks_left - 1);
-        self.raise(&Occurrence { other: attacker, ..Occurrence::about(Happening::TriggerCheck, card) });
-        self.game.step = Step::TriggerIcons;
+        icons
     }
 
+    #[inline(never)]
     pub(super) fn next_icon(&mut self, seat: Seat) {
         let Attack { trigger, icons, .. } = *self.attack();
         match *icons {
             [] => {
                 if self.game.board.zone(trigger) == Zone::Resolution {
-                    self.send(trigger, Destination::Top(Zone::Stock));
+                    self.send_from(trigger, Zone::Resolution, Destination::Top(Zone::Stock));
                 }
                 self.game.step = Step::TriggerCheck;
             }
@@ -238,10 +257,8 @@ impl Table<'_> {
         self.enter(AttackStep::Battle);
         if let Attack { attacker: Some(attacker), defender: Some(defender), .. } = *self.attack() {
             let power = |card| self.game.stat(self.setup, card, Stat::Power);
-            let pairs = [(attacker, defender), (defender, attacker)].into_iter();
-            let losers: CardSet =
-                pairs.filter(|&(card, foe)| power(card) <= power(foe)).map(|(card, _)| card).collect();
-            self.set_state(losers, State::Reverse);
+            let if_beaten = |card: Card, foe| CardSet::from(card.only_if(power(card) <= power(foe)));
+            self.set_state(if_beaten(attacker, defender) | if_beaten(defender, attacker), State::Reverse);
         }
         self.check_then(Step::EndAttack);
     }
@@ -261,7 +278,9 @@ impl Table<'_> {
     pub(super) fn leave_attack(&mut self) {
         self.game.attack = None;
         self.game.derived.staleness.note_both(Reads::BATTLE);
-        self.expire_modifiers(|modifier| modifier.turns == 0);
+        if self.game.derived.has_brief {
+            self.expire_modifiers(0);
+        }
         self.check_then(Step::DeclareAttack);
     }
 }

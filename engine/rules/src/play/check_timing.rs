@@ -2,29 +2,39 @@
 
 use super::Table;
 use crate::action::{Action, TRIGGER_ORDER_IDS};
-use crate::ids::{Card, CardSet, Seat};
+use crate::ids::{CardSet, Seat, SideSet};
 use crate::program::{Stat, Zone};
-use crate::state::board::Destination;
+use crate::state::board::{Destination, LOSING_LEVEL};
 use crate::state::decision::{Choice, DecisionKind};
 use crate::state::effects::{Hold, Remembered, Waiting};
 use crate::state::{EndReason, Outcome};
 
-const LOSING_LEVEL: usize = 4;
-
 impl Table<'_> {
     /// Does the next thing that the check timing has to, or ends it. Returns whether it did anything.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_timing(&mut self) -> bool {
-        self.settle();
-        if self.check_losses() || self.clear_field() || (!self.game.waiting.is_empty() && self.next_waiting())
-        {
+        let game = &*self.game;
+        let may_have_work = game.derived.staleness.is_any_stale()
+            | game.board.alert
+            | game.derived.unchecked
+            | !game.waiting.is_empty();
+        if may_have_work && self.check() {
             self.game.check_acted = true;
-        } else {
-            self.game.check_timing = false;
-            self.game.encore_answer = None;
-            self.game.derived.departed.clear();
+            return true;
         }
-        self.game.check_timing
+        self.game.check_timing = false;
+        self.game.encore_answer = None;
+        self.game.derived.departed.clear();
+        false
+    }
+
+    #[inline(never)]
+    fn check(&mut self) -> bool {
+        self.settle();
+        (self.game.board.alert && self.check_losses())
+            || (std::mem::take(&mut self.game.derived.unchecked) && self.clear_field())
+            || (!self.game.waiting.is_empty() && self.next_waiting())
+            || self.game.outcome.is_some()
     }
 
     fn check_losses(&mut self) -> bool {
@@ -45,38 +55,49 @@ impl Table<'_> {
         true
     }
 
+    /// The seat's cards that may not stay on the stage or the climax area, whatever their power (9.6).
+    #[inline(always)]
+    pub(super) fn misplaced(&self, seat: Seat) -> SideSet {
+        let (board, matchup) = (&self.game.board, self.setup.matchup);
+        let newest = board.top(seat, Zone::Climax).map_or(SideSet::EMPTY, SideSet::from);
+        (board.side(seat, Zone::Stage) - matchup.characters[seat])
+            | (board.side(seat, Zone::Climax) - (newest & matchup.climaxes[seat]))
+            | board.covered[seat]
+    }
+
     /// Sends off what may not stay on the stage or the climax area (9.5, 9.6).
     fn clear_field(&mut self) -> bool {
-        if !std::mem::take(&mut self.game.derived.unchecked) {
-            return false;
-        }
-        let (game, matchup) = (&*self.game, self.setup.matchup);
-        let (stage, area) = (game.board.all_in(Zone::Stage), game.board.all_in(Zone::Climax));
-        let mut doomed = (stage - matchup.characters) | (area - matchup.climaxes) | game.board.covered;
-        for seat in Seat::BOTH {
-            let powerless = |card: Card| card.only_if(game.stat(self.setup, card, Stat::Power) <= 0);
-            doomed |= stage & game.board.occupants(seat).map(powerless).into_iter().collect();
-            if game.board.count(seat, Zone::Climax) > 1 {
-                doomed |= game.board.cards_in(seat, Zone::Climax)
-                    - CardSet::from(game.board.top(seat, Zone::Climax));
-            }
-        }
-        if doomed.any() {
-            self.send_set(doomed, Destination::WAITING_ROOM);
+        let game = &*self.game;
+        let frail = (game.derived.weakened | self.setup.matchup.powerless) & game.board.all_in(Zone::Stage);
+        let doomed = frail.filter(|card| game.stat(self.setup, card, Stat::Power) <= 0)
+            | CardSet::by_seat(|seat| self.misplaced(seat));
+        match doomed.single().filter(|&card| game.board.zone(card) == Zone::Stage) {
+            Some(card) => self.discard_character(card),
+            None => self.send_set(doomed, Destination::WAITING_ROOM),
         }
         doomed.any()
     }
 
     fn next_waiting(&mut self) -> bool {
-        let (spots, ids) = (&self.game.board.spots, &self.setup.matchup.ids);
+        let [ref only] = *self.game.waiting else { return self.order_waiting() };
+        let can_resolve = !self.is_encore(only) || self.can_pay_encore(only);
+        if can_resolve {
+            self.resolve_waiting(0)
+        } else {
+            self.game.waiting.clear()
+        }
+        can_resolve
+    }
+
+    #[inline(never)]
+    fn order_waiting(&mut self) -> bool {
+        let (board, ids) = (&self.game.board, &self.setup.matchup.ids);
         // Otherwise the options' order would depend on which copy of a card was drawn, which nobody can see.
         let looks = |card: Remembered| {
-            (card.hold != Hold::Absent)
-                .then(|| (card.was_on_stage.then(|| spots[card.card].slot.index()), ids[card.card]))
+            let place = if card.was_on_stage { 2 + board.slot(card.card).index() as u32 } else { 1 };
+            if card.hold == Hold::Absent { 0 } else { place << 16 | u32::from(ids[card.card]) }
         };
-        if self.game.waiting.len() > 1 {
-            self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
-        }
+        self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
         self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }
 
@@ -90,7 +111,7 @@ impl Table<'_> {
             && !that.was_on_stage
             && this.hold == that.hold
             && self.game.board.zone(this.card) == self.game.board.zone(that.card)
-            && self.setup.matchup.copies(this.card).has(that.card);
+            && self.setup.matchup.copies[this.card].has(that.card);
         one.ability == other.ability
             && (this == that || twins)
             && rest == other_rest

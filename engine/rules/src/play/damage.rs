@@ -19,22 +19,25 @@ impl Table<'_> {
         dealt
     }
 
-    /// Turns one card, or ends the damage. A refresh can come between any two calls.
-    pub(super) fn take_damage(&mut self, damage: Damage) {
-        let Damage { target, amount, revealed, canceled, .. } = damage;
-        let (board, climaxes) = (&self.game.board, self.setup.matchup.climaxes);
-        let top = board.top(target, Zone::Deck);
-        // An empty deck here means an empty waiting room too, or it would have been refreshed (9.2.2.1).
-        if top.is_none() && (board.cards_in(target, Zone::Resolution) & climaxes).is_empty() {
-            return self.game.end(Outcome::loss(target, EndReason::DeckOut));
-        }
-        match top {
-            Some(card) if !canceled && i32::from(revealed) < amount => {
-                self.game.damage =
-                    Some(Damage { revealed: revealed + 1, canceled: climaxes.has(card), ..damage });
-                self.send(card, Destination::Top(Zone::Resolution));
+    /// Turns cards until the damage ends, or until a refresh has to come between two of them.
+    #[inline(never)]
+    pub(super) fn take_damage(&mut self, mut damage: Damage) {
+        let (target, climaxes) = (damage.target, self.setup.matchup.climaxes[damage.target]);
+        while let Some(card) = self.game.board.top(target, Zone::Deck) {
+            if damage.canceled | (i32::from(damage.revealed) >= damage.amount) {
+                return self.end_damage(damage);
             }
-            _ => self.end_damage(damage),
+            (damage.revealed, damage.canceled) = (damage.revealed + 1, climaxes.has(card));
+            self.send_from(card, Zone::Deck, Destination::Top(Zone::Resolution));
+            if self.game.board.alert {
+                return self.game.damage = Some(damage);
+            }
+        }
+        // An empty deck here means an empty waiting room too, or it would have been refreshed (9.2.2.1).
+        if (self.game.board.side(target, Zone::Resolution) & climaxes).is_empty() {
+            self.game.end(Outcome::loss(target, EndReason::DeckOut));
+        } else {
+            self.end_damage(damage);
         }
     }
 
@@ -42,9 +45,7 @@ impl Table<'_> {
         (self.game.damage, self.game.frame.canceled) = (None, canceled);
         let to = if canceled { Zone::WaitingRoom } else { Zone::Clock };
         self.send_top_cards(target, Zone::Resolution, revealed.into(), to);
-        if !canceled {
-            self.game.damage_taken[target] += u32::from(revealed);
-        }
+        self.game.damage_taken[target] += u32::from(revealed) * u32::from(!canceled);
         self.emit(|| Event::TakesDamage { seat: target, amount, canceled });
         self.raise(&Occurrence {
             subject: source,
@@ -52,7 +53,7 @@ impl Table<'_> {
             damage: amount.try_into().unwrap_or(u8::MAX),
             ..Occurrence::new(Happening::Damage, target)
         });
-        if let Some(source) = source {
+        if let Some(source) = source.filter(|_| self.game.derived.has_shots) {
             self.spend_shots(source, canceled);
         }
     }

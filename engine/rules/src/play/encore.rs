@@ -4,27 +4,54 @@
 //! picks which reversed character goes next. The answer stands if nothing comes between the character's leaving
 //! and its Encore; otherwise the question is put again when the Encore resolves.
 
-use super::Table;
+use super::{Setup, Table};
+use crate::ability::Occurrence;
 use crate::action::Action;
 use crate::catalog::AbilityId;
 use crate::catalog::code::AbilityKind;
+use crate::catalog::reads::Tier;
 use crate::ids::{Card, Seat, Slot};
-use crate::program::{Flag, Phase, State};
+use crate::program::{Flag, Happening, Phase};
 use crate::state::Step;
-use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, DecisionKind, Prompt, Purpose};
 use crate::state::effects::{Hold, Waiting};
 
 impl Table<'_> {
-    /// The Encores of a character on the stage.
-    pub(crate) fn encores(&self, card: Card) -> impl Iterator<Item = AbilityId> {
-        let catalog = self.setup.catalog;
-        let own = self.game.abilities(self.setup, card).map(|held| held.ability);
-        let allowed = self.rules().enable_encore
-            && self.setup.matchup.characters.has(card)
-            && !self.game.has_flag(card, Flag::CannotEncore);
-        let own = own.filter(|&ability| matches!(catalog[ability].kind, AbilityKind::Encore { .. }));
-        own.chain([catalog.builtin.encore]).take_while(move |_| allowed)
+    /// Visits the Encores of a character on the stage.
+    #[inline(always)]
+    fn for_each_encore(&mut self, card: Card, mut visit: impl FnMut(&mut Self, AbilityId)) {
+        let Setup { catalog, matchup, .. } = self.setup;
+        if !(self.rules().enable_encore
+            & matchup.characters.has(card)
+            & !self.game.has_flag(card, Flag::CannotEncore))
+        {
+            return;
+        }
+        if matchup.encores.has(card) | self.game.derived.cast(Tier::Abilities).altered.has(card) {
+            let mut index = 0;
+            while let Some(encore) = self.own_encore(card, index) {
+                visit(self, encore);
+                index += 1;
+            }
+        }
+        visit(self, catalog.builtin.encore);
+    }
+
+    #[inline(never)]
+    fn own_encore(&self, card: Card, index: usize) -> Option<AbilityId> {
+        let all = self.game.abilities(self.setup, card).map(|held| held.ability);
+        all.filter(|&ability| matches!(self.setup.catalog[ability].kind, AbilityKind::Encore { .. }))
+            .nth(index)
+    }
+
+    /// The card is about to go from the stage to the waiting room.
+    #[inline(always)]
+    pub(super) fn trigger_encores(&mut self, card: Card) {
+        let occurrence = Occurrence { leaving: card.into(), ..Occurrence::about(Happening::Leaves, card) };
+        self.for_each_encore(card, |table, encore| {
+            let waiting = table.game.waiting_for(card, encore, Some(&occurrence));
+            table.wait(waiting);
+        });
     }
 
     pub(super) fn is_encore(&self, waiting: &Waiting) -> bool {
@@ -32,6 +59,7 @@ impl Table<'_> {
     }
 
     /// The card cannot pay with itself, whether or not it has left the stage yet.
+    #[inline(always)]
     fn can_afford(&self, card: Card, encore: AbilityId) -> bool {
         matches!(&self.setup.catalog[encore].kind, AbilityKind::Encore { price } if self.query_for(card).can_pay_without(price, card.into()))
     }
@@ -42,30 +70,29 @@ impl Table<'_> {
             && self.can_afford(waiting.source(), waiting.ability)
     }
 
-    fn can_afford_any(&self, card: Card) -> bool {
-        self.encores(card).any(|encore| self.can_afford(card, encore))
+    fn can_afford_any(&mut self, card: Card) -> bool {
+        let mut can = false;
+        self.for_each_encore(card, |table, encore| can |= table.can_afford(card, encore));
+        can
     }
 
+    #[inline(never)]
     pub(super) fn encore_step(&mut self) {
-        for seat in self.game.turn_player.and_other() {
-            let board = &self.game.board;
-            let reversed =
-                board.occupants(seat).map(|card| card.only_if(board.spots[card].state == State::Reverse));
-            if reversed != [Card::NONE; 5] {
-                self.open(seat, DecisionKind::Encore);
-                for (slot, card) in Slot::ALL.into_iter().zip(reversed) {
-                    self.allow_if(
-                        card != Card::NONE && self.can_afford_any(card),
-                        Action::EncorePay { slot },
-                    );
-                }
-                for (slot, card) in Slot::ALL.into_iter().zip(reversed) {
-                    self.allow_if(card != Card::NONE, Action::EncoreDecline { slot });
-                }
-                return self.ask();
-            }
+        let board = &self.game.board;
+        let seat = self.game.turn_player.other_if(board.reversed[self.game.turn_player].is_empty());
+        let (reversed, occupants) = (board.reversed[seat], *board.occupants(seat));
+        if reversed.is_empty() {
+            return self.game.step = Step::Begin(Phase::End);
         }
-        self.game.step = Step::Begin(Phase::End);
+        self.open(seat, DecisionKind::Encore);
+        let payable = reversed.filter(seat, |card| self.can_afford_any(card));
+        for (slot, card) in Slot::ALL.into_iter().zip(occupants) {
+            self.allow_if(payable.has(card), Action::EncorePay { slot });
+        }
+        for (slot, card) in Slot::ALL.into_iter().zip(occupants) {
+            self.allow_if(reversed.has(card), Action::EncoreDecline { slot });
+        }
+        self.ask();
     }
 
     /// Resolves the card's waiting Encores, of which at least one can be paid.
@@ -73,7 +100,7 @@ impl Table<'_> {
         if let Some((_, pay)) = answer.filter(|&(answered, _)| answered == card) {
             return self.settle_encore(card, pay);
         }
-        let slot = self.game.board.spots[card].slot;
+        let slot = self.game.board.slot(card);
         self.open(card.owner(), DecisionKind::Encore);
         self.game.decision.context.subject = Some(card);
         self.allow(Action::EncorePay { slot });
@@ -87,7 +114,7 @@ impl Table<'_> {
         }
         let card = self.game.board.at(seat, slot).expect("the slot has a reversed character");
         self.game.encore_answer = self.can_afford_any(card).then_some((card, pay));
-        self.send(card, Destination::WAITING_ROOM);
+        self.discard_character(card);
         self.check_then(Step::Encore);
     }
 

@@ -1,88 +1,93 @@
-//! Playing cards and using ACTs: the main phase, the climax phase and the counter step (8.6).
+//! Playing cards: the main phase, the climax phase and the counter step (8.6).
 
 use super::Table;
-use crate::Setup;
 use crate::ability::Occurrence;
-use crate::action::{ACTS_PER_SLOT, Action};
+use crate::action::{Action, ActionId};
+use crate::catalog::TABULATED;
 use crate::catalog::code::AbilityKind;
-use crate::catalog::{AbilityId, TABULATED};
-use crate::ids::{Card, CardSet, DECK_SIZE, Seat, Slot};
-use crate::list::List;
-use crate::program::{Flag, Happening, Keyword, Phase, Stat, State, Zone};
+use crate::ids::{Card, CardSet, Seat, SideSet, Slot};
+use crate::program::{Flag, Happening, Phase, Stat, State, Zone};
 use crate::state::board::Destination;
-use crate::state::decision::{Choice, DecisionKind};
-use crate::state::effects::Held;
-use crate::state::{AttackStep, Game, Step};
-use std::hint::select_unpredictable;
+use crate::state::decision::DecisionKind;
+use crate::state::{AttackStep, Step};
 
-impl Game {
-    /// The card's ACTs for the main phase or for the counter step, printed ones first.
-    pub(crate) fn acts<'a>(
-        &'a self,
-        setup: Setup<'a>,
-        card: Card,
-        as_counter: bool,
-    ) -> impl Iterator<Item = Held> + 'a {
-        self.abilities(setup, card).filter(move |held| {
-            let code = &setup.catalog[held.ability];
-            matches!(code.kind, AbilityKind::Act { counter, .. } if counter == as_counter)
-                && code.works_in(self.board.zone(card))
-        })
-    }
-}
+/// How many cards of a hand are gone through with no branch. Few hands have more.
+const STRIDE: usize = 8;
 
 impl Table<'_> {
     pub(super) fn in_hand(&self, seat: Seat, index: u8) -> Card {
         self.game.board.pile(seat, Zone::Hand)[usize::from(index)]
     }
 
-    /// Visits the hand's cards that are among `cards`, in order, and only the first of identical copies.
-    #[inline]
-    pub(super) fn for_each_in_hand(
-        &mut self,
-        seat: Seat,
-        cards: CardSet,
-        mut visit: impl FnMut(&mut Self, u8, Card),
-    ) {
-        let mut left = cards & self.game.board.cards_in(seat, Zone::Hand);
-        if left.is_empty() {
-            return;
+    /// Allows `N` ids for each card of the hand that is among `cards`, but only for the first of identical copies.
+    /// The ids of the hand's cards run on from `first`.
+    #[inline(always)]
+    pub(super) fn allow_from_hand<const N: usize>(&mut self, seat: Seat, cards: SideSet, first: Action) {
+        let mut firsts = self.firsts_in_hand(seat, cards);
+        let legal = &mut self.game.decision.legal;
+        for start in (0..).step_by(STRIDE) {
+            let ids = |index: usize| {
+                std::array::from_fn(|more| first.id() + ((start + index) * N + more) as ActionId)
+            };
+            (0..STRIDE)
+                .for_each(|index| legal.push_some::<N>(N * (firsts >> index & 1) as usize, ids(index)));
+            firsts >>= STRIDE;
+            if firsts == 0 {
+                break;
+            }
         }
-        let apart = self.game.singled_out() & left;
-        let mut firsts: List<u8, { DECK_SIZE + 1 }> = List::default();
-        for (index, &card) in self.game.board.pile(seat, Zone::Hand).iter().enumerate() {
-            firsts.push_if(left.has(card), index as u8);
-            left -= self.setup.matchup.copies(card.only_if(left.has(card) & !apart.has(card))) - apart;
+    }
+
+    /// A bit for the index of each card that [`Self::allow_from_hand`] would allow.
+    #[inline(never)]
+    fn firsts_in_hand(&self, seat: Seat, cards: SideSet) -> u64 {
+        let hand = self.game.board.padded(seat, Zone::Hand);
+        let mut left = cards & self.game.board.side(seat, Zone::Hand);
+        let (apart, copies, mut firsts) = (self.game.apart(seat, left), &self.setup.matchup.copies, 0);
+        let mut visit = |index: usize, left: &mut SideSet, alike: &dyn Fn(Card) -> SideSet| {
+            // A stale card past the hand's end is not left, since it has been met already if it is in the hand.
+            let is_first = left.has(hand.at(index));
+            firsts |= u64::from(is_first) << index;
+            *left -= alike(hand.at(index)).only_if(is_first);
+        };
+        let mut done = 0;
+        if apart.is_empty() {
+            (0..STRIDE).for_each(|index| visit(index, &mut left, &|card| copies[card]));
+            done = STRIDE;
         }
-        firsts.iter().for_each(|&index| visit(self, index, self.in_hand(seat, index)));
+        while left.any() {
+            visit(done, &mut left, &|card| self.identical(card, apart));
+            done += 1;
+        }
+        firsts
     }
 
     /// The hand's cards of `cards` whose level, colour and cost `seat` can meet (8.6.2).
-    fn playable(&self, seat: Seat, cards: CardSet) -> CardSet {
-        let (game, matchup, rules) = (&*self.game, self.setup.matchup, self.rules());
-        let cards = cards & game.board.cards_in(seat, Zone::Hand);
-        let sources = (game.board.cards_in(seat, Zone::Level) | game.board.cards_in(seat, Zone::Clock))
-            - game.board.face_down;
-        let if_present =
-            |color: CardSet| select_unpredictable((color & sources).any(), color, CardSet::EMPTY);
-        let in_color: CardSet = matchup.colors.into_iter().map(if_present).collect();
-        let (own_level, stock) =
-            (game.board.count(seat, Zone::Level) as i32, game.board.count(seat, Zone::Stock) as i32);
-        let in_color = if rules.enforce_color_requirement { in_color } else { cards };
-        let at_most = |table: &[CardSet; TABULATED], most: i32| table[(most as usize).min(TABULATED - 1)];
+    #[inline(always)]
+    fn playable(&self, seat: Seat, cards: SideSet) -> SideSet {
+        let (game, board, matchup, rules) = (&*self.game, &self.game.board, self.setup.matchup, self.rules());
+        let cards = cards & board.side(seat, Zone::Hand);
+        let sources = (board.side(seat, Zone::Level) | board.side(seat, Zone::Clock)) - board.face_down[seat];
+        let any_color = SideSet::ALL.only_if(!rules.enforce_color_requirement);
+        let in_color = matchup
+            .colors
+            .iter()
+            .fold(any_color, |cards, color| cards | color[seat].only_if((color[seat] & sources).any()));
+        let (own_level, stock) = (board.count(seat, Zone::Level), board.count(seat, Zone::Stock));
+        let at_most = |table: &[CardSet; TABULATED], most: usize| table[most.min(TABULATED - 1)][seat];
         let affordable =
-            if rules.enforce_cost_requirement { at_most(&matchup.cost_at_most, stock) } else { cards };
-        let colorless = matchup.level_at_most[0] - matchup.climaxes;
+            at_most(&matchup.cost_at_most, stock) | SideSet::ALL.only_if(!rules.enforce_cost_requirement);
+        let colorless = matchup.level_at_most[0][seat] - matchup.climaxes[seat];
         let as_printed = at_most(&matchup.level_at_most, own_level) & affordable & (in_color | colorless);
-        let unusual = cards & (game.derived.altered | matchup.untabulated);
+        let unusual = cards & (game.derived.unusual(seat) | matchup.untabulated[seat]);
         ((cards & as_printed) - unusual)
-            | unusual.filter(|card| {
+            | unusual.filter(seat, |card| {
                 let level = game.stat(self.setup, card, Stat::Level);
                 let needs_color =
                     ((level > 0) | matchup.climaxes.has(card)) & !game.has_flag(card, Flag::IgnoresColor);
-                (level <= own_level)
+                (level <= own_level as i32)
                     & (!needs_color | in_color.has(card))
-                    & (self.cost_to_play(card) <= stock)
+                    & (self.cost_to_play(card) <= stock as i32)
                     & !game.has_flag(card, Flag::CannotBePlayed)
             })
     }
@@ -91,114 +96,61 @@ impl Table<'_> {
         if self.rules().enforce_cost_requirement { self.game.stat(self.setup, card, Stat::Cost) } else { 0 }
     }
 
+    #[inline(always)]
     fn pay_to_play(&mut self, card: Card) {
-        for _ in 0..self.cost_to_play(card) {
-            self.send_top(card.owner(), Zone::Stock, Destination::WAITING_ROOM);
+        if let cost @ 1.. = self.cost_to_play(card) {
+            self.pay_stock(card.owner(), cost);
         }
     }
 
+    #[inline(never)]
     pub(super) fn offer_main(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Main);
         self.allow(Action::Pass);
-        let matchup = self.setup.matchup;
-        let characters = if self.rules().allow_character { matchup.characters } else { CardSet::EMPTY };
-        let events = if self.rules().allow_event { matchup.events } else { CardSet::EMPTY };
-        let playable = self.playable(seat, characters | events);
-        self.for_each_in_hand(seat, playable & characters, |table, hand_index, _| {
-            Slot::ALL
-                .into_iter()
-                .for_each(|slot| table.allow(Action::MainPlayCharacter { hand_index, slot }));
-        });
-        self.for_each_in_hand(seat, playable - characters, |table, hand_index, _| {
-            table.allow(Action::MainPlayEvent { hand_index });
-        });
-        if self.game.moves_made < self.rules().max_moves_per_turn {
-            self.offer_moves(seat);
+        let (matchup, rules) = (self.setup.matchup, self.rules());
+        let characters = matchup.characters[seat].only_if(rules.allow_character);
+        let playable = self.playable(seat, characters | matchup.events[seat].only_if(rules.allow_event));
+        self.allow_from_hand::<{ Slot::ALL.len() }>(
+            seat,
+            playable & characters,
+            Action::MainPlayCharacter { hand_index: 0, slot: Slot::ALL[0] },
+        );
+        if (playable - characters).any() {
+            self.allow_from_hand::<1>(seat, playable - characters, Action::MainPlayEvent { hand_index: 0 });
         }
-        let in_order = self.game.decision.legal.len();
-        let holders = matchup.acts[0].any | self.game.derived.granted_acts;
-        for card in (holders & self.game.board.all_in(Zone::Stage)).owned_by(seat) {
-            let slot = self.game.board.spots[card].slot;
-            for &(index, _) in self.usable_acts(card, false).iter() {
-                if usize::from(index) < ACTS_PER_SLOT {
-                    self.allow(Action::MainActivateAbility { slot, ability_index: index });
-                }
-            }
-        }
-        self.offer_unnamed_acts(seat, false);
-        self.game.decision.legal[in_order..].sort_unstable();
+        self.offer_moves(seat);
+        self.offer_main_acts(seat);
         self.ask();
     }
 
+    #[inline(always)]
     fn offer_moves(&mut self, seat: Seat) {
-        let occupants = self.game.board.occupants(seat);
-        let free = occupants.map(|card| !self.game.has_flag(card, Flag::CannotMove));
+        let (game, occupants) = (&*self.game, *self.game.board.occupants(seat));
+        let fixed = game.flagged(seat, Flag::CannotMove);
+        let may_move = game.moves_made < self.rules().max_moves_per_turn;
+        let movable = (game.board.side(seat, Zone::Stage) - fixed).only_if(may_move);
         for from_slot in Slot::ALL {
-            let movable = (occupants[from_slot.index()] != Card::NONE) & free[from_slot.index()];
-            for to_slot in Slot::ALL {
-                if to_slot != from_slot {
-                    self.allow_if(movable & free[to_slot.index()], Action::MainMove { from_slot, to_slot });
+            let can_leave = movable.has(occupants[from_slot.index()]);
+            let others: [Slot; 4] =
+                std::array::from_fn(|index| Slot::ALL[index + usize::from(index >= from_slot.index())]);
+            let moves = others.map(|to_slot| Action::MainMove { from_slot, to_slot });
+            if fixed.is_empty() {
+                self.game
+                    .decision
+                    .legal
+                    .push_some(moves.len() * usize::from(can_leave), moves.map(Action::id));
+            } else {
+                for (to_slot, action) in others.into_iter().zip(moves) {
+                    self.allow_if(can_leave & !fixed.has(occupants[to_slot.index()]), action);
                 }
             }
         }
     }
 
-    /// Offers as options the usable ACTs that have no action id of their own.
-    fn offer_unnamed_acts(&mut self, seat: Seat, counter: bool) {
-        let board = &self.game.board;
-        let holders = (self.setup.matchup.acts[usize::from(counter)].unnamed
-            | self.game.derived.granted_acts)
-            & seat.cards();
-        let holders = holders - board.all_in(Zone::Deck) - board.all_in(Zone::Stock) - board.face_down;
-        let has_unnamed = |card: Card| self.unnamed_acts(card, counter).next().is_some();
-        let holders = holders.filter(has_unnamed);
-        if holders.is_empty() {
-            return;
-        }
-        for &card in self.distinct(seat, holders).iter() {
-            for ability in self.unnamed_acts(card, counter) {
-                self.offer(Choice::Ability(card, ability));
-            }
-        }
-    }
-
-    fn unnamed_acts(&self, card: Card, counter: bool) -> impl Iterator<Item = AbilityId> + use<> {
-        let zone = self.game.board.zone(card);
-        let mut acts = self.usable_acts(card, counter);
-        match (zone, counter) {
-            (Zone::Stage, false) => acts.retain(|&mut (index, _)| usize::from(index) >= ACTS_PER_SLOT),
-            (Zone::Hand, true) if !acts.is_empty() && !self.is_counter_event(card) => _ = acts.remove(0),
-            _ => {}
-        }
-        (0..acts.len()).map(move |index| acts[index].1)
-    }
-
-    /// Each different ACT of the card that can be used now, with its index among the card's ACTs.
-    fn usable_acts(&self, card: Card, counter: bool) -> List<(u8, AbilityId), 16> {
-        let mut usable: List<(u8, AbilityId), 16> = List::default();
-        for (index, held) in self.game.acts(self.setup, card, counter).enumerate() {
-            if !usable.iter().any(|&(_, ability)| ability == held.ability) && self.can_use(held) {
-                usable.push((index as u8, held.ability));
-            }
-        }
-        usable
-    }
-
-    fn can_use(&self, held: Held) -> bool {
-        let code = &self.setup.catalog[held.ability];
-        let AbilityKind::Act { condition, limit, price, .. } = &code.kind else { return false };
-        let query = self.query_for(held.card);
-        self.game.within_limit(held, *limit)
-            && !self.game.has_flag(held.card, Flag::CannotUseAct)
-            && !(code.keywords.contains(&Keyword::Backup)
-                && self.game.has_flag(held.card, Flag::CannotUseBackup))
-            && query.holds_if_any(condition)
-            && query.can_pay(price)
-    }
-
+    #[inline(never)]
     pub(super) fn play_character(&mut self, card: Card, slot: Slot) {
         self.pay_to_play(card);
-        self.send(card, Destination::Stage(slot, State::Stand));
+        self.send_from(card, Zone::Hand, Destination::Stage(slot, State::Stand));
         self.check_then(Step::Main);
     }
 
@@ -218,43 +170,18 @@ impl Table<'_> {
     }
 
     /// The counter step allows one thing; the main phase goes on.
-    fn after_play(&mut self) {
+    pub(super) fn after_play(&mut self) {
         self.check_then(if self.game.step == Step::Counter { Step::AttackDamage } else { Step::Main });
     }
 
-    pub(super) fn swap_slots(&mut self, seat: Seat, from: Slot, to: Slot) {
-        for (card, slot) in [(self.game.board.at(seat, from), to), (self.game.board.at(seat, to), from)] {
-            card.into_iter().for_each(|card| self.change_slot(card, slot));
-        }
-        self.game.moves_made += 1;
-        self.check_then(Step::Main);
-    }
-
-    pub(super) fn activate_on_stage(&mut self, seat: Seat, slot: Slot, index: u8) {
-        let card = self.game.board.at(seat, slot).expect("the slot of a legal ACT has a character");
-        let held = self.game.acts(self.setup, card, false).nth(index.into()).expect("a legal ACT exists");
-        self.activate(card, held.ability);
-    }
-
-    pub(super) fn activate(&mut self, card: Card, ability: AbilityId) {
-        if let AbilityKind::Act { limit: Some(_), .. } = self.setup.catalog[ability].kind {
-            let held = self
-                .game
-                .abilities(self.setup, card)
-                .find(|&held| held.ability == ability && self.can_use(held));
-            self.game.count_use(held.expect("a legal ACT can be used"));
-        }
-        self.resolve(card, ability);
-        self.after_play();
-    }
-
+    #[inline(never)]
     pub(super) fn offer_climax(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Climax);
         self.allow(Action::Pass);
-        let playable = self.playable(seat, self.setup.matchup.climaxes);
-        self.for_each_in_hand(seat, playable, |table, hand_index, _| {
-            table.allow(Action::ClimaxPlay { hand_index })
-        });
+        let playable = self.playable(seat, self.setup.matchup.climaxes[seat]);
+        if playable.any() {
+            self.allow_from_hand::<1>(seat, playable, Action::ClimaxPlay { hand_index: 0 });
+        }
         self.ask();
     }
 
@@ -263,29 +190,33 @@ impl Table<'_> {
         self.check_then(Step::Begin(Phase::Attack));
     }
 
-    fn is_counter_event(&self, card: Card) -> bool {
+    pub(super) fn is_counter_event(&self, card: Card) -> bool {
         self.rules().allow_event
             && self.setup.matchup.counter_events.has(card)
             && self.playable(card.owner(), card.into()).any()
     }
 
     /// The question is put even when passing is all there is, so the order of actors gives nothing away.
+    #[inline(never)]
     pub(super) fn offer_counter(&mut self, seat: Seat) {
         self.enter(AttackStep::Counter);
         self.open(seat, DecisionKind::Counter);
         self.allow(Action::Pass);
-        let holders = self.setup.matchup.acts[1].any | self.game.derived.granted_acts;
-        self.for_each_in_hand(
-            seat,
-            holders | self.setup.matchup.counter_events,
-            |table, hand_index, card| {
-                if table.is_counter_event(card) || !table.usable_acts(card, true).is_empty() {
-                    table.allow(Action::CounterPlay { hand_index });
+        let matchup = self.setup.matchup;
+        let holders =
+            matchup.acts[1].any[seat] | self.game.derived.granted_acts[seat] | matchup.counter_events[seat];
+        let holders = holders & self.game.board.side(seat, Zone::Hand);
+        if holders.any() {
+            let firsts = self.firsts_in_hand(seat, holders);
+            for hand_index in (0..u64::BITS - firsts.leading_zeros()).filter(|index| firsts >> index & 1 != 0)
+            {
+                let (hand_index, card) = (hand_index as u8, self.in_hand(seat, hand_index as u8));
+                if self.is_counter_event(card) || !self.usable_acts(card, true).is_empty() {
+                    self.allow(Action::CounterPlay { hand_index });
                 }
-            },
-        );
+            }
+        }
         self.offer_unnamed_acts(seat, true);
-        self.game.decision.legal.sort_unstable();
         self.ask();
     }
 

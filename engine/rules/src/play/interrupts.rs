@@ -4,26 +4,24 @@ use super::Table;
 use crate::ability::Occurrence;
 use crate::action::Action;
 use crate::event::Event;
-use crate::ids::{CardSet, Seat};
+use crate::ids::{Seat, SideSet};
 use crate::program::{Happening, Zone};
-use crate::state::board::Destination;
+use crate::state::board::{Destination, LEVEL_UP_AT};
 use crate::state::decision::{Choice, Context, DecisionKind, Prompt, Purpose};
-
-const LEVEL_UP_AT: usize = 7;
 
 impl Table<'_> {
     /// Starts the first that is due, if any is.
-    #[inline]
+    #[inline(never)]
     pub(super) fn interrupt(&mut self) -> bool {
-        let board = &self.game.board;
-        let may_be_due =
-            |seat| (board.count(seat, Zone::Deck) == 0) | (board.count(seat, Zone::Clock) >= LEVEL_UP_AT);
-        Seat::BOTH.map(may_be_due) != [false; 2]
+        let board = &mut self.game.board;
+        let is_critical =
+            |seat| [Zone::Deck, Zone::Clock, Zone::Level].iter().any(|&zone| board.is_critical(seat, zone));
+        board.alert = Seat::BOTH.into_iter().any(is_critical);
+        board.alert
             && !self.game.frame.paying
             && self.game.turn_player.and_other().into_iter().any(|seat| self.interrupt_for(seat))
     }
 
-    #[inline(never)]
     fn interrupt_for(&mut self, seat: Seat) -> bool {
         let board = &self.game.board;
         let refresh = board.count(seat, Zone::Deck) == 0 && board.count(seat, Zone::WaitingRoom) > 0;
@@ -51,7 +49,7 @@ impl Table<'_> {
         );
         self.shuffle(seat, Zone::Deck);
         if self.rules().enable_refresh_penalty {
-            self.send_top(seat, Zone::Deck, Destination::Top(Zone::Clock));
+            self.send_top(seat, Zone::Deck, Zone::Clock);
         }
         self.raise(&Occurrence::new(Happening::Refresh, seat));
     }
@@ -63,22 +61,25 @@ impl Table<'_> {
         }
         self.open(seat, DecisionKind::LevelUp);
         self.game.decision.context.purpose = Purpose::ToLevel;
-        let mut seen = CardSet::EMPTY;
+        let mut seen = SideSet::EMPTY;
         for index in 0..LEVEL_UP_AT {
-            let card = self.game.board.pile(seat, Zone::Clock)[index];
+            let card = self.game.board.padded(seat, Zone::Clock).at(index);
             self.game.decision.options.push(Choice::Card(card));
-            if self.setup.matchup.copy_among(card, seen).is_none() {
-                self.allow(Action::LevelUp { index: index as u8 });
-            }
-            seen.insert(card);
+            self.allow_if(!seen.has(card), Action::LevelUp { index: index as u8 });
+            seen |= self.setup.matchup.copies[card];
         }
         self.ask();
     }
 
     pub(super) fn level_up(&mut self, seat: Seat, index: u8) {
-        let mut clock = *self.game.board.pile(seat, Zone::Clock);
-        self.send(clock.remove(index.into()), Destination::Top(Zone::Level));
-        self.send_all(&clock[..LEVEL_UP_AT - 1], Destination::WAITING_ROOM);
+        let card = self.game.board.pile(seat, Zone::Clock)[usize::from(index)];
+        self.send(card, Destination::Top(Zone::Level));
+        if self.game.board.count(seat, Zone::Clock) == LEVEL_UP_AT - 1 {
+            self.send_top_cards(seat, Zone::Clock, LEVEL_UP_AT - 1, Zone::WaitingRoom);
+        } else {
+            let clock = *self.game.board.padded(seat, Zone::Clock);
+            self.send_all(&clock.0[..LEVEL_UP_AT - 1], Destination::WAITING_ROOM);
+        }
         self.raise(&Occurrence::new(Happening::LevelUp, seat));
     }
 }

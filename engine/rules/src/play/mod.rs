@@ -1,5 +1,6 @@
 //! Playing a game: the loop that runs it from one decision to the next.
 
+mod acts;
 mod attack;
 mod check_timing;
 mod damage;
@@ -7,6 +8,7 @@ mod encore;
 mod hand;
 mod interrupts;
 mod moves;
+mod sight;
 mod start;
 mod turn;
 
@@ -75,6 +77,7 @@ impl<'a> Table<'a> {
         self.run();
     }
 
+    #[inline(always)]
     fn apply(&mut self, seat: Seat, action: Action) {
         match action {
             Action::MulliganSelect { hand_index } => self.pick_for_mulligan(seat, hand_index),
@@ -118,20 +121,17 @@ impl<'a> Table<'a> {
         }
     }
 
+    #[inline(never)]
     fn run(&mut self) {
-        while !self.asked && self.game.outcome.is_none() {
-            self.game.ticks += 1;
-            if self.game.ticks > MAX_TICKS {
-                self.game.end(Outcome::fault(EngineStatus::Loop));
-            } else if self.interrupt() {
-            } else if let Some(damage) = self.game.damage {
-                self.take_damage(damage);
-            } else if self.game.draws.1 > 0 {
-                self.draw_by_rule();
-            } else if self.game.frame.running {
-                self.run_ability();
-            } else if self.game.check_timing && self.check_timing() {
-            } else if self.game.outcome.is_none() {
+        while self.tick() {
+            if self.is_held_up() | self.game.frame.running {
+                if self.asked | self.game.outcome.is_some() {
+                    break;
+                } else if self.attend() {
+                    continue;
+                }
+            }
+            if !(self.game.check_timing && self.check_timing()) {
                 self.step();
             }
         }
@@ -144,6 +144,40 @@ impl<'a> Table<'a> {
         if let Some(outcome) = self.game.outcome {
             self.emit(|| Event::Ends { outcome });
         }
+    }
+
+    /// Counts a piece of work, and returns whether the game may go on.
+    #[inline(always)]
+    pub(crate) fn tick(&mut self) -> bool {
+        self.game.ticks += 1;
+        let is_looping = self.game.ticks > MAX_TICKS && !self.asked;
+        if is_looping {
+            self.game.end(Outcome::fault(EngineStatus::Loop));
+        }
+        !is_looping
+    }
+
+    /// Whether something may have to come before an ability's next operation or the turn's next step.
+    #[inline(always)]
+    pub(crate) fn is_held_up(&self) -> bool {
+        let game = &*self.game;
+        self.asked | game.outcome.is_some() | game.board.alert | game.damage.is_some() | (game.draws.1 > 0)
+    }
+
+    /// Does the most urgent thing that is under way, and returns whether there was any.
+    #[inline(always)]
+    fn attend(&mut self) -> bool {
+        if self.game.board.alert && self.interrupt() {
+        } else if let Some(damage) = self.game.damage {
+            self.take_damage(damage);
+        } else if self.game.draws.1 > 0 {
+            self.draw_by_rule();
+        } else if self.game.frame.running {
+            self.run_ability();
+        } else {
+            return false;
+        }
+        true
     }
 
     pub(crate) fn rules(&self) -> &'a Rules {
@@ -163,6 +197,7 @@ impl<'a> Table<'a> {
     }
 
     /// Starts to build a decision. Nothing is asked until [`Self::ask`].
+    #[inline(always)]
     pub(crate) fn open(&mut self, seat: Seat, kind: DecisionKind) {
         self.settle();
         self.game.decision.open(seat, kind);
@@ -185,10 +220,12 @@ impl<'a> Table<'a> {
     }
 
     /// Adds an option, with its `choice_select` action.
+    #[inline(always)]
     pub(crate) fn offer(&mut self, choice: Choice) {
         self.offer_as(choice, |index| Action::ChoiceSelect { index });
     }
 
+    #[inline(always)]
     pub(crate) fn offer_as(&mut self, choice: Choice, action: impl FnOnce(u8) -> Action) {
         let index = self.game.decision.options.len() as u8;
         let fitted = self.game.decision.options.try_push(choice);
@@ -198,12 +235,17 @@ impl<'a> Table<'a> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn ask(&mut self) {
-        self.game.decision.forced = self.game.decision.legal.len() == 1;
+        (self.game.decision.forced, self.asked) = (self.game.decision.legal.len() == 1, true);
         if self.rules().allow_concede {
-            self.allow(Action::Concede);
-            self.game.decision.legal.sort_unstable();
+            self.allow_concession();
         }
-        self.asked = true;
+    }
+
+    #[inline(never)]
+    fn allow_concession(&mut self) {
+        self.allow(Action::Concede);
+        self.game.decision.legal.sort_unstable();
     }
 }

@@ -29,19 +29,17 @@ impl Table<'_> {
             Some(position) => self.lay_out(position),
             None => self.deal(),
         }
+        self.game.board.alert = true;
+        self.game.derived.unchecked = true;
         self.recompute();
         self.run();
     }
 
     fn deal(&mut self) {
         for seat in Seat::BOTH {
-            for card in self.setup.matchup.cards.owned_by(seat) {
-                self.game.board.put(card, Destination::Top(Zone::Deck));
-            }
+            self.game.board.stack(seat, self.setup.matchup.cards[seat]);
             self.shuffle(seat, Zone::Deck);
-            for _ in 0..OPENING_HAND {
-                self.send_top(seat, Zone::Deck, Destination::HAND);
-            }
+            (0..OPENING_HAND).for_each(|_| self.draw(seat));
         }
         let first = self.setup.settings.first_player.unwrap_or_else(|| random::first_player(self.game.seed));
         self.open_at(1, first, if self.rules().enable_mulligan { Phase::Mulligan } else { Phase::Stand });
@@ -69,7 +67,7 @@ impl Table<'_> {
                 };
                 board.put(card, to);
                 for viewer in Seat::BOTH.into_iter().filter(|&viewer| board.is_visible(card, viewer)) {
-                    self.game.knowledge[viewer].locate(card, card.into(), matchup);
+                    self.game.knowledge[viewer].locate(card, card.into(), matchup, viewer == seat);
                 }
             }
         }

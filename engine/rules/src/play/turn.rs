@@ -3,9 +3,9 @@
 use super::Table;
 use crate::ability::Occurrence;
 use crate::action::Action;
-use crate::catalog::reads::Reads;
+use crate::catalog::reads::{Reads, Tier};
 use crate::event::Event;
-use crate::ids::{CardSet, Seat};
+use crate::ids::{CardSet, Seat, SideSet};
 use crate::program::{Flag, Happening, Phase, State, Zone};
 use crate::state::Step;
 use crate::state::board::Destination;
@@ -14,6 +14,7 @@ use crate::state::decision::{Context, DecisionKind, Prompt, Purpose};
 const HAND_LIMIT: usize = 7;
 
 impl Table<'_> {
+    #[inline(always)]
     pub(super) fn step(&mut self) {
         let seat = self.game.turn_player;
         match self.game.step {
@@ -21,7 +22,7 @@ impl Table<'_> {
             Step::Begin(phase) => self.begin(phase),
             Step::Stand => self.stand(seat),
             Step::Draw => {
-                self.game.draws = (seat, 1);
+                self.draw(seat);
                 self.check_then(Step::Begin(Phase::Clock));
             }
             Step::Clock => self.offer_clock(seat),
@@ -54,12 +55,21 @@ impl Table<'_> {
         }
     }
 
-    fn begin(&mut self, phase: Phase) {
+    #[inline(always)]
+    fn begin(&mut self, mut phase: Phase) {
         let (seat, turn) = (self.game.turn_player, self.game.turn);
-        let first_step = match phase {
+        match phase {
             Phase::Mulligan => return self.game.step = Step::Mulligan(seat),
-            Phase::Clock if !self.rules().enable_clock_phase => return self.begin(Phase::Main),
-            Phase::Climax if !self.rules().enable_climax_phase => return self.begin(Phase::Attack),
+            Phase::Clock if !self.rules().enable_clock_phase => phase = Phase::Main,
+            Phase::Climax if !self.rules().enable_climax_phase => phase = Phase::Attack,
+            _ => {}
+        }
+        self.game.phase = phase;
+        self.game.derived.staleness.note_both(Reads::PHASE);
+        self.emit(|| Event::Begins { seat, turn, phase });
+        self.raise(&Occurrence { phase: Some(phase), ..Occurrence::new(Happening::Begins, seat) });
+        self.check_then(match phase {
+            Phase::Mulligan => Step::Mulligan(seat),
             Phase::Stand => Step::Stand,
             Phase::Draw => Step::Draw,
             Phase::Clock => Step::Clock,
@@ -68,21 +78,15 @@ impl Table<'_> {
             Phase::Attack => Step::DeclareAttack,
             Phase::Encore => Step::Encore,
             Phase::End => Step::Discard,
-        };
-        self.game.phase = phase;
-        self.game.derived.staleness.note_both(Reads::PHASE);
-        self.emit(|| Event::Begins { seat, turn, phase });
-        self.raise(&Occurrence { phase: Some(phase), ..Occurrence::new(Happening::Begins, seat) });
-        self.check_then(first_step);
+        });
     }
 
+    #[inline(never)]
     fn offer_mulligan(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Mulligan);
         self.allow(Action::MulliganConfirm);
-        let unpicked = self.game.board.cards_in(seat, Zone::Hand) - self.game.decision.mulligan_picks;
-        self.for_each_in_hand(seat, unpicked, |table, hand_index, _| {
-            table.allow(Action::MulliganSelect { hand_index })
-        });
+        let unpicked = SideSet::ALL - self.game.decision.mulligan_picks[seat];
+        self.allow_from_hand::<1>(seat, unpicked, Action::MulliganSelect { hand_index: 0 });
         self.ask();
     }
 
@@ -101,37 +105,34 @@ impl Table<'_> {
 
     fn stand(&mut self, seat: Seat) {
         self.settle();
-        let stage = self.game.board.cards_in(seat, Zone::Stage);
-        self.set_state(
-            stage.filter(|card| !self.game.has_flag(card, Flag::CannotStandInStandPhase)),
-            State::Stand,
-        );
+        let staying = self.game.flagged(seat, Flag::CannotStandInStandPhase);
+        self.set_state(CardSet::of(seat, SideSet::ALL - staying), State::Stand);
         self.check_then(Step::Begin(Phase::Draw));
     }
 
     pub(super) fn draw_by_rule(&mut self) {
         self.game.draws.1 -= 1;
-        self.send_top(self.game.draws.0, Zone::Deck, Destination::HAND);
+        self.draw(self.game.draws.0);
     }
 
+    #[inline(never)]
     fn offer_clock(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Clock);
         self.allow(Action::Pass);
-        self.for_each_in_hand(seat, seat.cards(), |table, hand_index, _| {
-            table.allow(Action::ClockFromHand { hand_index })
-        });
+        self.allow_from_hand::<1>(seat, SideSet::ALL, Action::ClockFromHand { hand_index: 0 });
         self.ask();
     }
 
     pub(super) fn clock(&mut self, seat: Seat, hand_index: u8) {
-        self.send(self.in_hand(seat, hand_index), Destination::Top(Zone::Clock));
+        self.send_from(self.in_hand(seat, hand_index), Zone::Hand, Destination::Top(Zone::Clock));
         self.game.draws = (seat, 2);
         self.check_then(Step::Begin(Phase::Main));
     }
 
+    #[inline(never)]
     fn discard(&mut self, seat: Seat) {
         let hand = self.game.board.cards_in(seat, Zone::Hand);
-        if let excess @ 1.. = hand.len().saturating_sub(HAND_LIMIT) {
+        if let excess @ 1.. = self.game.board.count(seat, Zone::Hand).saturating_sub(HAND_LIMIT) {
             let (prompt, purpose) = (Prompt::HandLimit, Purpose::ToWaitingRoom);
             self.open_choice(
                 seat,
@@ -140,14 +141,17 @@ impl Table<'_> {
             self.offer_cards(hand);
             return self.ask();
         }
-        self.send_set(self.game.board.cards_in(seat, Zone::Climax), Destination::WAITING_ROOM);
+        for card in self.game.board.side(seat, Zone::Climax).of(seat) {
+            self.send_from(card, Zone::Climax, Destination::WAITING_ROOM);
+        }
         self.game.check_acted = false;
         self.check_then(Step::EndTurn);
     }
 
+    #[inline(never)]
     fn end_turn(&mut self, seat: Seat) {
         // A modifier with more turns to see loses one only when the turn is really over.
-        self.expire_modifiers(|modifier| modifier.turns <= 1);
+        self.expire_modifiers(1);
         if self.game.check_acted || self.game.board.count(seat, Zone::Hand) > HAND_LIMIT {
             // The phase runs again, but only what was set up since can still trigger on it (6.8).
             self.raise_delayed(&Occurrence {
@@ -156,12 +160,16 @@ impl Table<'_> {
             });
             return self.check_then(Step::Discard);
         }
+        self.age_modifiers();
         let game = &mut *self.game;
-        game.modifiers.iter_mut().for_each(|modifier| modifier.turns -= 1);
         if !game.delayed.is_empty() {
             game.delayed.retain(|delayed| delayed.turns != 1);
             game.delayed.iter_mut().for_each(|delayed| delayed.turns = delayed.turns.saturating_sub(1));
-            game.derived.staleness.note_both(Reads::EFFECTS);
+            Seat::BOTH
+                .into_iter()
+                .for_each(|seat| game.derived.staleness.note_effect(seat, Tier::Abilities, true));
+        } else if game.waiting.is_empty() {
+            game.remembered = CardSet::EMPTY;
         }
         game.uses.clear();
         game.board.from_hand_this_turn = CardSet::EMPTY;

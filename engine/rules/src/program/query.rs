@@ -3,6 +3,7 @@
 //! They are evaluated as they are, and `repr(u8)` gives them tags that are quick to match.
 
 use super::{Color, Flag, Icon, Keyword, Kind, Phase, State, Who, Zone};
+use crate::ids::SlotSet;
 use serde::Deserialize;
 
 /// How many sets of cards an ability can hold at once.
@@ -69,14 +70,23 @@ pub enum Cards {
     Union {
         of: Vec<Cards>,
     },
-    /// What lowering leaves of the commonest `where`: a zone's cards that pass a printed test, or just the others.
+    /// What lowering leaves of the commonest `where`.
     #[serde(skip)]
-    Matching {
-        who: Who,
-        zone: Zone,
-        test: u16,
-        others: bool,
-    },
+    Selected(Selection),
+}
+
+/// Those of a zone's cards that pass a few tests, in a form that is evaluated without recursion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Selection {
+    pub(crate) who: Who,
+    pub(crate) zone: Zone,
+    /// A test of printed facts, and whether the cards must fail it.
+    pub(crate) test: u16,
+    pub(crate) fails: bool,
+    /// Whether this card is left out.
+    pub(crate) others: bool,
+    /// Fewer than all only for the stage.
+    pub(crate) slots: SlotSet,
 }
 
 /// A test of one card. A face-down card has no kind, colour, trait, name or icon, and its stats are 0.
@@ -205,6 +215,12 @@ pub enum Quantity {
         then: Box<Quantity>,
         otherwise: Box<Quantity>,
     },
+    /// What lowering leaves of so much for each of some cards.
+    #[serde(skip)]
+    PerCard {
+        each: i32,
+        cards: Selection,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -241,6 +257,12 @@ pub enum Condition {
     Done,
     /// The last damage that this ability dealt was canceled.
     Canceled,
+    /// What lowering leaves of a test of how many cards there are: one bit for each number that will do.
+    #[serde(skip)]
+    Tally {
+        cards: Selection,
+        counts: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]

@@ -1,23 +1,13 @@
 //! Where every card is.
 
 use super::hidden::Heirs;
-use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, Slot};
-use crate::list::List;
+use super::pile::Pile;
+use crate::ids::{Card, CardSet, PerCard, Seat, SideSet, Slot, SlotSet};
 use crate::program::{State, Zone};
 use strum::EnumCount;
 
-/// A zone's cards in order of arrival, so the top card is last.
-pub(crate) type Pile = List<Card, DECK_SIZE>;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spot {
-    pub zone: Zone,
-    /// The slot that the card is in, or was last in.
-    pub slot: Slot,
-    pub state: State,
-    /// For a marker, the character above it.
-    pub host: Card,
-}
+pub(crate) const LEVEL_UP_AT: usize = 7;
+pub(crate) const LOSING_LEVEL: usize = 4;
 
 /// Exactly where a card is to go, on its owner's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +24,6 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    pub const HAND: Destination = Destination::Top(Zone::Hand);
     pub const WAITING_ROOM: Destination = Destination::Top(Zone::WaitingRoom);
 
     pub fn zone(self) -> Zone {
@@ -44,183 +33,338 @@ impl Destination {
             Self::Marker { .. } => Zone::Markers,
         }
     }
+
+    pub fn is_face_down(self) -> bool {
+        matches!(self, Self::FaceDown(_) | Self::Marker { face_up: false, .. })
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+impl Zone {
+    /// Whether the rules let a player look at a card here (3.2 to 3.13).
+    #[inline(always)]
+    pub(crate) fn shows(self, to_owner: bool, face_down: bool) -> bool {
+        match self {
+            Zone::Deck | Zone::Stock => false,
+            Zone::Hand => to_owner,
+            Zone::Markers => !face_down,
+            Zone::Level | Zone::Memory => to_owner || !face_down,
+            Zone::WaitingRoom | Zone::Stage | Zone::Clock | Zone::Climax | Zone::Resolution => true,
+        }
+    }
+}
+
+/// A card in each slot, or [`Card::NONE`].
+#[derive(Clone, Copy, Debug)]
+struct Occupants([Card; 5]);
+
+impl Default for Occupants {
+    fn default() -> Occupants {
+        Occupants([Card::NONE; 5])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)] // What every step reads comes first.
 pub(crate) struct Board {
-    piles: [[Pile; Zone::COUNT]; 2],
-    /// The same cards as the piles, for both seats at once.
-    sets: [CardSet; Zone::COUNT],
+    counts: [[u8; 16]; 2],
     /// The newest card in each slot. An older one is `covered`, and stays until the next check timing (9.6.2).
-    slots: [[Option<Card>; 5]; 2],
+    occupants: [Occupants; 2],
+    /// It is set whenever a deck is empty, a clock full or a level fatal, so that nothing need look otherwise.
+    pub alert: bool,
+    /// The same cards as the piles.
+    sets: [CardSet; Zone::COUNT],
     pub covered: CardSet,
-    pub spots: PerCard<Spot>,
     /// In the level zone, memory and markers.
     pub face_down: CardSet,
     pub from_hand_this_turn: CardSet,
+    pub rested: CardSet,
+    pub reversed: CardSet,
+    zones: PerCard<Zone>,
+    /// The slot that each card is in, or was last in.
+    slots: PerCard<Slot>,
+    piles: [[Pile; 2]; Zone::COUNT],
+    /// The character above each marker.
+    hosts: PerCard<Card>,
 }
 
 impl Board {
-    pub fn pile(&self, seat: Seat, zone: Zone) -> &Pile {
-        &self.piles[seat][zone as usize]
+    /// Visits an address in each cache line that most steps read.
+    #[inline(always)]
+    pub(super) fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
+        super::lines(self, std::mem::offset_of!(Board, piles)).for_each(&mut visit);
+        for zone in
+            [Zone::Deck, Zone::Hand, Zone::WaitingRoom, Zone::Stage, Zone::Clock, Zone::Level, Zone::Stock]
+        {
+            super::lines(&self.piles[zone as usize], size_of::<[Pile; 2]>()).for_each(&mut visit);
+        }
     }
 
+    /// The zone's cards in order of arrival, so the top card is last.
+    #[inline(always)]
+    pub fn pile(&self, seat: Seat, zone: Zone) -> &[Card] {
+        &self.padded(seat, zone).0[..self.count(seat, zone) % 64]
+    }
+
+    #[inline(always)]
+    pub fn padded(&self, seat: Seat, zone: Zone) -> &Pile {
+        &self.piles[zone as usize][seat]
+    }
+
+    #[inline(always)]
     pub fn count(&self, seat: Seat, zone: Zone) -> usize {
-        self.pile(seat, zone).len()
+        self.counts[seat][zone as usize].into()
     }
 
+    /// By zone, and then zeros.
+    pub fn counts(&self, seat: Seat) -> &[u8; 16] {
+        &self.counts[seat]
+    }
+
+    #[inline(always)]
     pub fn top(&self, seat: Seat, zone: Zone) -> Option<Card> {
         self.pile(seat, zone).last().copied()
     }
 
     /// Both seats' cards in the zone.
+    #[inline(always)]
     pub fn all_in(&self, zone: Zone) -> CardSet {
         self.sets[zone as usize]
     }
 
+    #[inline(always)]
+    pub fn side(&self, seat: Seat, zone: Zone) -> SideSet {
+        self.sets[zone as usize][seat]
+    }
+
+    #[inline(always)]
     pub fn cards_in(&self, seat: Seat, zone: Zone) -> CardSet {
-        self.all_in(zone) & seat.cards()
+        CardSet::of(seat, self.side(seat, zone))
     }
 
     pub fn zone(&self, card: Card) -> Zone {
-        self.spots[card].zone
+        self.zones[card]
     }
 
-    /// How many cards of its pile are below the card.
-    pub fn height(&self, card: Card) -> usize {
-        self.pile(card.owner(), self.zone(card))
-            .iter()
-            .rposition(|&other| other == card)
-            .expect("a card is in its pile")
+    /// The slot that the card is in, or was last in.
+    pub fn slot(&self, card: Card) -> Slot {
+        self.slots[card]
     }
 
-    pub fn at(&self, seat: Seat, slot: Slot) -> Option<Card> {
-        self.slots[seat][slot.index()]
+    /// The character that a marker is, or was last, underneath.
+    pub fn host(&self, marker: Card) -> Card {
+        self.hosts[marker]
     }
 
-    /// Each slot's card, or [`Card::NONE`].
-    pub fn occupants(&self, seat: Seat) -> [Card; 5] {
-        self.slots[seat].map(|card| card.unwrap_or(Card::NONE))
-    }
-
-    pub fn facing(&self, card: Card) -> Option<Card> {
-        self.at(card.owner().other(), self.spots[card].slot.facing()?)
-    }
-
-    pub fn markers(&self, hosts: CardSet) -> CardSet {
-        self.all_in(Zone::Markers).filter(|marker| hosts.has(self.spots[marker].host))
-    }
-
-    /// Whether the rules let `viewer` look at the card where it is (3.2 to 3.13).
-    pub fn is_visible(&self, card: Card, viewer: Seat) -> bool {
-        match self.zone(card) {
-            Zone::Deck | Zone::Stock => false,
-            Zone::Hand => card.owner() == viewer,
-            Zone::Markers => !self.face_down.has(card),
-            Zone::Level | Zone::Memory => card.owner() == viewer || !self.face_down.has(card),
-            Zone::WaitingRoom | Zone::Stage | Zone::Clock | Zone::Climax | Zone::Resolution => true,
+    pub fn state(&self, card: Card) -> State {
+        match (self.rested.has(card), self.reversed.has(card)) {
+            (true, _) => State::Rest,
+            (_, true) => State::Reverse,
+            _ => State::Stand,
         }
     }
 
-    /// Takes the card out of its zone. `put` must follow.
+    #[inline(always)]
+    pub fn in_state(&self, state: State) -> CardSet {
+        match state {
+            State::Stand => self.all_in(Zone::Stage) - self.rested - self.reversed,
+            State::Rest => self.rested,
+            State::Reverse => self.reversed,
+        }
+    }
+
+    /// They are on the stage.
+    #[inline(always)]
+    pub fn set_state(&mut self, seat: Seat, cards: SideSet, state: State) {
+        self.rested[seat] = (self.rested[seat] - cards) | cards.only_if(state == State::Rest);
+        self.reversed[seat] = (self.reversed[seat] - cards) | cards.only_if(state == State::Reverse);
+    }
+
+    /// How many cards of its pile are below the card.
     #[inline]
-    pub fn lift(&mut self, card: Card) {
-        let zone = self.zone(card);
-        self.piles[card.owner()][zone as usize].remove_last(card);
+    pub fn height(&self, card: Card) -> usize {
+        let (seat, zone) = (card.owner(), self.zone(card));
+        self.padded(seat, zone).height(self.count(seat, zone), card)
+    }
+
+    pub fn at(&self, seat: Seat, slot: Slot) -> Option<Card> {
+        Some(self.occupants[seat].0[slot.index()]).filter(|&card| card != Card::NONE)
+    }
+
+    /// Each slot's card, or [`Card::NONE`].
+    #[inline(always)]
+    pub fn occupants(&self, seat: Seat) -> &[Card; 5] {
+        &self.occupants[seat].0
+    }
+
+    /// Covered cards too.
+    #[inline]
+    pub fn in_slots(&self, seat: Seat, slots: SlotSet) -> SideSet {
+        let newest = Slot::ALL.into_iter().zip(self.occupants(seat));
+        let newest = newest.fold(SideSet::EMPTY, |cards, (slot, &card)| {
+            cards | SideSet::from(card).only_if(slots.has(slot))
+        });
+        (newest - Card::NONE.into()) | self.covered[seat].filter(seat, |card| slots.has(self.slot(card)))
+    }
+
+    pub fn facing(&self, card: Card) -> Option<Card> {
+        self.at(card.owner().other(), self.slot(card).facing()?)
+    }
+
+    pub fn markers(&self, hosts: CardSet) -> CardSet {
+        self.all_in(Zone::Markers).filter(|marker| hosts.has(self.host(marker)))
+    }
+
+    pub fn is_visible(&self, card: Card, viewer: Seat) -> bool {
+        self.zone(card).shows(card.owner() == viewer, self.face_down.has(card))
+    }
+
+    /// Whether the zone's size calls for a rule action.
+    #[inline(always)]
+    pub fn is_critical(&self, seat: Seat, zone: Zone) -> bool {
+        let count = self.count(seat, zone);
+        ((zone == Zone::Deck) & (count == 0))
+            | ((zone == Zone::Clock) & (count >= LEVEL_UP_AT))
+            | ((zone == Zone::Level) & (count >= LOSING_LEVEL))
+    }
+
+    /// Takes the card out of `zone`, where it is. `put` must follow.
+    #[inline(always)]
+    pub fn lift(&mut self, card: Card, zone: Zone) {
+        let (seat, len) = (card.owner(), self.count(card.owner(), zone));
+        // These are nearly always left from the top, and there is no gap to close.
+        let is_stack = matches!(zone, Zone::Deck | Zone::Stock | Zone::WaitingRoom | Zone::Resolution);
+        if !(is_stack && self.padded(seat, zone).at(len - 1) == card) {
+            self.piles[zone as usize][seat].remove(len, card);
+        }
+        self.counts[seat][zone as usize] -= 1;
         self.sets[zone as usize].remove(card);
-        self.face_down.remove(card);
-        if zone == Zone::Stage {
-            self.from_hand_this_turn.remove(card);
-            self.slots[card.owner()][self.spots[card].slot.index()] = None;
-            if self.covered.any() {
-                self.index_slots(card.owner());
-            }
+        match zone {
+            Zone::Deck => self.alert |= self.is_critical(seat, zone),
+            Zone::Level | Zone::Memory | Zone::Markers => self.face_down.remove(card),
+            Zone::Stage => self.vacate(card),
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, card: Card) {
+        let seat = card.owner();
+        self.from_hand_this_turn.remove(card);
+        self.set_state(seat, card.into(), State::Stand);
+        let occupant = &mut self.occupants[seat].0[self.slots[card].index()];
+        *occupant = occupant.only_if(*occupant != card);
+        self.covered.remove(card);
+        if self.covered[seat].any() {
+            self.index_slots(seat);
         }
     }
 
     /// Moves the top `count` cards of a pile to the top of another, face up. Neither is the stage or the markers.
-    pub fn shift(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) -> CardSet {
-        let [source, target] =
-            self.piles[seat].get_disjoint_mut([from as usize, to as usize]).expect("two piles");
-        let (staying, mut cards) = (source.len() - count, CardSet::EMPTY);
-        for &card in &source[staying..] {
-            target.push(card);
-            self.spots[card].zone = to;
+    #[inline(always)]
+    pub fn shift(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) -> SideSet {
+        let (staying, below, mut cards) =
+            (self.count(seat, from) - count, self.count(seat, to), SideSet::EMPTY);
+        for index in 0..count {
+            let card = self.padded(seat, from).at(staying + index);
+            self.piles[to as usize][seat].set(below + index, card);
+            self.zones[card] = to;
             cards |= card.into();
         }
-        source.truncate(staying);
-        self.sets[from as usize] -= cards;
-        self.sets[to as usize] |= cards;
+        (self.counts[seat][from as usize], self.counts[seat][to as usize]) =
+            (staying as u8, (below + count) as u8);
+        self.sets[from as usize][seat] -= cards;
+        self.sets[to as usize][seat] |= cards;
+        self.alert |= self.is_critical(seat, from) | self.is_critical(seat, to);
         cards
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, card: Card, to: Destination) {
-        let zone = to.zone();
-        let pile = &mut self.piles[card.owner()][zone as usize];
+        let (seat, zone) = (card.owner(), to.zone());
+        let (len, pile) = (self.count(seat, zone), &mut self.piles[zone as usize][seat]);
         match to {
-            Destination::Within(_, height) => pile.insert(usize::from(height).min(pile.len()), card),
-            _ => pile.push(card),
+            Destination::Within(_, height) => pile.insert(len, usize::from(height).min(len), card),
+            _ => pile.set(len, card),
         }
+        self.counts[seat][zone as usize] += 1;
         self.sets[zone as usize].insert(card);
-        let spot = &mut self.spots[card];
-        spot.zone = zone;
+        self.zones[card] = zone;
+        self.alert |= self.is_critical(seat, zone);
+        if to.is_face_down() {
+            self.face_down.insert(card);
+        }
         match to {
             Destination::Stage(slot, state) => {
-                (spot.slot, spot.state) = (slot, state);
-                self.covered |= self.slots[card.owner()][slot.index()].replace(card).into();
+                self.slots[card] = slot;
+                self.set_state(seat, card.into(), state);
+                self.occupy(card, slot);
             }
-            Destination::Marker { host, face_up } => {
-                spot.host = host;
-                if !face_up {
-                    self.face_down.insert(card);
-                }
-            }
-            Destination::FaceDown(_) => self.face_down.insert(card),
-            Destination::Top(_) | Destination::Within(..) => {}
+            Destination::Marker { host, .. } => self.hosts[card] = host,
+            _ => {}
         }
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, card: Card, slot: Slot) {
+        let older = std::mem::replace(&mut self.occupants[card.owner()].0[slot.index()], card);
+        self.covered[card.owner()] |= SideSet::from(older) - Card::NONE.into();
+    }
+
+    /// Makes a deck of the cards, on an empty board. It is yet to be shuffled.
+    pub fn stack(&mut self, seat: Seat, cards: SideSet) {
+        (self.sets[Zone::Deck as usize][seat], self.counts[seat][Zone::Deck as usize]) =
+            (cards, cards.len() as u8);
     }
 
     /// Puts each heir where its card lies. None of them is on the stage.
     pub(super) fn hand_down(&mut self, heirs: &Heirs) {
-        let old_spots = self.spots;
-        for (zone, cards) in
-            self.sets.iter_mut().enumerate().filter(|(_, cards)| (**cards & heirs.moved).any())
-        {
+        let (old_zones, old_hosts) = (self.zones, self.hosts);
+        for (zone, cards) in self.sets.iter_mut().enumerate() {
             for seat in Seat::BOTH {
-                let mut placed = 0;
-                for card in self.piles[seat][zone].iter_mut() {
-                    let heir = heirs.of(*card);
+                if (cards[seat] & heirs.moved[seat]).is_empty() {
+                    continue;
+                }
+                cards[seat] = SideSet::EMPTY;
+                for card in &mut self.piles[zone][seat].0[..self.counts[seat][zone].into()] {
                     // The slot that a card was last in is public, and stays with it.
-                    self.spots[heir] = Spot { slot: old_spots[heir].slot, ..old_spots[*card] };
-                    placed |= CardSet::from(heir).bits(seat);
+                    let heir = heirs.of(*card);
+                    (self.zones[heir], self.hosts[heir]) = (old_zones[*card], old_hosts[*card]);
+                    cards[seat] |= heir.into();
                     *card = heir;
                 }
-                *cards = (*cards - seat.cards()) | CardSet::of(seat, placed);
             }
         }
         self.face_down = heirs.of_all(self.face_down);
     }
 
     pub fn set_slot(&mut self, card: Card, slot: Slot) {
-        self.spots[card].slot = slot;
+        self.slots[card] = slot;
         self.index_slots(card.owner());
     }
 
+    /// Exchanges what two slots hold, when no card is covered.
+    #[inline]
+    pub fn swap_slots(&mut self, seat: Seat, one: Slot, other: Slot) {
+        let occupants = &mut self.occupants[seat].0;
+        occupants.swap(one.index(), other.index());
+        (self.slots[occupants[one.index()]], self.slots[occupants[other.index()]]) = (one, other);
+        self.slots[Card::NONE] = Slot::default();
+    }
+
+    #[inline(never)]
     fn index_slots(&mut self, seat: Seat) {
-        self.slots[seat] = [None; 5];
-        self.covered -= seat.cards();
-        for &card in self.piles[seat][Zone::Stage as usize].iter() {
-            self.covered |= self.slots[seat][self.spots[card].slot.index()].replace(card).into();
+        (self.occupants[seat], self.covered[seat]) = Default::default();
+        for height in 0..self.count(seat, Zone::Stage) {
+            let card = self.padded(seat, Zone::Stage).at(height);
+            self.occupy(card, self.slot(card));
         }
     }
 
     /// The pile in order of library id, to be shuffled. The result then owes nothing to the old order.
     pub fn sorted(&mut self, seat: Seat, zone: Zone) -> &mut [Card] {
-        let pile = &mut self.piles[seat][zone as usize];
-        for (place, card) in pile.iter_mut().zip(self.sets[zone as usize].owned_by(seat)) {
-            *place = card;
-        }
+        let (cards, len) = (self.side(seat, zone), self.count(seat, zone));
+        let pile = &mut self.piles[zone as usize][seat].0[..len];
+        pile.iter_mut().zip(cards.of(seat)).for_each(|(place, card)| *place = card);
         pile
     }
 }

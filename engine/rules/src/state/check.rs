@@ -34,8 +34,7 @@ impl Game {
                 "each card is in exactly one of its owner's piles",
             )?;
             for slot in Slot::ALL {
-                let newest =
-                    board.pile(seat, Zone::Stage).iter().rfind(|&&card| board.spots[card].slot == slot);
+                let newest = board.pile(seat, Zone::Stage).iter().rfind(|&&card| board.slot(card) == slot);
                 ensure(board.at(seat, slot) == newest.copied(), "a slot shows its newest card")?;
             }
             let in_slots: CardSet = Slot::ALL.into_iter().map(|slot| board.at(seat, slot)).collect();
@@ -43,6 +42,8 @@ impl Game {
                 board.covered & seat.cards() == board.cards_in(seat, Zone::Stage) - in_slots,
                 "the rest are covered",
             )?;
+            let is_critical = Zone::VARIANTS.iter().any(|&zone| board.is_critical(seat, zone));
+            ensure(board.alert || !is_critical, "the board is alert to rule actions")?;
             let known = &self.knowledge[seat];
             let visible = setup.matchup.cards.filter(|card| board.is_visible(card, seat));
             let unordered = board.all_in(Zone::Deck) | board.cards_in(seat.other(), Zone::Hand);
@@ -62,6 +63,11 @@ impl Game {
         }
         let stage = board.all_in(Zone::Stage);
         ensure(board.markers(stage) == board.all_in(Zone::Markers), "a marker is under a character")?;
+        ensure(
+            ((board.rested | board.reversed) - stage).is_empty()
+                && (board.rested & board.reversed).is_empty(),
+            "only a character has a state, and only one",
+        )?;
         let fighters = self.attack.iter().flat_map(|attack| [attack.attacker, attack.defender]);
         ensure((fighters.collect::<CardSet>() - stage).is_empty(), "attacker and defender are on the stage")?;
         let Some(decision) = self.decision() else { return Ok(()) };
@@ -84,8 +90,9 @@ impl Game {
                 self.board.pile(seat, zone).iter().for_each(|&card| add(setup.matchup.ids[card].into()));
             }
             for &card in self.board.pile(seat, Zone::Stage).iter() {
-                let spot = self.board.spots[card];
-                [spot.slot.index() as i32, spot.state as i32].into_iter().for_each(&mut add);
+                [self.board.slot(card).index() as i32, self.board.state(card) as i32]
+                    .into_iter()
+                    .for_each(&mut add);
                 [Stat::Power, Stat::Soul, Stat::Level]
                     .map(|stat| self.stat(setup, card, stat))
                     .into_iter()

@@ -1,11 +1,9 @@
-//! Effects that outlast their cause, abilities that wait, and the values derived from them.
+//! Effects that outlast their cause, and abilities that wait.
 
 use crate::catalog::AbilityId;
-use crate::catalog::code::{Alteration, Label};
-use crate::catalog::reads::Staleness;
-use crate::ids::{Card, CardSet, PerCard};
+use crate::catalog::code::Alteration;
+use crate::ids::{Card, CardSet};
 use crate::list::List;
-use crate::program::Icon;
 
 /// A change to one card, from an ability that has resolved or from the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,10 +60,11 @@ pub(crate) enum Hold {
 }
 
 impl Remembered {
+    #[inline(always)]
     pub fn note_move(&mut self, cards: CardSet) {
-        if cards.has(self.card) && self.hold != Hold::Absent {
-            self.hold = if self.hold == Hold::Leaving { Hold::Live } else { Hold::Lost };
-        }
+        let after = if self.hold == Hold::Leaving { Hold::Live } else { Hold::Lost };
+        let has_moved = cards.has(self.card) & (self.hold != Hold::Absent);
+        self.hold = std::hint::select_unpredictable(has_moved, after, self.hold);
     }
 }
 
@@ -98,54 +97,4 @@ pub(crate) struct Delayed {
     pub waiting: Waiting,
     /// How many ends of turn it has left to see, or 0 if it never lapses.
     pub turns: u8,
-}
-
-/// How a card differs from its printed self.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Delta {
-    pub power: i32,
-    pub flags: u32,
-    pub soul: i16,
-    pub level: i8,
-    pub cost: i8,
-}
-
-/// What one side's cards have been given.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)]
-pub(crate) struct Gains {
-    pub icons: List<(Card, Icon), 24>,
-    pub abilities: List<Held, 40>,
-    pub labels: List<(Card, Label), 20>,
-}
-
-/// The result of applying all continuous effects and modifiers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)] // What every step reads comes first.
-pub(crate) struct Derived {
-    pub staleness: Staleness,
-    /// The cards that any effect applies to. The others' deltas are 0.
-    pub altered: CardSet,
-    /// The cards that have gained a trait, name or colour.
-    pub labelled: CardSet,
-    /// The cards that have been granted an ACT.
-    pub granted_acts: CardSet,
-    /// The channels that each side's granted AUTOs listen on.
-    pub granted_channels: [u32; 2],
-    /// Every flag that a card of each side has.
-    pub flags: [u32; 2],
-    /// Whether the stage or a power has changed since the rule actions last looked.
-    pub unchecked: bool,
-    /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
-    pub departed: List<(Card, Delta), 32>,
-    pub gains: [Gains; 2],
-    pub deltas: PerCard<Delta>,
-}
-
-impl Derived {
-    /// Gives the cards their printed numbers back.
-    pub fn restore(&mut self, cards: CardSet) {
-        (self.altered & cards).into_iter().for_each(|card| self.deltas[card] = Delta::default());
-        self.altered -= cards;
-    }
 }

@@ -1,10 +1,11 @@
 //! The ability that is resolving. Weiss Schwarz has no stack, so there is at most one.
 
-use super::board::Pile;
 use super::decision::Choice;
+use super::hidden::Heirs;
 use crate::catalog::AbilityId;
 use crate::catalog::code::{Address, LOOP_DEPTH};
-use crate::ids::{Card, CardSet, Seat};
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
+use crate::list::List;
 use crate::program::{Cards, VARIABLES};
 
 // The variables that follow a program's own.
@@ -47,12 +48,14 @@ pub(crate) struct Frame {
     pub address: Address,
     pub loops: [i32; LOOP_DEPTH],
     pub noted: i32,
+    /// Every card that a variable has held, or more. No other card's move concerns the ability.
+    pub watched: CardSet,
     /// Cards that the ability saw on the stage.
     pub staged: CardSet,
     /// Cards that the ability itself is moving, which it can follow.
-    pub following: CardSet,
+    following: CardSet,
     pub progress: Progress,
-    pub variables: [Binding; PENDING as usize + 1],
+    variables: [Binding; PENDING as usize + 1],
 }
 
 /// How far the current operation has got.
@@ -64,7 +67,7 @@ pub(crate) struct Progress {
     /// The reply to its question: `Some(None)` is a pass.
     pub answer: Option<Option<Choice>>,
     /// The cards that it has picked, in order.
-    pub picked: Pile,
+    pub picked: List<Card, DECK_SIZE>,
 }
 
 impl Frame {
@@ -76,15 +79,49 @@ impl Frame {
         &self.variables[usize::from(index)]
     }
 
+    pub fn start(&mut self, source: Card, ability: AbilityId) {
+        *self = Frame { running: true, ability, source, ..Frame::default() };
+        self.bind(THIS, source.into());
+    }
+
+    pub fn stop(&mut self) {
+        (self.running, self.watched) = (false, CardSet::EMPTY);
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: u8, binding: Binding) {
+        self.variables[usize::from(index)] = binding;
+        self.watched |= binding.live;
+    }
+
+    #[inline]
     pub fn bind(&mut self, index: u8, cards: CardSet) {
-        self.variables[usize::from(index)] = Binding { cards, live: cards };
+        self.set(index, Binding { cards, live: cards });
         self.short &= !(1 << index);
+    }
+
+    /// The ability is about to move the cards itself.
+    pub fn follow(&mut self, cards: CardSet) {
+        self.following = cards;
+        self.watched |= cards;
+    }
+
+    /// Each card that is meant by its place gives way to the card that is there now.
+    pub(super) fn hand_down(&mut self, heirs: &Heirs) {
+        self.progress.picked.iter_mut().for_each(|card| *card = heirs.of(*card));
+        (self.following, self.watched) = (heirs.of_all(self.following), CardSet::ALL);
+        for binding in &mut self.variables {
+            let (lost, live) = (binding.cards - binding.live, heirs.of_all(binding.live));
+            binding.cards = lost | heirs.of_all(binding.cards & binding.live);
+            binding.live = live;
+        }
     }
 
     pub fn add_to(&mut self, index: u8, card: Card) {
         let binding = &mut self.variables[usize::from(index)];
         binding.cards.insert(card);
         binding.live.insert(card);
+        self.watched.insert(card);
     }
 
     pub fn pending(&self) -> CardSet {

@@ -1,9 +1,9 @@
 //! Other worlds that a seat cannot tell from the real one. Search plays in them, and audits look for leaks.
 
 use super::Game;
-use super::board::Pile;
 use super::decision::{Choice, Prompt};
-use crate::ids::{Card, CardSet, PerCard, Seat};
+use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
+use crate::list::List;
 use crate::play::{Setup, Table};
 use crate::program::Zone;
 use crate::random;
@@ -66,7 +66,7 @@ impl Game {
 
     /// The cards of `in_pile` stay in their piles, among the others that are dealt there.
     fn draw_heirs(&self, heirs: &mut Heirs, owner: Seat, in_pile: CardSet, seed: u64) {
-        let (mut loose, mut arriving) = (Pile::default(), Pile::default());
+        let [mut loose, mut arriving] = [List::<Card, DECK_SIZE>::default(); 2];
         (heirs.moved - in_pile).owned_by(owner).for_each(|card| loose.push(card));
         random::scatter(&mut loose, seed, owner, 0);
         let mut loose = loose.iter().copied();
@@ -127,15 +127,8 @@ impl Game {
         }
         self.modifiers.iter_mut().for_each(|modifier| modifier.card = heirs.of(modifier.card));
         if self.frame.running {
-            let frame = &mut self.frame;
-            heirs.moved -= frame.staged | frame.source.into();
-            frame.progress.picked.iter_mut().for_each(|card| *card = heirs.of(*card));
-            frame.following = heirs.of_all(frame.following);
-            for binding in &mut frame.variables {
-                let (lost, live) = (binding.cards - binding.live, heirs.of_all(binding.live));
-                binding.cards = lost | heirs.of_all(binding.cards & binding.live);
-                binding.live = live;
-            }
+            heirs.moved -= self.frame.staged | self.frame.source.into();
+            self.frame.hand_down(&heirs);
         }
     }
 }

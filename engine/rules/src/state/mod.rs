@@ -3,25 +3,29 @@
 pub(crate) mod board;
 mod check;
 pub mod decision;
+pub(crate) mod derived;
 pub(crate) mod effects;
 pub(crate) mod frame;
 mod hidden;
 pub(crate) mod knowledge;
+pub(crate) mod pile;
 
-use crate::action::ActionId;
-use crate::ids::{Card, Seat, Slot};
+use crate::action::{ActionId, is_among};
+use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
 use crate::program::{AttackType, Icon, Phase};
 use crate::random;
 use board::Board;
 use decision::Decision;
-use effects::{Delayed, Derived, Modifier, Use, Waiting};
+use derived::Derived;
+use effects::{Delayed, Modifier, Use, Waiting};
 use frame::Frame;
 use knowledge::Knowledge;
 use serde::Serialize;
+use std::mem::offset_of;
 use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)] // What nearly every step reads comes first.
 pub struct Game {
     pub(crate) seed: u64,
@@ -53,6 +57,8 @@ pub struct Game {
     pub(crate) check_acted: bool,
     /// What the master of a character said about its Encore when sending it off in the encore step.
     pub(crate) encore_answer: Option<(Card, bool)>,
+    /// Every card that `waiting`, `delayed` or `uses` names, or more.
+    pub(crate) remembered: CardSet,
     pub(crate) board: Board,
     pub(crate) knowledge: [Knowledge; 2],
     pub(crate) derived: Derived,
@@ -66,29 +72,42 @@ pub struct Game {
     pub(crate) uses: List<Use, 32>,
 }
 
+/// An address in each cache line of the value's first bytes.
+#[inline(always)]
+fn lines<T>(value: &T, bytes: usize) -> impl Iterator<Item = *const u8> {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    (0..bytes.div_ceil(64)).map(move |line| start.wrapping_add(line * 64))
+}
+
 impl Game {
     /// Visits an address in each cache line that most steps read, so that a caller can fetch them ahead.
     #[inline(always)]
     pub fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
-        fn start<T>(part: &T) -> *const u8 {
-            std::ptr::from_ref(part).cast()
-        }
         let (derived, decision) = (&self.derived, &self.decision);
-        let lines = |from: *const u8, bytes: usize| {
-            (0..bytes).step_by(64).map(move |offset| from.wrapping_add(offset))
-        };
-        lines(start(self), std::mem::offset_of!(Game, derived) + 128).for_each(&mut visit);
-        lines(start(decision), 128).for_each(&mut visit);
-        let tables = [start(&self.waiting), start(&self.delayed), start(&self.modifiers), start(&self.uses)];
-        tables.into_iter().for_each(&mut visit);
-        [
-            start(&self.frame),
-            start(&decision.options),
-            start(&derived.gains[0].abilities),
-            start(&derived.gains[1].abilities),
-        ]
-        .into_iter()
-        .for_each(visit);
+        lines(self, offset_of!(Game, board)).for_each(&mut visit);
+        self.board.for_each_hot_line(&mut visit);
+        lines(&self.knowledge, size_of_val(&self.knowledge) + offset_of!(Derived, departed) + 1)
+            .for_each(&mut visit);
+        lines(decision, 128).for_each(&mut visit);
+        lines(&decision.options, 1).for_each(&mut visit);
+        lines(&self.frame, 128).for_each(&mut visit);
+        lines(&self.waiting, 1).for_each(&mut visit);
+        lines(&self.delayed, 1).for_each(&mut visit);
+        lines(&self.modifiers, 1).for_each(&mut visit);
+        lines(&self.uses, 1).for_each(&mut visit);
+        derived.gains.iter().flat_map(|gains| lines(gains, 1)).for_each(&mut visit);
+    }
+
+    /// As [`Self::for_each_hot_line`], for the lines that can only be told from those.
+    #[inline(always)]
+    pub fn for_each_further_line(&self, mut visit: impl FnMut(*const u8)) {
+        for seat in Seat::BOTH {
+            self.board
+                .occupants(seat)
+                .iter()
+                .flat_map(|&card| lines(self.delta(card), 1))
+                .for_each(&mut visit);
+        }
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -109,6 +128,13 @@ impl Game {
     #[inline]
     pub fn padded_legal_actions<const N: usize>(&self) -> &[ActionId; N] {
         self.decision.legal.padded()
+    }
+
+    #[inline]
+    pub fn is_legal(&self, action: ActionId) -> bool {
+        let legal = self.legal_actions();
+        is_among(self.padded_legal_actions::<32>(), legal.len(), action)
+            || legal.get(32..).is_some_and(|more| more.contains(&action))
     }
 
     pub fn seed(&self) -> u64 {

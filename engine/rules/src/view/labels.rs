@@ -78,7 +78,7 @@ impl Viewer<'_> {
             Choice::Yes => "Yes".into(),
             Choice::Card(card) => {
                 let place = match game.board.zone(card) {
-                    Zone::Stage => slot_name(game.board.spots[card].slot).into(),
+                    Zone::Stage => slot_name(game.board.slot(card)).into(),
                     zone => words(zone),
                 };
                 format!("{} ({} {place})", self.name(card), self.whose(card.owner()))

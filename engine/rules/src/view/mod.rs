@@ -26,7 +26,7 @@ pub fn name_of(value: impl serde::Serialize) -> String {
 
 impl Game {
     fn attack_view(&self) -> Option<Value> {
-        let slot = |card: Option<Card>| card.map(|card| self.board.spots[card].slot);
+        let slot = |card: Option<Card>| card.map(|card| self.board.slot(card));
         self.attack.map(|attack| json!({
                 "type": attack.kind, "step": attack.step, "attacker": slot(attack.attacker), "defender": slot(attack.defender),
             }))
@@ -95,11 +95,11 @@ impl Viewer<'_> {
             .board
             .pile(card.owner(), Zone::Markers)
             .iter()
-            .filter(|&&marker| game.board.spots[marker].host == card);
+            .filter(|&&marker| game.board.host(marker) == card);
         let granted = game.derived.gains[card.owner()].abilities.iter().filter(|held| held.card == card);
         json!({
             "card": self.number(card),
-            "state": game.board.spots[card].state,
+            "state": game.board.state(card),
             "markers": markers.map(|&marker| self.entry(marker)).collect::<Vec<_>>(),
             "name": self.printed(card).name,
             "color": self.printed(card).color,

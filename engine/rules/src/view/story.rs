@@ -51,10 +51,10 @@ impl Told {
         let stage = Slot::ALL.map(|slot| {
             let card = board.at(seat, slot)?;
             let markers =
-                board.pile(seat, Zone::Markers).iter().filter(|&&marker| board.spots[marker].host == card);
+                board.pile(seat, Zone::Markers).iter().filter(|&&marker| board.host(marker) == card);
             let [power, soul, level] =
                 [Stat::Power, Stat::Soul, Stat::Level].map(|stat| game.stat(setup, card, stat));
-            let (state, markers) = (board.spots[card].state, markers.copied().map(shown).collect());
+            let (state, markers) = (board.state(card), markers.copied().map(shown).collect());
             Some(Character { card: shown(card), state, power, soul, level, markers })
         });
         if stage != self.stage {

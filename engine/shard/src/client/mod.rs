@@ -12,6 +12,7 @@ pub use order::{Order, Refusal};
 use crate::ring::{Bells, Column, Ring, Shape, Task};
 use flight::Flight;
 use forks::Forks;
+use order::Checks;
 use queues::Queues;
 use ragged::Ragged;
 use serde::Deserialize;
@@ -53,7 +54,7 @@ enum Job {
 pub struct Client {
     queues: Queues,
     shape: Shape,
-    refuse_illegal: bool,
+    checks: Checks,
     pack_legal: bool,
     job: Job,
     /// The job's envs, and whether they are all of the pool's, in order.
@@ -78,7 +79,7 @@ impl Client {
         Ok(Client {
             queues: Queues::new(Ring::open(&ring, shape)?, bells, workers),
             shape,
-            refuse_illegal,
+            checks: Checks { refuse_illegal, sampler: Default::default() },
             pack_legal,
             job: Job::Nothing,
             envs: Vec::with_capacity(envs),
@@ -209,11 +210,22 @@ impl Client {
     }
 
     fn write_tasks(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
+        // Each of the usual orders gets a loop of its own, with no match in it.
+        match order {
+            Order::Step(_) => self.write_each(order, slot),
+            Order::StepWith { .. } => self.write_each(order, slot),
+            Order::Logits32 { .. } => self.write_each(order, slot),
+            _ => self.write_each(order, slot),
+        }
+    }
+
+    #[inline(always)]
+    fn write_each(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
         let is_sent = matches!(order, Order::Send(_));
         let slot = if is_sent { self.shape.flight_slot() } else { slot } as u8;
         for (row, &env) in self.envs.iter().enumerate() {
             let place = Task { env, row: if is_sent { env } else { row as u32 }, slot, ..Task::default() };
-            let task = order.task(place, row, self.queues.ring.legal(env as usize), self.refuse_illegal)?;
+            let task = order.task(place, row, &self.queues.ring, &mut self.checks)?;
             match order {
                 Order::Fork { .. } => self.forks.add(task),
                 Order::Send(_) => self.flight.add(env, self.queues.write(task)),

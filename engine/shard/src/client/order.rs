@@ -1,8 +1,8 @@
 //! What a trainer can ask of its envs, and the task that each row of that makes.
 
-use super::sample::sample;
-use crate::ring::{HAS_SEED, Legal, REDEAL, Task, USE_STAGED, Verb};
-use weiss_rules::action::ACTION_COUNT;
+use super::sample::Sampler;
+use crate::ring::{HAS_SEED, REDEAL, Ring, Task, USE_STAGED, Verb};
+use weiss_rules::action::{ACTION_COUNT, ActionId, is_among};
 use weiss_rules::bots::Policy;
 
 /// A seed, and whether there is one.
@@ -53,15 +53,39 @@ fn bit(is_set: bool, flag: u8) -> u8 {
     u8::from(is_set) * flag
 }
 
+/// What turns the caller's actions and logits into tasks.
+pub struct Checks {
+    pub refuse_illegal: bool,
+    pub sampler: Sampler,
+}
+
+/// Quick, and right whenever it says yes.
+#[inline(always)]
+fn looks_legal(ring: &Ring, env: usize, action: i64) -> bool {
+    let legal = ring.legal(env);
+    ActionId::try_from(action).is_ok_and(|action| is_among(&legal.ids, legal.count.into(), action))
+}
+
+#[cold]
+fn check_legal(legal: &[ActionId], env: usize, action: i64) -> Result<(), Refusal> {
+    if legal.is_empty() || legal.iter().any(|&id| i64::from(id) == action) {
+        return Ok(());
+    }
+    Err(Refusal::Illegal(format!(
+        "action {action} is not legal in env {env}, whose legal actions are {legal:?}"
+    )))
+}
+
 impl Order<'_> {
     /// Whether it replaces the games, whatever they were doing.
     pub fn starts_afresh(self) -> bool {
         matches!(self, Order::Reset { .. } | Order::Restore | Order::Fork { .. })
     }
 
-    /// Fills in what a row's task is to do. `legal` is its env's.
-    #[inline]
-    pub fn task(self, task: Task, row: usize, legal: &Legal, refuse_illegal: bool) -> Result<Task, Refusal> {
+    /// Fills in what a row's task is to do.
+    #[inline(always)]
+    pub fn task(self, task: Task, row: usize, ring: &Ring, checks: &mut Checks) -> Result<Task, Refusal> {
+        let env = task.env as usize;
         let make =
             |verb: Verb, value, extra, flags| Ok(Task { verb: verb as u8, value, extra, flags, ..task });
         let logits_of = row * ACTION_COUNT..(row + 1) * ACTION_COUNT;
@@ -78,22 +102,19 @@ impl Order<'_> {
             Order::Restore => return make(Verb::Restore, 0, 0, 0),
             Order::StepWith { policy, .. } => return make(Verb::StepWith, policy as i32, 0, 0),
             Order::Step(actions) | Order::Send(actions) => {
-                let (action, legal) = (actions[row], legal.actions());
-                if refuse_illegal && !legal.is_empty() && !legal.iter().any(|&id| i64::from(id) == action) {
-                    return Err(Refusal::Illegal(format!(
-                        "action {action} is not legal in env {}, whose legal actions are {legal:?}",
-                        task.env
-                    )));
+                let action = actions[row];
+                if checks.refuse_illegal && !looks_legal(ring, env, action) {
+                    check_legal(ring.actions(env), env, action)?;
                 }
                 return make(Verb::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
             }
             Order::Receive(_) | Order::Settle => unreachable!("these post nothing"),
-            _ if legal.count == 0 => return make(Verb::Step, -1, 0, 0),
+            _ if ring.legal(env).count == 0 => return make(Verb::Step, -1, 0, 0),
             Order::Logits32 { logits, greedy } => {
-                sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
+                checks.sampler.sample(&logits[logits_of], ring.actions(env), ring.legal(env).draw, greedy)
             }
             Order::Logits64 { logits, greedy } => {
-                sample(&logits[logits_of], legal.actions(), legal.draw, greedy)
+                checks.sampler.sample(&logits[logits_of], ring.actions(env), ring.legal(env).draw, greedy)
             }
         };
         let (action, logp) =

@@ -1,6 +1,6 @@
 //! The parts of a batch whose size depends on the games.
 
-use crate::ring::{ENDED, FIRST_IDS, RECORDED, Ring, Shape};
+use crate::ring::{ENDED, FIRST_IDS, Legal, RECORDED, Ring, Shape};
 use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
 use weiss_rules::episode::Episode;
@@ -47,16 +47,18 @@ impl Ragged {
         }
         for (row, &env) in envs.iter().enumerate() {
             if let Some(&later) = envs.get(row + LOOKAHEAD) {
-                ring.memory.prefetch(ring.layout.legal(later as usize));
+                let offset = ring.layout.legal(later as usize);
+                (0..size_of::<Legal>()).step_by(64).for_each(|line| ring.memory.prefetch(offset + line));
             }
             let legal = ring.legal(env as usize);
             if pack_legal {
-                let (actions, start) = (legal.actions(), self.legal_ids.len());
-                self.legal_ids.extend_from_slice(&legal.ids[..FIRST_IDS]);
-                if let Some(more @ [_, ..]) = actions.get(FIRST_IDS..) {
-                    self.legal_ids.extend_from_slice(more);
+                let (count, start) = (usize::from(legal.count), self.legal_ids.len());
+                if count <= FIRST_IDS {
+                    self.legal_ids.extend_from_slice(&legal.ids);
+                    self.legal_ids.truncate(start + count);
+                } else {
+                    self.legal_ids.extend_from_slice(ring.actions(env as usize));
                 }
-                self.legal_ids.truncate(start + actions.len());
                 self.legal_offsets.push(self.legal_ids.len() as u32);
             }
             if legal.ending & ENDED != 0 {

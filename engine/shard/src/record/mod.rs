@@ -147,6 +147,12 @@ impl Record {
         }
     }
 
+    /// Where the next action goes.
+    #[inline]
+    pub fn end(self, extent: Extent) -> usize {
+        self.offset + size_of::<Head>() + extent.actions as usize * size_of::<ActionId>()
+    }
+
     /// Returns whether there was room.
     #[inline]
     pub fn add_action(self, memory: &mut Segment, extent: &mut Extent, action: ActionId) -> bool {

@@ -87,6 +87,7 @@ pub enum Column {
 
 impl Column {
     /// Its NumPy dtype, that type's size, and how many a row holds.
+    #[inline]
     fn format(self, shape: &Shape) -> (&'static str, usize, usize) {
         match self {
             Column::Obs if shape.wide => ("int32", 4, observation::LENGTH),
@@ -102,6 +103,7 @@ impl Column {
         }
     }
 
+    #[inline]
     pub fn row_bytes(self, shape: &Shape) -> usize {
         let (_, size, width) = self.format(shape);
         size * width
@@ -125,9 +127,9 @@ pub const ENDED: u8 = 1;
 /// So is the record of its finished game.
 pub const RECORDED: u8 = 2;
 
-/// How many legal ids lie in the first cache line of a [`Legal`]. Both ends copy these whatever the count, since a
-/// copy of a length that cannot be predicted costs more.
-pub const FIRST_IDS: usize = (LINE - offset_of!(Legal, ids)) / size_of::<ActionId>();
+/// How many legal ids a [`Legal`] has room for. Both ends copy these whatever the count, since a copy of a length
+/// that cannot be predicted costs more.
+pub const FIRST_IDS: usize = 58;
 
 /// An env's latest decision. The client checks actions, samples logits and packs legal ids from these.
 #[repr(C, align(64))]
@@ -138,14 +140,13 @@ pub struct Legal {
     /// The bits above.
     pub ending: u8,
     pub count: u16,
-    pub ids: [ActionId; MAX_LEGAL],
+    pub ids: [ActionId; FIRST_IDS],
 }
 
-impl Legal {
-    pub fn actions(&self) -> &[ActionId] {
-        &self.ids[..usize::from(self.count).min(MAX_LEGAL)]
-    }
-}
+const _: () = assert!(size_of::<Legal>() == 2 * LINE);
+
+/// All of an env's legal ids, if they are more than [`FIRST_IDS`].
+pub type ManyIds = [ActionId; MAX_LEGAL];
 
 // SAFETY: these are `repr(C)` and hold only integers, some of them atomic.
 unsafe impl Plain for Header {}
@@ -161,6 +162,7 @@ pub struct Layout {
     /// A power of two, with room for a task for each env and each outbox entry of a lane.
     pub queue_length: usize,
     legal: usize,
+    many_ids: usize,
     finals: usize,
     finished: usize,
     columns: [[usize; Column::COUNT]; MAX_SLOTS],
@@ -179,19 +181,21 @@ impl Layout {
         let queue_length = (shape.most_envs_a_lane() + shape.outbox_entries()).next_power_of_two();
         let tasks = take(shape.lanes as usize * queue_length * size_of::<Task>());
         let legal = take(envs * size_of::<Legal>());
+        let many_ids = take(envs * size_of::<ManyIds>());
         let finals = take(envs * 2 * shape.observation_bytes());
         let finished = take(if shape.records { envs * Record::size(shape.max_decisions) } else { 0 });
         let columns = std::array::from_fn(|slot| {
             let rows = if slot < shape.slots() { envs } else { 0 };
             std::array::from_fn(|index| take(rows * Column::VARIANTS[index].row_bytes(&shape)))
         });
-        Layout { shape, lanes, tasks, queue_length, legal, finals, finished, columns, size }
+        Layout { shape, lanes, tasks, queue_length, legal, many_ids, finals, finished, columns, size }
     }
 
     pub fn lane(&self, lane: usize) -> usize {
         self.lanes + lane * size_of::<Lane>()
     }
 
+    #[inline]
     pub fn task(&self, lane: usize, number: u32) -> usize {
         self.tasks
             + (lane * self.queue_length + (number as usize & (self.queue_length - 1))) * size_of::<Task>()
@@ -202,8 +206,13 @@ impl Layout {
         Record { offset: self.finished + env * bytes, bytes }
     }
 
+    #[inline]
     pub fn legal(&self, env: usize) -> usize {
         self.legal + env * size_of::<Legal>()
+    }
+
+    pub fn many_ids(&self, env: usize) -> usize {
+        self.many_ids + env * size_of::<ManyIds>()
     }
 
     /// Both seats' last views of the env's latest finished game.
@@ -211,6 +220,7 @@ impl Layout {
         self.finals + env * 2 * self.shape.observation_bytes()
     }
 
+    #[inline]
     pub fn column(&self, slot: usize, column: Column) -> usize {
         self.columns[slot][column as usize]
     }

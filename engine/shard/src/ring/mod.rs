@@ -3,15 +3,18 @@
 mod bell;
 mod layout;
 mod queue;
+mod row;
 mod segment;
 
 pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
 pub use queue::*;
+pub use row::{Place, Row, RowCell};
 pub use segment::{Plain, Segment, prefetch};
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
+use weiss_rules::action::{ActionId, MAX_LEGAL};
 
 pub struct Ring {
     pub memory: Segment,
@@ -38,15 +41,19 @@ impl Ring {
         done.fold(0, u32::wrapping_add).wrapping_sub(tasks).cast_signed() >= 0
     }
 
+    #[inline]
     pub fn legal(&self, env: usize) -> &Legal {
         self.memory.get(self.layout.legal(env))
     }
 
-    /// One row's entry of a column. `T` is the whole entry.
+    /// The legal ids of the env's latest decision.
     #[inline]
-    pub fn cell<T: Plain>(&mut self, slot: usize, column: Column, row: usize) -> &mut T {
-        debug_assert_eq!(size_of::<T>(), column.row_bytes(&self.layout.shape));
-        self.memory.get_mut(self.layout.column(slot, column) + row * size_of::<T>())
+    pub fn actions(&self, env: usize) -> &[ActionId] {
+        let (legal, count) = (self.legal(env), usize::from(self.legal(env).count));
+        legal
+            .ids
+            .get(..count)
+            .unwrap_or_else(|| self.memory.slice(self.layout.many_ids(env), count.min(MAX_LEGAL)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A lane's queue of tasks. The client writes them, and the lane's worker does them in order.
 
+use super::row::Place;
 use super::segment::Plain;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use strum::FromRepr;
@@ -58,6 +59,11 @@ pub const REDEAL: u8 = 4;
 pub const OUTBOX: u8 = 8;
 
 impl Task {
+    #[inline]
+    pub fn place(self) -> Place {
+        Place { slot: self.slot.into(), row: self.row as usize }
+    }
+
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }

@@ -39,8 +39,14 @@ impl Segment {
         }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.0.len()
+    }
+
+    #[inline]
+    pub(super) fn start(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr()
     }
 
     #[inline]
@@ -91,11 +97,10 @@ impl Segment {
     }
 
     /// Takes cache lines from the core that last read them, ahead of writing to them.
-    #[inline]
+    #[inline(always)]
     pub fn claim(&self, offset: usize, bytes: usize) {
-        for _address in
-            (offset..offset + bytes).step_by(64).map(|offset| self.0.as_ptr().wrapping_add(offset))
-        {
+        let start = self.0.as_ptr().wrapping_add(offset);
+        for _address in (0..bytes.div_ceil(64)).map(|line| start.wrapping_add(line * 64)) {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a prefetch never faults, and an x86-64 processor that lacks this one does nothing.
             unsafe {

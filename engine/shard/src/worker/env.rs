@@ -5,6 +5,7 @@ use super::context::Context;
 use super::saved::Saved;
 use super::trap::Trap;
 use crate::record::{Extent, Progress, Records, decks_of};
+use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
@@ -48,7 +49,7 @@ struct Scribe<'a> {
 
 impl Scribe<'_> {
     /// Notes the action before it is taken, so that the record holds one that brings the worker down.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, table: &mut Table, action: ActionId) -> Result<(), EngineStatus> {
         let (record, memory, extent) =
             (self.records.of(self.env), &mut self.records.memory, &mut self.progress.extent);
@@ -87,6 +88,14 @@ impl Env {
         Ok(env)
     }
 
+    /// As [`Game::for_each_hot_line`].
+    #[inline(always)]
+    pub fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
+        let start = std::ptr::from_ref(self).cast::<u8>();
+        (0..offset_of!(Env, game) / 64).for_each(|line| visit(start.wrapping_add(line * 64)));
+        self.game.for_each_hot_line(visit);
+    }
+
     pub fn is_started(&self) -> bool {
         self.progress.episodes > 0
     }
@@ -100,6 +109,7 @@ impl Env {
     }
 
     /// The seat whose view a row shows.
+    #[inline]
     pub fn viewer(&self) -> Seat {
         let last_mover = Seat::BOTH[usize::from(self.progress.last_mover & 1)];
         self.game.decision().map_or(last_mover, |decision| decision.seat)
@@ -136,17 +146,15 @@ impl Env {
         });
     }
 
-    /// Takes the caller's action in a game that is not over. Returns false if it was ignored.
-    #[inline]
-    pub fn step(&mut self, context: &mut Context, action: i32) -> bool {
-        let legal =
-            ActionId::try_from(action).ok().filter(|action| self.game.legal_actions().contains(action));
-        let taken = legal.or((context.config.on_illegal == OnIllegal::Lose).then_some(FORFEIT));
-        taken.map(|action| self.answer(context, action)).is_some()
+    /// What the caller's action comes to in a game that is not over, unless it is to be ignored.
+    #[inline(always)]
+    pub fn accept(&self, config: &Config, action: i32) -> Option<ActionId> {
+        let legal = ActionId::try_from(action).ok().filter(|&action| self.game.is_legal(action));
+        legal.or((config.on_illegal == OnIllegal::Lose).then_some(FORFEIT))
     }
 
     /// Takes a legal action or a forfeit.
-    #[inline]
+    #[inline(always)]
     pub fn answer(&mut self, context: &mut Context, action: ActionId) {
         let seat = self.viewer();
         self.progress.last_mover = seat.into();
@@ -155,7 +163,7 @@ impl Env {
     }
 
     /// Does `first`, and then takes every decision that isn't the caller's. A panic truncates this game alone.
-    #[inline]
+    #[inline(always)]
     fn play(
         &mut self,
         context: &mut Context,
@@ -168,12 +176,12 @@ impl Env {
             let mut table = Table::new(&mut self.game, setup);
             first(&mut table, &mut scribe)?;
             while let Some(decision) = table.game.decision() {
-                let policy = match config.opponent.filter(|_| decision.seat.index() == 1) {
-                    Some(opponent) => opponent,
-                    None if decision.forced && config.skip_forced => Policy::First,
+                let opponent = config.opponent.filter(|_| decision.seat.index() == 1);
+                let action = match opponent {
+                    Some(policy) => camera.choose(policy, table.game, setup, table.game.seed()),
+                    None if decision.forced & config.skip_forced => Policy::First.choose(table.game, setup),
                     None => break,
                 };
-                let action = camera.choose(policy, table.game, setup, table.game.seed());
                 scribe.take(&mut table, action)?;
             }
             Ok(())
@@ -197,20 +205,15 @@ impl Env {
         let (taken, rewarded) = (self.game.damage_taken(), self.progress.rewarded);
         let fresh = Seat::BOTH.map(|seat| taken[seat].saturating_sub(rewarded[seat]) as f32);
         self.progress.rewarded = taken;
-        let reward = config.reward;
-        Seat::BOTH.map(|seat| {
-            let terminal = match self
-                .game
-                .outcome()
-                .filter(|outcome| !outcome.is_truncation())
-                .map(|outcome| outcome.winner)
-            {
-                None => 0.0,
-                Some(None) => reward.terminal_draw,
-                Some(Some(winner)) if winner == seat => reward.terminal_win,
-                Some(Some(_)) => reward.terminal_loss,
-            };
-            terminal + reward.damage_reward * (fresh[seat.other()] - fresh[seat])
-        })
+        let (reward, outcome) =
+            (&config.reward, self.game.outcome().filter(|outcome| !outcome.is_truncation()));
+        let terminal = match outcome.map(|outcome| outcome.winner) {
+            None => [0.0; 2],
+            Some(None) => [reward.terminal_draw; 2],
+            Some(Some(winner)) => {
+                Seat::BOTH.map(|seat| if seat == winner { reward.terminal_win } else { reward.terminal_loss })
+            }
+        };
+        Seat::BOTH.map(|seat| terminal[seat] + reward.damage_reward * (fresh[seat.other()] - fresh[seat]))
     }
 }

@@ -4,25 +4,15 @@ use super::config::Autoreset;
 use super::env::{Env, Staged};
 use super::tasks::Crew;
 use crate::record::Total;
-use crate::ring::{Column, ENDED, FIRST_IDS, Legal, Plain, RECORDED};
+use crate::ring::{ENDED, FIRST_IDS, Legal, Place, RECORDED, RowCell};
 use std::sync::atomic::Ordering::Relaxed;
-use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::ids::Seat;
-use weiss_rules::observation::{Cell, Observation};
+use weiss_rules::observation::Observation;
 use weiss_rules::random::is_sampled;
-use weiss_rules::state::{EndReason, EngineStatus};
+use weiss_rules::state::{EndReason, EngineStatus, Outcome};
 
 /// How many faults' records a share keeps for the daemon to collect.
 const KEPT_FAULTS: usize = 16;
-
-pub trait RowCell: Cell + Plain {}
-impl<T: Cell + Plain> RowCell for T {}
-
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub slot: usize,
-    pub row: usize,
-}
 
 /// What a task did to its env.
 #[derive(Clone, Copy)]
@@ -39,8 +29,16 @@ impl Deed {
     pub const NOTHING: Deed = Deed::Played { action: -1, logp: 0.0 };
 }
 
+/// The columns from `terminated` to `engine_status`.
+#[inline(always)]
+fn ending_of(outcome: Option<Outcome>) -> (u8, u8, i8, u8, u8) {
+    let Some(outcome) = outcome else { return (0, 0, -1, EndReason::None as u8, EngineStatus::Ok as u8) };
+    let (truncated, winner) = (outcome.is_truncation(), outcome.winner.map_or(-1, |seat| seat.index() as i8));
+    ((!truncated).into(), truncated.into(), winner, outcome.reason as u8, outcome.status as u8)
+}
+
 impl Crew<'_> {
-    #[inline]
+    #[inline(never)]
     pub fn write_row<T: RowCell>(&mut self, env: &mut Env, place: Place, step: Deed) {
         let (action, logp, is_news) = match step {
             Deed::Played { action, logp } => (action, logp, !env.is_reported()),
@@ -49,23 +47,25 @@ impl Crew<'_> {
         let outcome = env.game.outcome().filter(|_| is_news || env.is_reported());
         let rewards = if is_news { env.collect_rewards(&self.context.config) } else { [0.0; 2] };
         let ending = if is_news && outcome.is_some() { self.conclude::<T>(env) } else { 0 };
+        self.write_legal(env, ending);
 
-        let (ring, Place { slot, row }) = (&mut *self.ring, place);
-        *ring.cell(slot, Column::EnvIds, row) = env.id as i32;
-        *ring.cell(slot, Column::Actions, row) = action;
-        *ring.cell(slot, Column::Logp, row) = logp;
-        *ring.cell(slot, Column::Rewards, row) = rewards;
-        *ring.cell(slot, Column::Terminated, row) =
-            u8::from(outcome.is_some_and(|outcome| !outcome.is_truncation()));
-        *ring.cell(slot, Column::Truncated, row) =
-            u8::from(outcome.is_some_and(|outcome| outcome.is_truncation()));
-        *ring.cell(slot, Column::Winner, row) =
-            outcome.and_then(|outcome| outcome.winner).map_or(-1, |seat| seat.index() as i8);
-        *ring.cell(slot, Column::EndReason, row) =
-            outcome.map_or(EndReason::None, |outcome| outcome.reason) as u8;
-        *ring.cell(slot, Column::EngineStatus, row) =
-            outcome.map_or(EngineStatus::Ok, |outcome| outcome.status) as u8;
-        self.write_decision::<T>(env, place, ending);
+        let (context, row, game, viewer) =
+            (&mut *self.context, self.ring.row::<T>(place), &env.game, env.viewer());
+        (*row.env_id, *row.action, *row.logp, *row.rewards) = (env.id as i32, action, logp, rewards);
+        (*row.terminated, *row.truncated, *row.winner, *row.end_reason, *row.engine_status) =
+            ending_of(outcome);
+        (*row.actor, *row.decision_kind) =
+            game.decision().map_or((-1, -1), |decision| (viewer.index() as i8, decision.kind as i8));
+        *row.decision_id = env.progress.answered[viewer];
+        if let Some(mask) = row.mask {
+            mask.fill(0);
+            game.legal_actions().iter().for_each(|&action| mask[usize::from(action)] = 1);
+        }
+        let saturated =
+            context.camera.observe(game, env.setup(context), viewer, context.config.visibility, row.obs);
+        if saturated > 0 {
+            context.records.journal().count(Total::Saturated, saturated);
+        }
     }
 
     /// Returns the bits of [`Legal::ending`].
@@ -114,36 +114,15 @@ impl Crew<'_> {
         ENDED | if is_recorded { RECORDED } else { 0 }
     }
 
-    #[inline]
-    fn write_decision<T: RowCell>(&mut self, env: &Env, Place { slot, row }: Place, ending: u8) {
-        let (ring, game, viewer) = (&mut *self.ring, &env.game, env.viewer());
-        let (actor, kind) =
-            game.decision().map_or((-1, -1), |decision| (viewer.index() as i8, decision.kind as i8));
-        *ring.cell(slot, Column::Actor, row) = actor;
-        *ring.cell(slot, Column::DecisionKind, row) = kind;
-        *ring.cell(slot, Column::DecisionId, row) = env.progress.answered[viewer];
-        let observation: &mut Observation<T> = ring.cell(slot, Column::Obs, row);
-        let saturated = self.context.camera.observe(
-            game,
-            env.setup(self.context),
-            viewer,
-            self.context.config.visibility,
-            observation,
-        );
-        self.context.records.journal().count(Total::Saturated, saturated);
-
-        let actions = game.legal_actions();
+    #[inline(always)]
+    fn write_legal(&mut self, env: &Env, ending: u8) {
+        let (ring, game, actions) = (&mut *self.ring, &env.game, env.game.legal_actions());
         let legal: &mut Legal = ring.memory.get_mut(ring.layout.legal(env.id));
         (legal.draw, legal.started, legal.ending, legal.count) =
             (game.policy_draw(env.progress.policy_seed), 1, ending, actions.len() as u16);
-        legal.ids[..FIRST_IDS].copy_from_slice(game.padded_legal_actions::<FIRST_IDS>());
-        if let Some(more @ [_, ..]) = actions.get(FIRST_IDS..) {
-            legal.ids[FIRST_IDS..actions.len()].copy_from_slice(more);
-        }
-        if ring.layout.shape.masks {
-            let mask: &mut [u8; ACTION_COUNT] = ring.cell(slot, Column::Masks, row);
-            mask.fill(0);
-            actions.iter().for_each(|&action| mask[usize::from(action)] = 1);
+        legal.ids = *game.padded_legal_actions();
+        if actions.len() > FIRST_IDS {
+            ring.memory.slice_mut(ring.layout.many_ids(env.id), actions.len()).copy_from_slice(actions);
         }
     }
 }

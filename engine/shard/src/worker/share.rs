@@ -4,9 +4,10 @@ use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
 use super::tasks::Crew;
-use crate::ring::{Bells, Ring, Task, prefetch};
+use crate::ring::{Bells, Column, Legal, Ring, RowCell, Task, prefetch};
 use rustix::thread::sched_getcpu;
 use std::sync::atomic::Ordering::SeqCst;
+use weiss_rules::observation::Observation;
 
 /// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
 const TURN: u32 = 64;
@@ -51,26 +52,39 @@ impl Share {
         self.report();
     }
 
-    fn work<T: super::rows::RowCell>(&mut self, done: u32, waiting: u32) {
+    fn work<T: RowCell>(&mut self, done: u32, waiting: u32) {
         let first = self.ring.layout.shape.envs_of(self.lane).start;
-        let read = |ring: &Ring, ahead: u32| -> Task {
-            ring.memory.read(ring.layout.task(self.lane, done.wrapping_add(ahead)))
-        };
-        let mut next = read(&self.ring, 0);
-        for ahead in 1..=waiting.min(TURN) {
-            let task = std::mem::replace(&mut next, read(&self.ring, ahead));
-            if let Some(env) =
-                self.envs.get((next.env as usize).wrapping_sub(first)).filter(|_| ahead < waiting)
-            {
-                // The env is fetched into the cache while the one before it is stepped.
-                prefetch(std::ptr::from_ref(env).cast());
-                env.game.for_each_hot_line(prefetch);
-                self.context.records.memory.prefetch(self.context.records.of(env.id).offset);
-                self.ring.memory.claim(self.ring.layout.legal(env.id), 128);
-                self.ring.memory.prefetch(self.ring.layout.task(self.lane, done.wrapping_add(ahead + 8)));
-            }
+        for number in (0..waiting.min(TURN)).map(|count| done.wrapping_add(count)) {
+            self.fetch_ahead::<T>(first, number);
+            let task = self.task(number);
             let Share { context, ring, envs, faults, .. } = self;
             Crew { context, ring, faults }.perform::<T>(envs, first, task);
+        }
+    }
+
+    #[inline(always)]
+    fn task(&self, number: u32) -> Task {
+        self.ring.memory.read(self.ring.layout.task(self.lane, number))
+    }
+
+    /// Has the cache fetch what the next tasks need, in two stages. Past the queue's end lie old tasks, which do no harm.
+    #[inline(always)]
+    fn fetch_ahead<T: RowCell>(&self, first: usize, number: u32) {
+        let (ring, records) = (&self.ring, &self.context.records);
+        let [next, later] = [1, 2].map(|ahead| self.task(number.wrapping_add(ahead)));
+        let env_of = |task: Task| self.envs.get((task.env as usize).wrapping_sub(first));
+        ring.memory.prefetch(ring.layout.task(self.lane, number.wrapping_add(10)));
+        if let Some(env) = env_of(later) {
+            env.for_each_hot_line(prefetch);
+        }
+        if let Some(env) = env_of(next).filter(|_| ring.has(next.place())) {
+            env.game.for_each_further_line(prefetch);
+            records.memory.prefetch(records.of(env.id).offset);
+            records.memory.prefetch(records.of(env.id).end(env.progress.extent));
+            ring.memory.claim(ring.layout.legal(env.id), size_of::<Legal>());
+            let obs = ring.layout.column(next.place().slot, Column::Obs);
+            ring.memory
+                .claim(obs + next.place().row * size_of::<Observation<T>>(), size_of::<Observation<T>>());
         }
     }
 

@@ -4,10 +4,10 @@ use super::config::Autoreset;
 use super::context::Context;
 use super::env::{Env, Staged};
 use super::fork::Source;
-use super::rows::{Deed, Place, RowCell};
+use super::rows::Deed;
 use super::saved::Saved;
 use crate::record::Total;
-use crate::ring::{HAS_SEED, OUTBOX, REDEAL, Ring, Task, USE_STAGED, Verb};
+use crate::ring::{HAS_SEED, OUTBOX, Place, REDEAL, Ring, RowCell, Task, USE_STAGED, Verb};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use strum::VariantArray;
 use weiss_rules::bots::Policy;
@@ -21,11 +21,10 @@ pub struct Crew<'a> {
 
 impl Crew<'_> {
     /// `envs` are the lane's, of which the first has the id `first`.
-    #[inline]
+    #[inline(always)]
     pub fn perform<T: RowCell>(&mut self, envs: &mut [Env], first: usize, task: Task) {
-        let (index, shape) = ((task.env as usize).wrapping_sub(first), &self.ring.layout.shape);
-        let place = Place { slot: usize::from(task.slot), row: task.row as usize };
-        let is_sound = place.slot < shape.slots() && place.row < shape.num_envs as usize;
+        let (index, place) = ((task.env as usize).wrapping_sub(first), task.place());
+        let is_sound = self.ring.has(place);
         let journal = self.context.records.journal();
         let (Some(verb), Some(env), true) = (Verb::from_repr(task.verb), envs.get_mut(index), is_sound)
         else {
@@ -42,7 +41,7 @@ impl Crew<'_> {
         self.context.records.journal().finish();
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt<T: RowCell>(&mut self, envs: &mut [Env], index: usize, verb: Verb, task: Task, place: Place) {
         let env = &mut envs[index];
         let deed = match verb {
@@ -74,6 +73,7 @@ impl Crew<'_> {
         }
     }
 
+    #[inline(never)]
     fn export(&mut self, env: &mut Env, task: Task) {
         if env.is_started() {
             env.wake(self.context);
@@ -81,7 +81,7 @@ impl Crew<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, env: &mut Env, verb: Verb, task: Task) -> Deed {
         let context = &mut *self.context;
         context.records.journal().count(Total::Steps, 1);
@@ -91,21 +91,23 @@ impl Crew<'_> {
         }
         env.wake(context);
         if env.game.outcome().is_some() {
-            Deed::NOTHING
-        } else if verb == Verb::StepWith {
-            let (policy, setup) =
-                (Policy::VARIANTS[task.value as usize % Policy::VARIANTS.len()], env.setup(context));
-            let action = context.camera.choose(policy, &env.game, setup, env.progress.policy_seed);
-            let logp = policy.log_probability(&env.game, setup);
-            env.answer(context, action);
-            Deed::Played { action: action.into(), logp }
-        } else if env.step(context, task.value) {
-            Deed::Played { action: task.value, logp: f32::from_bits(task.extra as u32) }
-        } else {
-            Deed::NOTHING
+            return Deed::NOTHING;
         }
+        let (action, deed) = if verb == Verb::StepWith {
+            let (policy, setup) =
+                (Policy::VARIANTS.get(task.value as usize).unwrap_or(&Policy::First), env.setup(context));
+            let action = context.camera.choose(*policy, &env.game, setup, env.progress.policy_seed);
+            (action, Deed::Played { action: action.into(), logp: policy.log_probability(&env.game, setup) })
+        } else if let Some(action) = env.accept(&context.config, task.value) {
+            (action, Deed::Played { action: task.value, logp: f32::from_bits(task.extra as u32) })
+        } else {
+            return Deed::NOTHING;
+        };
+        env.answer(context, action);
+        deed
     }
 
+    #[inline(never)]
     fn reset(&mut self, env: &mut Env, task: Task) -> Deed {
         let staged = env.staged.take().filter(|_| task.has(USE_STAGED));
         env.restart(
@@ -116,6 +118,7 @@ impl Crew<'_> {
         Deed::NOTHING
     }
 
+    #[inline(never)]
     fn restore(&mut self, env: &mut Env) -> Option<Deed> {
         let saved = env.staged.take()?.saved?;
         env.restore(self.context, &saved);
@@ -123,6 +126,7 @@ impl Crew<'_> {
     }
 
     /// `neighbour` is the index of the source, if that is an env of this lane.
+    #[inline(never)]
     fn fork(&mut self, envs: &mut [Env], index: usize, neighbour: usize, task: Task) -> Option<Deed> {
         let (env, source) = if task.has(USE_STAGED) {
             (&mut envs[index], Source::Staged)

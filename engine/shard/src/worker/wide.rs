@@ -44,7 +44,7 @@ impl Camera {
     }
 
     /// As [`Policy::choose_by`].
-    #[inline]
+    #[inline(always)]
     pub fn choose(self, policy: Policy, game: &Game, setup: Setup, seed: u64) -> ActionId {
         policy.choose_by(game, setup, seed, |seat, into| {
             _ = self.observe(game, setup, seat, Visibility::Public, into)

@@ -1,0 +1,98 @@
+//! The changes that resolved abilities and the rules make to cards, from their start to their end.
+
+use crate::catalog::code::Alteration;
+use crate::catalog::reads::Tier;
+use crate::ids::{Card, Seat, SideSet};
+use crate::play::Table;
+use crate::program::{Stat, Zone};
+use crate::state::derived::Delta;
+use crate::state::effects::Modifier;
+
+impl Table<'_> {
+    #[inline(always)]
+    pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
+        let (game, card, tier) = (&mut *self.game, modifier.card, modifier.alteration.tier());
+        let mut alike =
+            game.modifiers.iter_mut().filter(|old| (old.card, old.turns) == (card, modifier.turns));
+        let merged = game.derived.cast(tier).modified.has(card)
+            && alike.any(|old| match (&mut old.alteration, modifier.alteration) {
+                (Alteration::Stat(stat, total), Alteration::Stat(other, amount)) if *stat == other => {
+                    *total = total.saturating_add(amount);
+                    true
+                }
+                _ => false,
+            });
+        let fitted = merged || game.modifiers.try_push(modifier);
+        game.require_room(fitted);
+        game.derived.has_brief |= modifier.turns == 0;
+        game.derived.has_shots |= modifier.alteration == Alteration::Shot;
+        // No CONT reads power or soul, so those need no new computation.
+        game.derived.staleness.note_effect(card.owner(), tier, tier != Tier::Strength);
+        self.apply_modifier(modifier, tier, tier == Tier::Strength);
+    }
+
+    #[inline(always)]
+    fn apply_modifier(&mut self, Modifier { card, turns, alteration, .. }: Modifier, tier: Tier, now: bool) {
+        let derived = &mut self.game.derived;
+        derived.casts[tier as usize].modified.insert(card);
+        derived.casts[tier as usize].altered.insert(card);
+        if let Alteration::Stat(Stat::Power, amount) = alteration {
+            let sum = &mut derived.deltas[card].power_this_turn;
+            *sum = sum.saturating_add(amount * i32::from(turns <= 1));
+        }
+        if now {
+            self.alter(card, alteration, None);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_modifiers(&mut self, seat: Seat, tier: Tier) {
+        for index in 0..self.game.modifiers.len() {
+            let modifier = self.game.modifiers[index];
+            if (modifier.card.owner() == seat) & (modifier.alteration.tier() == tier) {
+                self.apply_modifier(modifier, tier, true);
+            }
+        }
+    }
+
+    /// Ends those that have no more than `turns` ends of turn to see.
+    pub(crate) fn expire_modifiers(&mut self, turns: u8) {
+        let derived = &mut self.game.derived;
+        derived.has_brief = false;
+        derived.has_shots &= turns == 0;
+        self.game.modifiers.retain(|modifier| {
+            let has_expired = modifier.turns <= turns;
+            derived.staleness.note_effect(modifier.card.owner(), modifier.alteration.tier(), has_expired);
+            !has_expired
+        });
+    }
+
+    /// The turn is over, so those that are left have one fewer to see.
+    pub(crate) fn age_modifiers(&mut self) {
+        for modifier in self.game.modifiers.iter_mut() {
+            modifier.turns -= 1;
+            self.game.derived.staleness.note_effect(modifier.card.owner(), Tier::Strength, true);
+        }
+    }
+
+    /// The cards have changed zone, so they are as printed again (3.1.4), and their CONTs may start or stop.
+    #[inline(never)]
+    pub(crate) fn shed_effects(&mut self, seat: Seat, cards: SideSet, from: Zone, to: Zone) {
+        let (game, tiers_in) = (&mut *self.game, &self.setup.matchup.tiers_in);
+        let (mut altered, mut modified) = (SideSet::EMPTY, SideSet::EMPTY);
+        for (tier, cast) in Tier::ALL.into_iter().zip(&mut game.derived.casts) {
+            let [before, after] = [from, to].map(|zone| tiers_in[zone as usize][tier as usize][seat] & cards);
+            cast.sources[seat] = (cast.sources[seat] - cards) | after;
+            // Power and soul lie in the card's own delta, and nowhere else.
+            let gained = (cast.altered[seat] & cards).only_if(tier != Tier::Strength);
+            game.derived.staleness.note_effect(seat, tier, (before | after | gained).any());
+            (altered, modified) = (altered | cast.altered[seat], modified | cast.modified[seat]);
+            cast.altered[seat] -= cards;
+            cast.modified[seat] -= cards;
+        }
+        (altered & cards).of(seat).for_each(|card: Card| game.derived.deltas[card] = Delta::default());
+        if (modified & cards).any() {
+            game.modifiers.retain(|modifier| (modifier.card.owner() != seat) | !cards.has(modifier.card));
+        }
+    }
+}

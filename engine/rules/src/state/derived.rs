@@ -1,0 +1,175 @@
+//! What continuous effects and modifiers come to. `ability::continuous` keeps it up to date.
+
+use super::Game;
+use super::effects::Held;
+use crate::catalog::code::Label;
+use crate::catalog::reads::{Staleness, Tier};
+use crate::catalog::{Face, MAX_POWER};
+use crate::ids::{Card, CardSet, PerCard, Seat, SideSet};
+use crate::list::List;
+use crate::play::Setup;
+use crate::program::{Flag, Icon, Stat, Zone};
+
+/// How a card differs from its printed self.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub(crate) struct Delta {
+    pub power: i32,
+    /// The part of that from modifiers that end with this turn.
+    pub power_this_turn: i32,
+    pub soul: i16,
+    pub level: i8,
+    pub cost: i8,
+    pub flags: u32,
+}
+
+impl Delta {
+    #[inline(always)]
+    pub fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
+        match stat {
+            Stat::Power => face.power + self.power,
+            Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
+            Stat::Level => i32::from(face.level) + i32::from(self.level),
+            Stat::Cost => i32::from(face.cost) + i32::from(self.cost),
+        }
+    }
+
+    /// The limits are far past any game's, and leave room to add a printed number.
+    #[inline(always)]
+    pub fn add(&mut self, stat: Stat, amount: i32) {
+        let sum = |old: i64, limit: i32| (old + i64::from(amount)).clamp((-limit).into(), limit.into());
+        match stat {
+            Stat::Power => self.power = sum(self.power.into(), MAX_POWER) as i32,
+            Stat::Soul => self.soul = sum(self.soul.into(), 30_000) as i16,
+            Stat::Level => self.level = sum(self.level.into(), i8::MAX.into()) as i8,
+            Stat::Cost => self.cost = sum(self.cost.into(), i8::MAX.into()) as i8,
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, tier: Tier) {
+        match tier {
+            Tier::Facts => (self.level, self.cost) = (0, 0),
+            Tier::Abilities => self.flags = 0,
+            Tier::Strength => (self.power, self.power_this_turn, self.soul) = (0, 0, 0),
+        }
+    }
+}
+
+/// What one side's cards have been given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub(crate) struct Gains {
+    pub abilities: List<Held, 40>,
+    pub icons: List<(Card, Icon), 24>,
+    pub labels: List<(Card, Label), 20>,
+}
+
+/// The cards that have a part in one tier.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cast {
+    /// Those whose printed CONTs work where they are.
+    pub sources: CardSet,
+    /// Those that have a modifier, and perhaps some that had one.
+    pub modified: CardSet,
+    /// Those, and all that a CONT applies to. The others are as printed.
+    pub altered: CardSet,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)] // What every step reads comes first.
+pub(crate) struct Derived {
+    pub staleness: Staleness,
+    /// The channels that each side's granted AUTOs listen on.
+    pub granted_channels: [u32; 2],
+    /// Every flag that a card of each side has.
+    pub flags: [u32; 2],
+    /// Whether a card of each side has been granted a CONT.
+    pub granted_conts: [bool; 2],
+    /// Whether the field may hold a card that a rule action sends off.
+    pub unchecked: bool,
+    /// Whether there may be a modifier that ends with the attack, and a shot icon that waits.
+    pub has_brief: bool,
+    pub has_shots: bool,
+    pub casts: [Cast; Tier::ALL.len()],
+    /// The cards that something takes power from.
+    pub weakened: CardSet,
+    /// The cards that have gained a trait, name or colour.
+    pub labelled: CardSet,
+    /// The cards that have been granted an ACT.
+    pub granted_acts: CardSet,
+    /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
+    pub departed: List<(Card, Delta), 32>,
+    pub gains: [Gains; 2],
+    pub deltas: PerCard<Delta>,
+}
+
+impl Derived {
+    #[inline(always)]
+    pub fn cast(&self, tier: Tier) -> &Cast {
+        &self.casts[tier as usize]
+    }
+
+    /// The cards whose level, cost, icons, flags or abilities may not be as printed.
+    #[inline(always)]
+    pub fn unusual(&self, seat: Seat) -> SideSet {
+        self.cast(Tier::Facts).altered[seat] | self.cast(Tier::Abilities).altered[seat]
+    }
+
+    #[inline(always)]
+    pub fn modified(&self, seat: Seat) -> SideSet {
+        self.casts.iter().fold(SideSet::EMPTY, |cards, cast| cards | cast.modified[seat])
+    }
+}
+
+impl Game {
+    #[inline(always)]
+    pub(crate) fn delta(&self, card: Card) -> &Delta {
+        &self.derived.deltas[card]
+    }
+
+    #[inline(always)]
+    pub(crate) fn stat(&self, setup: Setup, card: Card, stat: Stat) -> i32 {
+        self.delta(card).applied_to(&setup.matchup.faces[card], stat)
+    }
+
+    /// Whether any of the seat's cards has the flag.
+    #[inline(always)]
+    pub(crate) fn uses_flag(&self, seat: Seat, flag: Flag) -> bool {
+        self.derived.flags[seat] >> flag as u32 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_flag(&self, card: Card, flag: Flag) -> bool {
+        self.delta(card).flags >> flag as u32 & 1 != 0
+    }
+
+    /// The seat's characters that have the flag.
+    #[inline(always)]
+    pub(crate) fn flagged(&self, seat: Seat, flag: Flag) -> SideSet {
+        if !self.uses_flag(seat, flag) {
+            return SideSet::EMPTY;
+        }
+        self.board.side(seat, Zone::Stage).filter(seat, |card| self.has_flag(card, flag))
+    }
+
+    #[inline(always)]
+    pub(crate) fn all_flagged(&self, flag: Flag) -> CardSet {
+        CardSet::by_seat(|seat| self.flagged(seat, flag))
+    }
+
+    /// The traits, names and colours that the card has gained.
+    pub(crate) fn labels(&self, card: Card) -> impl Iterator<Item = Label> + Clone {
+        let all = self.derived.gains[card.owner()].labels.iter();
+        all.filter(move |(holder, _)| *holder == card).map(|&(_, label)| label)
+    }
+
+    /// The card's printed abilities, then its granted ones.
+    #[inline(always)]
+    pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
+        let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
+        let may_have_more = self.derived.cast(Tier::Abilities).altered.has(card);
+        let granted = if may_have_more { &self.derived.gains[card.owner()].abilities[..] } else { &[] };
+        printed.chain(granted.iter().copied().filter(move |held| held.card == card))
+    }
+}
