@@ -51,6 +51,23 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.len = (len + count) as u16;
     }
 
+    /// For each of the low 8 bits of `wanted` that is set, adds the first `count` items of that bit's group.
+    #[inline(always)]
+    pub fn push_groups<const M: usize>(
+        &mut self,
+        wanted: u64,
+        count: usize,
+        group: impl Fn(usize) -> [T; M],
+    ) {
+        let (start, mut added) = (self.len(), 0);
+        let room = &mut self.items[start..start + 7 * count + M];
+        for bit in 0..8 {
+            room[added..added + M].copy_from_slice(&group(bit));
+            added += count * (wanted >> bit & 1) as usize;
+        }
+        self.len = (start + added) as u16;
+    }
+
     /// Whether there was room.
     #[must_use]
     pub fn try_push(&mut self, item: T) -> bool {

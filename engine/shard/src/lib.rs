@@ -5,6 +5,7 @@
 
 pub mod client;
 pub mod ffi;
+mod prefetch;
 mod record;
 pub mod ring;
 mod spec;

@@ -229,8 +229,10 @@ impl Table<'_> {
         }
         game.derived.staleness.read(seat, tier, clause.reads);
         let query = self.query_for(source);
-        if !clause.conditions.iter().all(|condition| query.holds(condition)) {
-            return;
+        for condition in &clause.conditions {
+            if !query.holds(condition) {
+                return;
+            }
         }
         let targets = query.cards(&clause.targets);
         let altered = &mut self.game.derived.casts[tier as usize].altered;
@@ -314,9 +316,10 @@ impl Game {
 }
 
 impl Query<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn alteration(self, change: &ChangeCode, target: Card) -> Alteration {
         match change {
+            &ChangeCode::Stat(stat, Quantity::Number { value }) => Alteration::Stat(stat, value),
             ChangeCode::Stat(stat, amount) => {
                 Alteration::Stat(*stat, Query { target: Some(target), ..self }.quantity(amount))
             }

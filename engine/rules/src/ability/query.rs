@@ -70,7 +70,7 @@ impl Query<'_> {
         self.on_stage(of).into_iter().map(near).collect()
     }
 
-    /// The commonest sets are found without a call.
+    /// The commonest sets are found without a call. Calls get a copy of the query, which can then stay in registers.
     #[inline(always)]
     fn select(&self, cards: &Cards, live: bool) -> CardSet {
         let board = &self.game.board;
@@ -78,7 +78,7 @@ impl Query<'_> {
             Cards::This => self.variable(THIS, live),
             Cards::Zone { who, zone } => board.cards_in(self.seat(who), zone),
             Cards::Selected(selection) => CardSet::of(self.seat(selection.who), self.selected(selection)),
-            _ => self.select_other(cards, live),
+            _ => { *self }.select_other(cards, live),
         }
     }
 
@@ -87,7 +87,7 @@ impl Query<'_> {
         let (board, seat) = (&self.game.board, self.seat(who));
         let cards = if slots == SlotSet::ALL { board.side(seat, zone) } else { board.in_slots(seat, slots) };
         let passing = if self.game.derived.labelled.any() {
-            self.passing_with_labels(test, CardSet::of(seat, cards))[seat]
+            { *self }.passing_with_labels(test, CardSet::of(seat, cards))[seat]
         } else {
             (cards & self.setup.matchup.answers[usize::from(test)][seat]) - board.face_down[seat]
         };
@@ -267,7 +267,7 @@ impl Query<'_> {
         match *quantity {
             Quantity::Number { value } => value,
             Quantity::PerCard { each, cards } => each.saturating_mul(self.selected(cards).len() as i32),
-            _ => self.compute(quantity),
+            _ => { *self }.compute(quantity),
         }
     }
 
@@ -310,7 +310,7 @@ impl Query<'_> {
     pub fn holds(&self, condition: &Condition) -> bool {
         match *condition {
             Condition::Tally { cards, counts } => counts >> self.selected(cards).len() & 1 != 0,
-            _ => self.test(condition),
+            _ => { *self }.test(condition),
         }
     }
 

@@ -22,6 +22,7 @@ impl Table<'_> {
     /// Starts to resolve an ability of `source` that did not trigger.
     pub(crate) fn resolve(&mut self, source: Card, ability: AbilityId) {
         self.game.frame.start(source, ability);
+        self.game.is_busy = true;
         let code = &self.setup.catalog[ability];
         self.emit(|| Event::Resolves { seat: source.owner(), card: code.origin, ability: code.number });
         if self.game.board.zone(source) == Zone::Hand && matches!(code.kind, AbilityKind::Act { .. }) {

@@ -239,11 +239,11 @@ impl<'a> Lowering<'a> {
                 self.reads |= Reads::BATTLE | Reads::ACROSS;
             }
             Cards::Facing { of } => {
-                self.reads |= Reads::zone(Zone::Stage) | Reads::ACROSS;
+                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS | Reads::ACROSS;
                 self.cards(of)?;
             }
             Cards::InFront { of } | Cards::Behind { of } => {
-                self.reads |= Reads::zone(Zone::Stage);
+                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS;
                 self.cards(of)?;
             }
             Cards::Markers { of } => {
@@ -291,7 +291,7 @@ impl<'a> Lowering<'a> {
                 self.reads |= Reads::STATES | Reads::zone(Zone::Stage);
             }
             Filter::Slot { slots } => {
-                self.reads |= Reads::zone(Zone::Stage);
+                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS;
                 slots_exist(slots)?;
             }
             Filter::InZone { zone } => self.reads |= Reads::zone(*zone),

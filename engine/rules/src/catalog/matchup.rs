@@ -6,6 +6,7 @@ use super::reads::Tier;
 use super::{CardCode, Catalog, Repertoire};
 use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
+use crate::observation::Columns;
 use crate::program::{CardProgram, Color, Icon, Kind, Zone};
 use crate::settings::Rules;
 use std::sync::Arc;
@@ -41,9 +42,8 @@ pub struct Matchup {
     pub(crate) copies: PerCard<SideSet>,
     /// The lowest-numbered copy of each card.
     pub(crate) first_copies: CardSet,
-    /// The faces' levels and costs again, as columns.
-    pub(crate) levels: PerCard<u16>,
-    pub(crate) costs: PerCard<u16>,
+    /// Those again, as observations read them.
+    pub(crate) columns: [Columns; 2],
     /// The cards whose printed level, and whose printed cost, is at most each number below [`TABULATED`].
     pub(crate) level_at_most: [CardSet; TABULATED],
     pub(crate) cost_at_most: [CardSet; TABULATED],
@@ -132,7 +132,12 @@ impl Matchup {
         let icons = code.printed.triggers.iter().filter(|icon| !rules.disabled_icons.contains(icon));
         let soul_icons = icons.clone().filter(|&&icon| icon == Icon::Soul).count().min(2) as u8;
         for card in copies {
-            (self.ids[card], self.levels[card], self.costs[card]) = (id, level.into(), cost.into());
+            self.ids[card] = id;
+            let Columns { ids, levels, costs, souls, powers } = &mut self.columns[card.owner()];
+            let numbers = [id.into(), level.into(), cost.into(), soul.into(), power];
+            for (column, number) in [ids, levels, costs, souls, powers].into_iter().zip(numbers) {
+                column.0[card.index()] = number.min(i16::MAX.into()) as i16;
+            }
             self.faces[card] = Face { power, level, cost, soul, soul_icons };
             self.copies[card] = copies[card.owner()];
             (self.ability_ranges[card], self.clause_ranges[card]) = (ability_range, clause_range);

@@ -33,7 +33,7 @@ impl Tier {
 pub(crate) struct Reads(u32);
 
 /// How many bits a [`Reads`] has.
-const FIELD: u32 = 20;
+const FIELD: u32 = 21;
 
 impl Reads {
     const EVERYTHING: Reads = Reads((1 << FIELD) - 1);
@@ -49,15 +49,17 @@ impl Reads {
     const EFFECTS: Reads = Reads(1 << 15);
     /// The effect reads or changes the opponent's cards as well.
     pub const ACROSS: Reads = Reads(1 << 16);
+    /// Which slot each character is in.
+    pub const SLOTS: Reads = Reads(1 << 17);
 
-    /// Which cards are in the zone, and where.
+    /// Which cards are in the zone, and in what order.
     pub fn zone(zone: Zone) -> Reads {
         Reads(1 << zone as u16)
     }
 
     /// What the tier's effects come to.
     pub fn tier(tier: Tier) -> Reads {
-        Reads(1 << (17 + tier as u32))
+        Reads(1 << (18 + tier as u32))
     }
 
     /// As a part of a word that has a field for each tier.

@@ -4,7 +4,7 @@ use super::{Cell, ChoiceSection, OPPOSING, Observer, place_of, small};
 use crate::catalog::AbilityId;
 use crate::ids::{Card, Seat};
 use crate::program::Zone;
-use crate::state::decision::{Choice, Decision};
+use crate::state::decision::{Choice, Context, Decision};
 
 impl Observer<'_> {
     /// The card that prints the ability, and its number. For one of the rules' own, the card is its holder.
@@ -14,7 +14,7 @@ impl Observer<'_> {
     }
 
     fn id_if_known<T: Cell>(&self, card: Card) -> T {
-        if self.knows(card) { self.id(card) } else { T::ZERO }
+        self.id(card.only_if(self.knows(card)))
     }
 
     fn sided<T: Cell>(&self, place: i16, seat: Seat) -> T {
@@ -22,6 +22,7 @@ impl Observer<'_> {
     }
 
     /// The `option_index` of a card.
+    #[inline(always)]
     pub fn index(&self, card: Card) -> usize {
         let board = &self.game.board;
         match board.zone(card) {
@@ -36,9 +37,19 @@ impl Observer<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn choice<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
         let (game, context) = (self.game, decision.context);
         into.decision = small(1 + decision.kind as usize);
+        if game.frame.running | !decision.options.is_empty() | (context != Context::default()) {
+            self.question(decision, into);
+        }
+    }
+
+    /// The rest of it, which most decisions leave blank.
+    #[inline(never)]
+    fn question<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
+        let (game, context) = (self.game, decision.context);
         (into.prompt, into.purpose) = (small(context.prompt as usize), small(context.purpose as usize));
         into.subject = context.subject.map_or(T::ZERO, |card| self.id_if_known(card));
         (into.remaining, into.stock_cost) =
@@ -67,6 +78,7 @@ impl Observer<'_> {
         }
     }
 
+    #[inline(always)]
     fn option<T: Cell>(&self, option: Choice) -> [T; 4] {
         let of_ability = |holder: Card, ability, index| {
             let (card, number) = self.ability(holder, ability);

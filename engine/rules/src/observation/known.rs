@@ -1,73 +1,75 @@
 //! The list of one side's cards that the viewer knows of.
 
 use super::{
-    Cell, LEVEL_FACE_DOWN, Lister, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, SideSection, UNSEEN,
-    place_of,
+    Cell, LEVEL_FACE_DOWN, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, Pen, SideSection, UNSEEN, place_of,
 };
-use crate::ids::{Card, CardSet, Seat};
+use crate::ids::{Card, Seat};
 use crate::program::Zone;
 
 impl Observer<'_> {
+    #[inline(always)]
     pub(super) fn place(&self, card: Card) -> i16 {
-        match (self.game.board.zone(card), self.game.board.face_down.has(card)) {
-            (Zone::Level, true) => LEVEL_FACE_DOWN,
-            (Zone::Memory, true) => MEMORY_FACE_DOWN,
-            (Zone::Markers, true) => MARKER_FACE_DOWN,
-            (zone, _) => place_of(zone),
+        match self.game.board.zone(card) {
+            zone if !self.game.board.face_down.has(card) => place_of(zone),
+            Zone::Level => LEVEL_FACE_DOWN,
+            Zone::Memory => MEMORY_FACE_DOWN,
+            _ => MARKER_FACE_DOWN,
         }
     }
 
     /// Lists them all but the viewer's hand and the characters in the slots.
     #[inline(always)]
-    pub(super) fn known_cards<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>, mut list: impl Lister) {
-        let (board, known) = (&self.game.board, &self.game.knowledge[self.viewer]);
-        let (ids, own) = (self.setup.matchup.ids.of(seat), |cards: CardSet| cards[seat].0);
-        let (located, face_down) = (own(self.located), own(board.face_down));
-        let (unplaced, all_in) = (own(known.in_pile) & !located, |zone| own(board.all_in(zone)));
+    pub(super) fn known_cards<T: Cell>(
+        &self,
+        seat: Seat,
+        is_own: bool,
+        into: &mut SideSection<T>,
+        mut list: impl Pen,
+    ) {
+        let (board, known, ids) =
+            (&self.game.board, &self.game.knowledge[self.viewer], &self.setup.matchup.columns[seat].ids);
+        let (located, face_down) = (self.located[seat], board.face_down[seat]);
+        let (unplaced, all_in) = (known.in_pile[seat] - located, |zone| board.side(seat, zone));
+        let pile = |zone| (board.padded(seat, zone), board.count(seat, zone));
 
         list.unordered(ids, into, all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));
-        list.whole(ids, into, board.pile(seat, Zone::Clock), place_of(Zone::Clock));
-        if face_down == 0 {
-            list.whole(ids, into, board.pile(seat, Zone::Level), place_of(Zone::Level));
+        list.whole(ids, into, pile(Zone::Clock), place_of(Zone::Clock));
+        if face_down.is_empty() {
+            list.whole(ids, into, pile(Zone::Level), place_of(Zone::Level));
         } else {
             for (&card, depth) in board.pile(seat, Zone::Level).iter().rev().zip(1..) {
-                if self.located.has(card) {
+                if located.has(card) {
                     list.add(ids, into, card, self.place(card), depth);
                 }
             }
         }
-        list.part(
-            ids,
-            into,
-            board.pile(seat, Zone::Stock),
-            all_in(Zone::Stock) & located,
-            place_of(Zone::Stock),
-        );
-        list.part(
-            ids,
-            into,
-            board.pile(seat, Zone::Deck),
-            all_in(Zone::Deck) & located,
-            place_of(Zone::Deck),
-        );
+        list.part(ids, into, pile(Zone::Stock), all_in(Zone::Stock) & located, place_of(Zone::Stock));
+        if (all_in(Zone::Deck) & located).any() {
+            list.part(ids, into, pile(Zone::Deck), all_in(Zone::Deck) & located, place_of(Zone::Deck));
+        }
         list.unordered(ids, into, all_in(Zone::Deck) & unplaced, place_of(Zone::Deck));
-        list.whole(ids, into, board.pile(seat, Zone::Climax), place_of(Zone::Climax));
-        list.whole(ids, into, board.pile(seat, Zone::Resolution), place_of(Zone::Resolution));
-        if seat != self.viewer {
+        list.whole(ids, into, pile(Zone::Climax), place_of(Zone::Climax));
+        if all_in(Zone::Resolution).any() {
+            list.whole(ids, into, pile(Zone::Resolution), place_of(Zone::Resolution));
+        }
+        if !is_own {
             list.unordered(ids, into, all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand));
         }
-        list.unordered(ids, into, all_in(Zone::Memory) & !face_down, place_of(Zone::Memory));
-        if face_down | all_in(Zone::Markers) | own(board.covered) != 0 {
-            let slot = |card: Card| board.slot(card);
+        list.unordered(ids, into, all_in(Zone::Memory) - face_down, place_of(Zone::Memory));
+        if (face_down | all_in(Zone::Markers) | board.covered[seat]).any() {
             list.unordered(ids, into, all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN);
-            for &card in board.pile(seat, Zone::Markers).iter().filter(|&&card| self.located.has(card)) {
-                list.add(ids, into, card, self.place(card), 1 + slot(board.host(card)).index());
+            for &card in board.pile(seat, Zone::Markers) {
+                if located.has(card) {
+                    list.add(ids, into, card, self.place(card), 1 + board.slot(board.host(card)).index());
+                }
             }
-            for &card in board.pile(seat, Zone::Stage).iter().filter(|&&card| board.covered.has(card)) {
-                list.add(ids, into, card, place_of(Zone::Stage), 1 + slot(card).index());
+            for &card in board.pile(seat, Zone::Stage) {
+                if board.covered.has(card) {
+                    list.add(ids, into, card, place_of(Zone::Stage), 1 + board.slot(card).index());
+                }
             }
         }
-        list.unordered(ids, into, own(known.listed) & !located & !unplaced, UNSEEN);
+        list.unordered(ids, into, known.listed[seat] - located - unplaced, UNSEEN);
         list.finish(ids, into);
     }
 }

@@ -3,17 +3,18 @@
 mod choice;
 mod known;
 mod layout;
-mod lister;
+mod pen;
 mod side;
 
 pub use layout::*;
-pub use lister::{Column, Lister, OneByOne};
+pub use pen::*;
 
 use crate::catalog::code::Alteration;
 use crate::ids::{Card, CardSet, Seat};
 use crate::play::Setup;
 use crate::program::{Flag, Stat, Zone};
 use crate::state::Game;
+use crate::state::effects::Modifier;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -55,13 +56,22 @@ impl Game {
         viewer: Seat,
         visibility: Visibility,
         into: &mut Observation<T>,
-        lister: impl Lister,
+        pen: impl Pen,
     ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
-        into.clear();
-        observer.side(viewer, &mut into.own, lister);
-        observer.side(viewer.other(), &mut into.opponent, lister);
-        observer.hand(&mut into.hand, lister);
+        pen.clear(into);
+        let has_great_power = observer.side(viewer, true, &mut into.own, pen)
+            | observer.side(viewer.other(), false, &mut into.opponent, pen);
+        observer.hand(&mut into.hand, pen);
+        observer.grants(viewer, &mut into.own);
+        observer.grants(viewer.other(), &mut into.opponent);
+        if has_great_power | observer.has_rarities() {
+            observer.rarities(viewer, &mut into.own);
+            observer.rarities(viewer.other(), &mut into.opponent);
+        }
+        if !(self.waiting.is_empty() & self.delayed.is_empty()) {
+            observer.pending(&mut into.own, &mut into.opponent);
+        }
         observer.progress(&mut into.game);
         if let Some(decision) = self.decision().filter(|decision| decision.seat == viewer) {
             observer.choice(decision, &mut into.choice);
@@ -76,6 +86,7 @@ fn small<T: Cell>(value: usize) -> T {
 }
 
 impl<'a> Observer<'a> {
+    #[inline(always)]
     pub fn new(game: &'a Game, setup: Setup<'a>, viewer: Seat, visibility: Visibility) -> Self {
         let located =
             if visibility == Visibility::Full { setup.matchup.cards } else { game.knowledge[viewer].located };
@@ -83,8 +94,9 @@ impl<'a> Observer<'a> {
     }
 
     /// Whether the viewer can tell what the card is.
+    #[inline(always)]
     pub fn knows(&self, card: Card) -> bool {
-        (self.located | self.game.knowledge[self.viewer].in_pile).has(card)
+        self.located.has(card) | self.game.knowledge[self.viewer].in_pile.has(card)
     }
 
     fn id<T: Cell>(&self, card: Card) -> T {
@@ -105,23 +117,22 @@ impl<'a> Observer<'a> {
     }
 
     #[inline(always)]
-    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, lister: impl Lister) {
+    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, pen: impl Pen) {
         let (game, matchup, viewer) = (self.game, self.setup.matchup, self.viewer);
-        let (hand, cards) = (game.board.pile(viewer, Zone::Hand), game.board.cards_in(viewer, Zone::Hand));
-        lister.look_up(matchup.ids.of(viewer), hand, &mut into.card);
-        lister.look_up(matchup.levels.of(viewer), hand, &mut into.level);
-        lister.look_up(matchup.costs.of(viewer), hand, &mut into.cost);
-        let mut exposed = (game.knowledge[viewer.other()].in_pile & cards)[viewer].0;
-        if exposed != 0 {
-            for (cell, &card) in into.flags.iter_mut().zip(hand.iter()) {
-                // The opponent knows of so many copies, not of these ones, so the first take the mark.
-                let known = exposed & matchup.copies[card].0;
-                exposed ^= known & known.wrapping_neg();
-                *cell = small(2 * usize::from(known != 0));
-            }
+        let (hand, len) = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
+        let (cards, printed) = (game.board.side(viewer, Zone::Hand), &matchup.columns[viewer]);
+        pen.look_up(&printed.ids, hand, len, &mut into.card);
+        pen.look_up(&printed.levels, hand, len, &mut into.level);
+        pen.look_up(&printed.costs, hand, len, &mut into.cost);
+        let (mut exposed, mut index) = (game.knowledge[viewer.other()].in_pile[viewer] & cards, 0);
+        while exposed.any() {
+            // The opponent knows of so many copies, not of these ones, so the first take the mark.
+            let known = exposed & matchup.copies[hand.at(index)];
+            exposed -= known.lowest();
+            into.flags[index] = small(2 * usize::from(known.any()));
+            index += 1;
         }
-        for card in
-            ((game.derived.unusual(viewer) | game.decision.mulligan_picks[viewer]) & cards[viewer]).of(viewer)
+        for card in ((game.derived.unusual(viewer) | game.decision.mulligan_picks[viewer]) & cards).of(viewer)
         {
             let index = game.board.height(card);
             into.level[index] = self.large(game.stat(self.setup, card, Stat::Level));
@@ -151,11 +162,11 @@ impl<'a> Observer<'a> {
             into.attack_step = small(1 + attack.step as usize);
             (into.attacker, into.defender) = (slot(attack.attacker), slot(attack.defender));
             into.checks_left = small(attack.checks_left.into());
-            let shots = game
-                .modifiers
-                .iter()
-                .filter(|m| m.alteration == Alteration::Shot && Some(m.card) == attack.attacker);
-            into.shots = small(shots.count());
+            if game.derived.has_shots {
+                let is_shot =
+                    |m: &&Modifier| m.alteration == Alteration::Shot && Some(m.card) == attack.attacker;
+                into.shots = small(game.modifiers.iter().filter(is_shot).count());
+            }
         }
         if let Some(damage) = game.damage {
             into.damage =

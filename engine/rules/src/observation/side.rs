@@ -1,66 +1,72 @@
 //! One player's side of the table.
 
-use super::{Cell, GRANTS_SHOWN, Lister, Observer, SideSection, small};
+use super::{Cell, GRANTS_SHOWN, Observer, Pen, SideSection, Stage, small};
 use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
-use strum::VariantArray;
-
-const FLAGS_PER_CELL: usize = 15;
+use crate::state::effects::Waiting;
 
 impl Observer<'_> {
+    /// What every side has. Returns whether that leaves its powers to be written.
     #[inline(always)]
-    pub(super) fn side<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>, lister: impl Lister) {
-        let (game, board) = (self.game, &self.game.board);
-        for (size, &zone) in into.pile_sizes.iter_mut().zip(Zone::VARIANTS) {
-            *size = small(board.count(seat, zone));
-        }
+    pub(super) fn side<T: Cell>(
+        &self,
+        seat: Seat,
+        is_own: bool,
+        into: &mut SideSection<T>,
+        pen: impl Pen,
+    ) -> bool {
+        let (board, matchup) = (&self.game.board, self.setup.matchup);
+        into.pile_sizes = std::array::from_fn(|zone| small(board.counts(seat)[zone].into()));
         into.waiting_room_climaxes =
-            small((board.cards_in(seat, Zone::WaitingRoom) & self.setup.matchup.climaxes).len());
-        into.climax = self.id(board.top(seat, Zone::Climax).unwrap_or(Card::NONE));
-        // An empty slot's cells come out as 0, with no branch.
+            small((board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len());
+        let climaxes = board.count(seat, Zone::Climax);
+        into.climax =
+            self.id(board.padded(seat, Zone::Climax).at(climaxes.wrapping_sub(1)).only_if(climaxes > 0));
+        let stage = Stage {
+            cards: board.occupants(seat),
+            deltas: self.game.derived.deltas.of(seat),
+            occupied: board.side(seat, Zone::Stage),
+            rested: board.rested[seat],
+            reversed: board.reversed[seat],
+            from_hand: board.from_hand_this_turn[seat],
+        };
+        let is_modest = pen.stage(&matchup.columns[seat], stage, into);
+        self.known_cards(seat, is_own, into, pen);
+        !is_modest
+    }
+
+    /// Whether [`Self::rarities`] has anything to write, but for powers.
+    #[inline(always)]
+    pub(super) fn has_rarities(&self) -> bool {
+        let game = self.game;
+        (game.board.all_in(Zone::Markers) | game.derived.labelled).any() | !game.uses.is_empty()
+    }
+
+    /// What few sides have: markers, abilities with a limit, labels and great powers.
+    #[inline(never)]
+    pub(super) fn rarities<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
+        let (game, board) = (self.game, &self.game.board);
         for (slot, &card) in board.occupants(seat).iter().enumerate() {
-            self.character(card, slot, into);
+            into.stage_power[slot] = self.large(game.stat(self.setup, card, Stat::Power));
+            into.stage_power_this_turn[slot] = self.large(game.delta(card).power_this_turn);
         }
-        for &marker in board.pile(seat, Zone::Markers).iter() {
+        for &marker in board.pile(seat, Zone::Markers) {
             self.in_slot(board.host(marker), &mut into.stage_markers, |markers| markers + 1);
         }
         for used in game.uses.iter().filter(|used| used.held.card.owner() == seat) {
             let number = self.setup.catalog[used.held.ability].number;
             self.in_slot(used.held.card, &mut into.stage_used, |bits| bits | 1 << (number - 1).clamp(0, 14));
         }
-        if !(game.modifiers.is_empty() && game.derived.gains[seat].abilities.is_empty()) {
-            self.effects(seat, into);
+        for &(card, label) in game.derived.gains[seat].labels.iter() {
+            self.in_slot(card, &mut into.stage_label_count, |count| count + 1);
+            self.in_slot(card, &mut into.stage_label_card, |_| label.origin.into());
         }
-        if game.derived.labelled.any() {
-            for &(card, label) in game.derived.gains[seat].labels.iter() {
-                self.in_slot(card, &mut into.stage_label_count, |count| count + 1);
-                self.in_slot(card, &mut into.stage_label_card, |_| label.origin.into());
-            }
-        }
-        if !(game.waiting.is_empty() && game.delayed.is_empty()) {
-            self.pending(seat, into);
-        }
-        self.known_cards(seat, into, lister);
     }
 
     #[inline(always)]
-    fn character<T: Cell>(&mut self, card: Card, slot: usize, into: &mut SideSection<T>) {
-        let (game, face) = (self.game, &self.setup.matchup.faces[card]);
-        into.stage_card[slot] = self.id(card);
-        into.stage_state[slot] = small(usize::from(card != Card::NONE) + game.board.state(card) as usize);
-        into.stage_from_hand[slot] = small(game.board.from_hand_this_turn.has(card).into());
-        let delta = game.delta(card);
-        into.stage_power[slot] = self.large(delta.applied_to(face, Stat::Power));
-        into.stage_power_this_turn[slot] = self.large(delta.power_this_turn);
-        into.stage_soul[slot] = T::from(delta.applied_to(face, Stat::Soul) as i16);
-        into.stage_level[slot] = T::from(delta.applied_to(face, Stat::Level) as i16);
-        into.stage_flags[slot] = small(delta.flags as usize % (1 << FLAGS_PER_CELL));
-        into.stage_more_flags[slot] = small(delta.flags as usize >> FLAGS_PER_CELL);
-    }
-
     fn slot_of(&self, card: Card) -> Option<usize> {
         let slot = self.game.board.slot(card);
-        (self.game.board.at(card.owner(), slot) == Some(card)).then_some(slot.index())
+        (self.game.board.occupants(card.owner()).get(slot.index()) == Some(&card)).then_some(slot.index())
     }
 
     /// Changes the cell of the card's slot, if it is the character there.
@@ -70,7 +76,8 @@ impl Observer<'_> {
         }
     }
 
-    fn effects<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
+    #[inline(always)]
+    pub(super) fn grants<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>) {
         let (game, catalog) = (self.game, self.setup.catalog);
         for held in game.derived.gains[seat].abilities.iter() {
             let Some(slot) = self.slot_of(held.card) else { continue };
@@ -84,20 +91,21 @@ impl Observer<'_> {
         }
     }
 
-    fn pending<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>) {
-        // An AUTO of a card in a hidden zone is secret until it resolves.
-        let waiting = self
-            .game
-            .waiting
-            .iter()
-            .filter(|waiting| waiting.cards[0].was_on_stage || self.located.has(waiting.source()));
-        let all = waiting.chain(self.game.delayed.iter().map(|delayed| &delayed.waiting));
-        for (index, waiting) in all.filter(|waiting| waiting.source().owner() == seat).enumerate() {
+    #[inline(never)]
+    pub(super) fn pending<T: Cell>(&self, own: &mut SideSection<T>, opponent: &mut SideSection<T>) {
+        let mut add = |waiting: &Waiting| {
+            let into = if waiting.source().owner() == self.viewer { &mut *own } else { &mut *opponent };
+            let index = into.pending_count.into() as usize;
             into.pending_count = small(index + 1);
             if index < into.pending_card.len() {
                 (into.pending_card[index], into.pending_ability[index]) =
                     self.ability(waiting.source(), waiting.ability);
             }
-        }
+        };
+        // An AUTO of a card in a hidden zone is secret until it resolves.
+        let is_open =
+            |waiting: &&Waiting| waiting.cards[0].was_on_stage || self.located.has(waiting.source());
+        self.game.waiting.iter().filter(is_open).for_each(&mut add);
+        self.game.delayed.iter().for_each(|delayed| add(&delayed.waiting));
     }
 }

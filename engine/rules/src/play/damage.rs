@@ -16,6 +16,7 @@ impl Table<'_> {
         let dealt =
             amount > 0 && !source.is_some_and(|card| self.game.has_flag(card, Flag::CannotDealDamage));
         self.game.damage = dealt.then_some(Damage { target, source, amount, revealed: 0, canceled: false });
+        self.game.is_busy = true;
         dealt
     }
 
@@ -44,7 +45,8 @@ impl Table<'_> {
     fn end_damage(&mut self, Damage { target, source, amount, revealed, canceled }: Damage) {
         (self.game.damage, self.game.frame.canceled) = (None, canceled);
         let to = if canceled { Zone::WaitingRoom } else { Zone::Clock };
-        self.send_top_cards(target, Zone::Resolution, revealed.into(), to);
+        let top = self.game.board.count(target, Zone::Resolution);
+        self.send_run(target, Zone::Resolution, top - usize::from(revealed)..top, to);
         self.game.damage_taken[target] += u32::from(revealed) * u32::from(!canceled);
         self.emit(|| Event::TakesDamage { seat: target, amount, canceled });
         self.raise(&Occurrence {

@@ -14,6 +14,22 @@ use crate::state::{AttackStep, Step};
 /// How many cards of a hand are gone through with no branch. Few hands have more.
 const STRIDE: usize = 8;
 
+/// For each set of occupied slots, as bits: how many moves there are from them, and the ids.
+static MOVES: [(u16, [ActionId; 20]); 32] = {
+    let (mut table, mut entry) = ([(0, [0; 20]); 32], 0);
+    while entry < 32 * 25 {
+        let (occupied, from, to) = (entry / 25, entry / 5 % 5, entry % 5);
+        if from != to && occupied >> from & 1 != 0 {
+            let (count, ids) = &mut table[occupied];
+            ids[*count as usize] =
+                Action::MainMove { from_slot: Slot::ALL[from], to_slot: Slot::ALL[to] }.id();
+            *count += 1;
+        }
+        entry += 1;
+    }
+    table
+};
+
 impl Table<'_> {
     pub(super) fn in_hand(&self, seat: Seat, index: u8) -> Card {
         self.game.board.pile(seat, Zone::Hand)[usize::from(index)]
@@ -23,18 +39,15 @@ impl Table<'_> {
     /// The ids of the hand's cards run on from `first`.
     #[inline(always)]
     pub(super) fn allow_from_hand<const N: usize>(&mut self, seat: Seat, cards: SideSet, first: Action) {
-        let mut firsts = self.firsts_in_hand(seat, cards);
-        let legal = &mut self.game.decision.legal;
-        for start in (0..).step_by(STRIDE) {
-            let ids = |index: usize| {
-                std::array::from_fn(|more| first.id() + ((start + index) * N + more) as ActionId)
-            };
-            (0..STRIDE)
-                .for_each(|index| legal.push_some::<N>(N * (firsts >> index & 1) as usize, ids(index)));
-            firsts >>= STRIDE;
-            if firsts == 0 {
-                break;
+        let (mut firsts, mut first) = (self.firsts_in_hand(seat, cards), first.id());
+        while firsts != 0 {
+            let ids = |index: usize| std::array::from_fn(|more| first + (index * N + more) as ActionId);
+            if N == 1 {
+                self.game.decision.legal.push_groups::<1>(firsts, N, |index| [first + index as ActionId]);
+            } else {
+                self.game.decision.legal.push_groups::<8>(firsts, N, ids);
             }
+            (firsts, first) = (firsts >> 8, first + 8 * N as ActionId);
         }
     }
 
@@ -43,21 +56,23 @@ impl Table<'_> {
     fn firsts_in_hand(&self, seat: Seat, cards: SideSet) -> u64 {
         let hand = self.game.board.padded(seat, Zone::Hand);
         let mut left = cards & self.game.board.side(seat, Zone::Hand);
-        let (apart, copies, mut firsts) = (self.game.apart(seat, left), &self.setup.matchup.copies, 0);
-        let mut visit = |index: usize, left: &mut SideSet, alike: &dyn Fn(Card) -> SideSet| {
-            // A stale card past the hand's end is not left, since it has been met already if it is in the hand.
-            let is_first = left.has(hand.at(index));
-            firsts |= u64::from(is_first) << index;
-            *left -= alike(hand.at(index)).only_if(is_first);
-        };
-        let mut done = 0;
+        if left.is_empty() {
+            return 0;
+        }
+        let (apart, mut firsts, mut index) = (self.game.apart(seat, left), 0, 0);
         if apart.is_empty() {
-            (0..STRIDE).for_each(|index| visit(index, &mut left, &|card| copies[card]));
-            done = STRIDE;
+            // A stale card past the hand's end is not left, since it has been met already if it is in the hand.
+            for (index, &card) in hand.0[..STRIDE].iter().enumerate() {
+                firsts |= u64::from(left.has(card)) << index;
+                left -= self.setup.matchup.copies[card].only_if(left.has(card));
+            }
+            index = STRIDE;
         }
         while left.any() {
-            visit(done, &mut left, &|card| self.identical(card, apart));
-            done += 1;
+            let card = hand.at(index);
+            firsts |= u64::from(left.has(card)) << index;
+            left -= self.identical(card, apart).only_if(left.has(card));
+            index += 1;
         }
         firsts
     }
@@ -126,23 +141,16 @@ impl Table<'_> {
     #[inline(always)]
     fn offer_moves(&mut self, seat: Seat) {
         let (game, occupants) = (&*self.game, *self.game.board.occupants(seat));
-        let fixed = game.flagged(seat, Flag::CannotMove);
         let may_move = game.moves_made < self.rules().max_moves_per_turn;
-        let movable = (game.board.side(seat, Zone::Stage) - fixed).only_if(may_move);
-        for from_slot in Slot::ALL {
-            let can_leave = movable.has(occupants[from_slot.index()]);
-            let others: [Slot; 4] =
-                std::array::from_fn(|index| Slot::ALL[index + usize::from(index >= from_slot.index())]);
-            let moves = others.map(|to_slot| Action::MainMove { from_slot, to_slot });
-            if fixed.is_empty() {
-                self.game
-                    .decision
-                    .legal
-                    .push_some(moves.len() * usize::from(can_leave), moves.map(Action::id));
-            } else {
-                for (to_slot, action) in others.into_iter().zip(moves) {
-                    self.allow_if(can_leave & !fixed.has(occupants[to_slot.index()]), action);
-                }
+        let occupied = occupants.iter().rfold(0, |bits, &card| bits << 1 | usize::from(card != Card::NONE));
+        let (count, ids) = MOVES[occupied * usize::from(may_move)];
+        if !game.uses_flag(seat, Flag::CannotMove) {
+            return self.game.decision.legal.push_some(count.into(), ids);
+        }
+        for &id in &ids[..count.into()] {
+            let is_free = |slot: Slot| !self.game.has_flag(occupants[slot.index()], Flag::CannotMove);
+            if let Some(action @ Action::MainMove { from_slot, to_slot }) = Action::from_id(id) {
+                self.allow_if(is_free(from_slot) && is_free(to_slot), action);
             }
         }
     }
@@ -185,8 +193,9 @@ impl Table<'_> {
         self.ask();
     }
 
+    #[inline(never)]
     pub(super) fn play_climax(&mut self, card: Card) {
-        self.send(card, Destination::Top(Zone::Climax));
+        self.send_from(card, Zone::Hand, Destination::Top(Zone::Climax));
         self.check_then(Step::Begin(Phase::Attack));
     }
 

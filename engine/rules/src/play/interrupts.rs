@@ -41,12 +41,7 @@ impl Table<'_> {
 
     pub(super) fn refresh(&mut self, seat: Seat) {
         self.emit(|| Event::Refreshes { seat });
-        self.send_top_cards(
-            seat,
-            Zone::WaitingRoom,
-            self.game.board.count(seat, Zone::WaitingRoom),
-            Zone::Deck,
-        );
+        self.send_run(seat, Zone::WaitingRoom, 0..self.game.board.count(seat, Zone::WaitingRoom), Zone::Deck);
         self.shuffle(seat, Zone::Deck);
         if self.rules().enable_refresh_penalty {
             self.send_top(seat, Zone::Deck, Zone::Clock);
@@ -71,15 +66,11 @@ impl Table<'_> {
         self.ask();
     }
 
+    #[inline(never)]
     pub(super) fn level_up(&mut self, seat: Seat, index: u8) {
         let card = self.game.board.pile(seat, Zone::Clock)[usize::from(index)];
-        self.send(card, Destination::Top(Zone::Level));
-        if self.game.board.count(seat, Zone::Clock) == LEVEL_UP_AT - 1 {
-            self.send_top_cards(seat, Zone::Clock, LEVEL_UP_AT - 1, Zone::WaitingRoom);
-        } else {
-            let clock = *self.game.board.padded(seat, Zone::Clock);
-            self.send_all(&clock.0[..LEVEL_UP_AT - 1], Destination::WAITING_ROOM);
-        }
+        self.send_from(card, Zone::Clock, Destination::Top(Zone::Level));
+        self.send_run(seat, Zone::Clock, 0..LEVEL_UP_AT - 1, Zone::WaitingRoom);
         self.raise(&Occurrence::new(Happening::LevelUp, seat));
     }
 }

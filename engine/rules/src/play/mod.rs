@@ -108,6 +108,7 @@ impl<'a> Table<'a> {
         }
     }
 
+    #[inline(never)]
     fn choose(&mut self, seat: Seat, choice: Choice) {
         match (self.game.decision.context.prompt, choice) {
             (Prompt::HandLimit, Choice::Card(card)) => self.send(card, Destination::WAITING_ROOM),
@@ -124,8 +125,8 @@ impl<'a> Table<'a> {
     #[inline(never)]
     fn run(&mut self) {
         while self.tick() {
-            if self.is_held_up() | self.game.frame.running {
-                if self.asked | self.game.outcome.is_some() {
+            if self.game.is_busy | self.game.board.alert {
+                if self.asked || self.game.outcome.is_some() {
                     break;
                 } else if self.attend() {
                     continue;
@@ -157,7 +158,7 @@ impl<'a> Table<'a> {
         !is_looping
     }
 
-    /// Whether something may have to come before an ability's next operation or the turn's next step.
+    /// Whether something may have to come before an ability's next operation.
     #[inline(always)]
     pub(crate) fn is_held_up(&self) -> bool {
         let game = &*self.game;
@@ -175,6 +176,7 @@ impl<'a> Table<'a> {
         } else if self.game.frame.running {
             self.run_ability();
         } else {
+            self.game.is_busy = false;
             return false;
         }
         true
@@ -237,7 +239,8 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub(crate) fn ask(&mut self) {
-        (self.game.decision.forced, self.asked) = (self.game.decision.legal.len() == 1, true);
+        self.game.decision.forced = self.game.decision.legal.len() == 1;
+        (self.asked, self.game.is_busy) = (true, true);
         if self.rules().allow_concede {
             self.allow_concession();
         }

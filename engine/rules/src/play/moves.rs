@@ -10,6 +10,7 @@ use crate::ids::{Card, CardSet, Seat, SideSet, Slot};
 use crate::program::{Flag, Happening, State, Zone};
 use crate::state::board::Destination;
 use crate::state::{Game, Step};
+use std::ops::Range;
 
 impl Table<'_> {
     pub(crate) fn send(&mut self, card: Card, to: Destination) {
@@ -49,12 +50,12 @@ impl Table<'_> {
         self.send_from(card, Zone::Stage, Destination::WAITING_ROOM);
     }
 
-    /// Moves the top cards of a face-up pile together, in order, to a zone other than the hand or the field.
+    /// Moves the cards at these heights of a face-up pile together, in order, to a zone other than the hand or the field.
     #[inline(always)]
-    pub(super) fn send_top_cards(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) {
+    pub(super) fn send_run(&mut self, seat: Seat, from: Zone, heights: Range<usize>, to: Zone) {
         if let Some(sink) = &mut self.sink {
             let (pile, ids) = (self.game.board.pile(seat, from), &self.setup.matchup.ids);
-            sink.extend(pile[pile.len() - count..].iter().map(|&card| Event::Moves {
+            sink.extend(pile[heights.clone()].iter().map(|&card| Event::Moves {
                 seat,
                 card: ids[card],
                 from,
@@ -62,7 +63,7 @@ impl Table<'_> {
             }));
         }
         // Both seats can follow them, so what they know stays as it is.
-        let cards = self.game.board.shift(seat, from, count, to);
+        let cards = self.game.board.shift(seat, from, heights, to);
         self.renew(seat, cards, from, to);
     }
 
@@ -198,7 +199,7 @@ impl Table<'_> {
     #[inline(always)]
     fn announce_slot(&mut self, card: Card, slot: Slot) {
         let (seat, ids) = (card.owner(), &self.setup.matchup.ids);
-        self.game.derived.staleness.note(seat, Reads::zone(Zone::Stage));
+        self.game.derived.staleness.note(seat, Reads::SLOTS);
         self.emit(|| Event::ChangesSlot { seat, card: ids[card], slot });
     }
 

@@ -95,10 +95,11 @@ impl Table<'_> {
         self.game.decision.mulligan_picks.insert(card);
     }
 
+    #[inline(never)]
     pub(super) fn mulligan(&mut self, seat: Seat) {
         let picks = std::mem::take(&mut self.game.decision.mulligan_picks);
         self.send_set(picks, Destination::WAITING_ROOM);
-        self.game.draws = (seat, picks.len() as u8);
+        (self.game.draws, self.game.is_busy) = ((seat, picks.len() as u8), true);
         let was_first = seat == self.game.turn_player;
         self.game.step = if was_first { Step::Mulligan(seat.other()) } else { Step::Begin(Phase::Stand) };
     }
@@ -110,9 +111,15 @@ impl Table<'_> {
         self.check_then(Step::Begin(Phase::Draw));
     }
 
+    /// Stops early for a refresh.
     pub(super) fn draw_by_rule(&mut self) {
-        self.game.draws.1 -= 1;
-        self.draw(self.game.draws.0);
+        loop {
+            self.game.draws.1 -= 1;
+            self.draw(self.game.draws.0);
+            if (self.game.draws.1 == 0) | self.game.board.alert {
+                break;
+            }
+        }
     }
 
     #[inline(never)]
@@ -123,9 +130,10 @@ impl Table<'_> {
         self.ask();
     }
 
+    #[inline(never)]
     pub(super) fn clock(&mut self, seat: Seat, hand_index: u8) {
         self.send_from(self.in_hand(seat, hand_index), Zone::Hand, Destination::Top(Zone::Clock));
-        self.game.draws = (seat, 2);
+        (self.game.draws, self.game.is_busy) = ((seat, 2), true);
         self.check_then(Step::Begin(Phase::Main));
     }
 

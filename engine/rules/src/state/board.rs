@@ -4,6 +4,7 @@ use super::hidden::Heirs;
 use super::pile::Pile;
 use crate::ids::{Card, CardSet, PerCard, Seat, SideSet, Slot, SlotSet};
 use crate::program::{State, Zone};
+use std::ops::Range;
 use strum::EnumCount;
 
 pub(crate) const LEVEL_UP_AT: usize = 7;
@@ -88,16 +89,8 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// Visits an address in each cache line that most steps read.
-    #[inline(always)]
-    pub(super) fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
-        super::lines(self, std::mem::offset_of!(Board, piles)).for_each(&mut visit);
-        for zone in
-            [Zone::Deck, Zone::Hand, Zone::WaitingRoom, Zone::Stage, Zone::Clock, Zone::Level, Zone::Stock]
-        {
-            super::lines(&self.piles[zone as usize], size_of::<[Pile; 2]>()).for_each(&mut visit);
-        }
-    }
+    /// How many of its first bytes most steps read.
+    pub(super) const HOT_BYTES: usize = std::mem::offset_of!(Board, hosts);
 
     /// The zone's cards in order of arrival, so the top card is last.
     #[inline(always)]
@@ -259,19 +252,22 @@ impl Board {
         }
     }
 
-    /// Moves the top `count` cards of a pile to the top of another, face up. Neither is the stage or the markers.
+    /// Moves the cards at these heights of a pile to the top of another, face up. Neither is the stage or the markers.
     #[inline(always)]
-    pub fn shift(&mut self, seat: Seat, from: Zone, count: usize, to: Zone) -> SideSet {
-        let (staying, below, mut cards) =
-            (self.count(seat, from) - count, self.count(seat, to), SideSet::EMPTY);
+    pub fn shift(&mut self, seat: Seat, from: Zone, heights: Range<usize>, to: Zone) -> SideSet {
+        let (len, below, count, mut cards) =
+            (self.count(seat, from), self.count(seat, to), heights.len(), SideSet::EMPTY);
         for index in 0..count {
-            let card = self.padded(seat, from).at(staying + index);
+            let card = self.padded(seat, from).at(heights.start + index);
             self.piles[to as usize][seat].set(below + index, card);
             self.zones[card] = to;
             cards |= card.into();
         }
+        if heights.end < len {
+            self.piles[from as usize][seat].0.copy_within(heights.end..len, heights.start);
+        }
         (self.counts[seat][from as usize], self.counts[seat][to as usize]) =
-            (staying as u8, (below + count) as u8);
+            ((len - count) as u8, (below + count) as u8);
         self.sets[from as usize][seat] -= cards;
         self.sets[to as usize][seat] |= cards;
         self.alert |= self.is_critical(seat, from) | self.is_critical(seat, to);

@@ -13,7 +13,7 @@ use crate::program::{Flag, Icon, Stat, Zone};
 /// How a card differs from its printed self.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub(crate) struct Delta {
+pub struct Delta {
     pub power: i32,
     /// The part of that from modifiers that end with this turn.
     pub power_this_turn: i32,
@@ -25,7 +25,7 @@ pub(crate) struct Delta {
 
 impl Delta {
     #[inline(always)]
-    pub fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
+    pub(crate) fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
         match stat {
             Stat::Power => face.power + self.power,
             Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
@@ -36,7 +36,7 @@ impl Delta {
 
     /// The limits are far past any game's, and leave room to add a printed number.
     #[inline(always)]
-    pub fn add(&mut self, stat: Stat, amount: i32) {
+    pub(crate) fn add(&mut self, stat: Stat, amount: i32) {
         let sum = |old: i64, limit: i32| (old + i64::from(amount)).clamp((-limit).into(), limit.into());
         match stat {
             Stat::Power => self.power = sum(self.power.into(), MAX_POWER) as i32,
@@ -47,7 +47,7 @@ impl Delta {
     }
 
     #[inline(always)]
-    pub fn clear(&mut self, tier: Tier) {
+    pub(crate) fn clear(&mut self, tier: Tier) {
         match tier {
             Tier::Facts => (self.level, self.cost) = (0, 0),
             Tier::Abilities => self.flags = 0,

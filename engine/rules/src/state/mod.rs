@@ -17,7 +17,7 @@ use crate::program::{AttackType, Icon, Phase};
 use crate::random;
 use board::Board;
 use decision::Decision;
-use derived::Derived;
+use derived::{Derived, Gains};
 use effects::{Delayed, Modifier, Use, Waiting};
 use frame::Frame;
 use knowledge::Knowledge;
@@ -50,6 +50,8 @@ pub struct Game {
     pub(crate) damage: Option<Damage>,
     /// Cards that a seat has yet to draw by rule.
     pub(crate) draws: (Seat, u8),
+    /// It is set whenever one of those has work, a question has been asked or the game is over.
+    pub(crate) is_busy: bool,
     pub(crate) check_timing: bool,
     pub(crate) step: Step,
 
@@ -72,43 +74,21 @@ pub struct Game {
     pub(crate) uses: List<Use, 32>,
 }
 
-/// An address in each cache line of the value's first bytes.
-#[inline(always)]
-fn lines<T>(value: &T, bytes: usize) -> impl Iterator<Item = *const u8> {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    (0..bytes.div_ceil(64)).map(move |line| start.wrapping_add(line * 64))
-}
-
 impl Game {
-    /// Visits an address in each cache line that most steps read, so that a caller can fetch them ahead.
-    #[inline(always)]
-    pub fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
-        let (derived, decision) = (&self.derived, &self.decision);
-        lines(self, offset_of!(Game, board)).for_each(&mut visit);
-        self.board.for_each_hot_line(&mut visit);
-        lines(&self.knowledge, size_of_val(&self.knowledge) + offset_of!(Derived, departed) + 1)
-            .for_each(&mut visit);
-        lines(decision, 128).for_each(&mut visit);
-        lines(&decision.options, 1).for_each(&mut visit);
-        lines(&self.frame, 128).for_each(&mut visit);
-        lines(&self.waiting, 1).for_each(&mut visit);
-        lines(&self.delayed, 1).for_each(&mut visit);
-        lines(&self.modifiers, 1).for_each(&mut visit);
-        lines(&self.uses, 1).for_each(&mut visit);
-        derived.gains.iter().flat_map(|gains| lines(gains, 1)).for_each(&mut visit);
-    }
-
-    /// As [`Self::for_each_hot_line`], for the lines that can only be told from those.
-    #[inline(always)]
-    pub fn for_each_further_line(&self, mut visit: impl FnMut(*const u8)) {
-        for seat in Seat::BOTH {
-            self.board
-                .occupants(seat)
-                .iter()
-                .flat_map(|&card| lines(self.delta(card), 1))
-                .for_each(&mut visit);
-        }
-    }
+    /// The bytes that most steps read, as offsets and lengths, so that a caller can fetch them ahead.
+    pub const HOT_PARTS: [(usize, usize); 11] = [
+        (0, offset_of!(Game, board) + Board::HOT_BYTES),
+        (offset_of!(Game, knowledge), size_of::<[Knowledge; 2]>() + offset_of!(Derived, departed) + 1),
+        (offset_of!(Game, derived.gains), 1),
+        (offset_of!(Game, derived.gains) + size_of::<Gains>(), 1),
+        (offset_of!(Game, decision), 160),
+        (offset_of!(Game, decision.options), 1),
+        (offset_of!(Game, frame), 128),
+        (offset_of!(Game, waiting), 1),
+        (offset_of!(Game, modifiers), 1),
+        (offset_of!(Game, delayed), 1),
+        (offset_of!(Game, uses), 1),
+    ];
 
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
@@ -151,11 +131,14 @@ impl Game {
     }
 
     /// Ends the game, unless it is over already.
+    #[cold]
     pub fn end(&mut self, outcome: Outcome) {
         self.outcome.get_or_insert(outcome);
+        self.is_busy = true;
     }
 
     /// Takes the result of adding to a table.
+    #[inline(always)]
     pub(crate) fn require_room(&mut self, fitted: bool) {
         if !fitted {
             self.end(Outcome::fault(EngineStatus::Overflow));

@@ -1,5 +1,6 @@
 //! The parts of a batch whose size depends on the games.
 
+use crate::prefetch::fetch;
 use crate::ring::{ENDED, FIRST_IDS, Legal, RECORDED, Ring, Shape};
 use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
@@ -47,8 +48,7 @@ impl Ragged {
         }
         for (row, &env) in envs.iter().enumerate() {
             if let Some(&later) = envs.get(row + LOOKAHEAD) {
-                let offset = ring.layout.legal(later as usize);
-                (0..size_of::<Legal>()).step_by(64).for_each(|line| ring.memory.prefetch(offset + line));
+                fetch::<Legal>(ring.memory.address(ring.layout.legal(later as usize)));
             }
             let legal = ring.legal(env as usize);
             if pack_legal {

@@ -10,7 +10,7 @@ pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
 pub use queue::*;
 pub use row::{Place, Row, RowCell};
-pub use segment::{Plain, Segment, prefetch};
+pub use segment::{Plain, Segment};
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;

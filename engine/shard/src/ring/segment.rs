@@ -91,31 +91,9 @@ impl Segment {
         unsafe { self.pointer::<T>(offset, 1).read_volatile() }
     }
 
+    /// For a prefetch, so the offset need not be valid.
     #[inline]
-    pub fn prefetch(&self, offset: usize) {
-        prefetch(self.0.as_ptr().wrapping_add(offset));
-    }
-
-    /// Takes cache lines from the core that last read them, ahead of writing to them.
-    #[inline(always)]
-    pub fn claim(&self, offset: usize, bytes: usize) {
-        let start = self.0.as_ptr().wrapping_add(offset);
-        for _address in (0..bytes.div_ceil(64)).map(|line| start.wrapping_add(line * 64)) {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: a prefetch never faults, and an x86-64 processor that lacks this one does nothing.
-            unsafe {
-                std::arch::asm!("prefetchw [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
-            }
-        }
-    }
-}
-
-/// Asks for a cache line ahead of its use. The address need not be valid.
-#[inline]
-pub fn prefetch(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 processor has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    pub fn address(&self, offset: usize) -> *const u8 {
+        self.0.as_ptr().wrapping_add(offset)
     }
 }

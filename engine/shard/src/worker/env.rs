@@ -5,7 +5,6 @@ use super::context::Context;
 use super::saved::Saved;
 use super::trap::Trap;
 use crate::record::{Extent, Progress, Records, decks_of};
-use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
@@ -86,14 +85,6 @@ impl Env {
         };
         env.note_decks(context);
         Ok(env)
-    }
-
-    /// As [`Game::for_each_hot_line`].
-    #[inline(always)]
-    pub fn for_each_hot_line(&self, mut visit: impl FnMut(*const u8)) {
-        let start = std::ptr::from_ref(self).cast::<u8>();
-        (0..offset_of!(Env, game) / 64).for_each(|line| visit(start.wrapping_add(line * 64)));
-        self.game.for_each_hot_line(visit);
     }
 
     pub fn is_started(&self) -> bool {

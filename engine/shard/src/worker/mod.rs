@@ -1,5 +1,6 @@
 //! A worker's shard: its shares of every pool, and the loop that serves them.
 
+mod camera;
 mod commands;
 mod config;
 mod context;
@@ -11,6 +12,7 @@ mod share;
 mod spread;
 mod tasks;
 mod trap;
+#[cfg(target_arch = "x86_64")]
 mod wide;
 
 pub use commands::Command;

@@ -4,8 +4,10 @@ use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
 use super::tasks::Crew;
-use crate::ring::{Bells, Column, Legal, Ring, RowCell, Task, prefetch};
+use crate::prefetch::{claim, fetch, fetch_game};
+use crate::ring::{Bells, Column, Legal, Ring, RowCell, Task};
 use rustix::thread::sched_getcpu;
+use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
 use weiss_rules::observation::Observation;
 
@@ -54,9 +56,11 @@ impl Share {
 
     fn work<T: RowCell>(&mut self, done: u32, waiting: u32) {
         let first = self.ring.layout.shape.envs_of(self.lane).start;
-        for number in (0..waiting.min(TURN)).map(|count| done.wrapping_add(count)) {
-            self.fetch_ahead::<T>(first, number);
-            let task = self.task(number);
+        let mut next = self.task(done);
+        for number in (1..waiting.min(TURN) + 1).map(|count| done.wrapping_add(count)) {
+            let task = std::mem::replace(&mut next, self.task(number));
+            fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(8))));
+            self.fetch_ahead::<T>(first, next);
             let Share { context, ring, envs, faults, .. } = self;
             Crew { context, ring, faults }.perform::<T>(envs, first, task);
         }
@@ -67,25 +71,24 @@ impl Share {
         self.ring.memory.read(self.ring.layout.task(self.lane, number))
     }
 
-    /// Has the cache fetch what the next tasks need, in two stages. Past the queue's end lie old tasks, which do no harm.
+    /// Has the cache fetch what a task needs while the one before it is done. Past the queue's end lie old tasks,
+    /// which do no harm.
     #[inline(always)]
-    fn fetch_ahead<T: RowCell>(&self, first: usize, number: u32) {
-        let (ring, records) = (&self.ring, &self.context.records);
-        let [next, later] = [1, 2].map(|ahead| self.task(number.wrapping_add(ahead)));
-        let env_of = |task: Task| self.envs.get((task.env as usize).wrapping_sub(first));
-        ring.memory.prefetch(ring.layout.task(self.lane, number.wrapping_add(10)));
-        if let Some(env) = env_of(later) {
-            env.for_each_hot_line(prefetch);
-        }
-        if let Some(env) = env_of(next).filter(|_| ring.has(next.place())) {
-            env.game.for_each_further_line(prefetch);
-            records.memory.prefetch(records.of(env.id).offset);
-            records.memory.prefetch(records.of(env.id).end(env.progress.extent));
-            ring.memory.claim(ring.layout.legal(env.id), size_of::<Legal>());
-            let obs = ring.layout.column(next.place().slot, Column::Obs);
-            ring.memory
-                .claim(obs + next.place().row * size_of::<Observation<T>>(), size_of::<Observation<T>>());
-        }
+    fn fetch_ahead<T: RowCell>(&self, first: usize, task: Task) {
+        let (ring, records, place) = (&self.ring, &self.context.records, task.place());
+        let Some(env) = self.envs.get((task.env as usize).wrapping_sub(first)).filter(|_| ring.has(place))
+        else {
+            return;
+        };
+        // The head of the env after it, since which line of the record is wanted depends on that.
+        fetch::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(env).wrapping_add(1).cast());
+        fetch_game(&env.game);
+        let record = records.of(task.env as usize);
+        fetch::<u8>(records.memory.address(record.offset));
+        fetch::<u8>(records.memory.address(record.end(env.progress.extent)));
+        claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
+        let obs = ring.layout.column(place.slot, Column::Obs) + place.row * size_of::<Observation<T>>();
+        claim::<Observation<T>>(ring.memory.address(obs));
     }
 
     /// Tells the client how far the queue has got.

@@ -1,254 +1,361 @@
-//! Observations by AVX-512, where the processor has it. A side's list of cards is built in three registers, with
-//! no branch, which matters since the piles' lengths cannot be predicted.
+//! Observations by AVX-512. A side's stage and its list of cards are built in registers, with no branch, which
+//! matters since the piles' lengths cannot be predicted.
 
-use weiss_rules::action::ActionId;
-use weiss_rules::bots::Policy;
-use weiss_rules::ids::Seat;
-use weiss_rules::observation::{Cell, Observation, Visibility};
+use std::arch::x86_64::*;
+use std::mem::{offset_of, transmute};
+use weiss_rules::ids::{Card, DECK_SIZE, Seat, SideSet};
+use weiss_rules::observation::*;
 use weiss_rules::{Game, Setup};
 
-/// Turns it off, for tests that compare the two ways.
-const VARIABLE: &str = "WEISS_TEST_NARROW";
+pub fn is_supported() -> bool {
+    is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vbmi")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512bitalg")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
 
-/// Writes observations the fastest way that this processor has.
+#[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
+pub fn observe<T: Cell>(
+    game: &Game,
+    setup: Setup,
+    viewer: Seat,
+    visibility: Visibility,
+    into: &mut Observation<T>,
+) -> u32 {
+    let blank = _mm512_setzero_si512();
+    game.observe_with(
+        setup,
+        viewer,
+        visibility,
+        into,
+        Wide { cards: blank, places: blank, depths: blank, len: 0 },
+    )
+}
+
+/// A byte an entry. One is made only in `observe`, so that it exists shows that the features are there.
 #[derive(Clone, Copy)]
-pub struct Camera {
-    is_wide: bool,
+struct Wide {
+    cards: __m512i,
+    places: __m512i,
+    depths: __m512i,
+    len: u32,
 }
 
-impl Camera {
-    pub fn detect() -> Camera {
-        #[cfg(target_arch = "x86_64")]
-        let has_features = x86::is_supported();
-        #[cfg(not(target_arch = "x86_64"))]
-        let has_features = false;
-        Camera { is_wide: has_features && std::env::var_os(VARIABLE).is_none() }
-    }
-
-    /// As [`Game::observe`].
-    #[inline]
-    pub fn observe<T: Cell>(
-        self,
-        game: &Game,
-        setup: Setup,
-        viewer: Seat,
-        visibility: Visibility,
-        into: &mut Observation<T>,
-    ) -> u32 {
-        if self.is_wide {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: `detect` has found the features.
-            return unsafe { x86::observe(game, setup, viewer, visibility, into) };
-        }
-        game.observe(setup, viewer, visibility, into)
-    }
-
-    /// As [`Policy::choose_by`].
-    #[inline(always)]
-    pub fn choose(self, policy: Policy, game: &Game, setup: Setup, seed: u64) -> ActionId {
-        policy.choose_by(game, setup, seed, |seat, into| {
-            _ = self.observe(game, setup, seat, Visibility::Public, into)
-        })
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use super::{Cell, Game, Observation, Seat, Setup, Visibility};
-    use std::arch::x86_64::*;
-    use std::mem::transmute;
-    use weiss_rules::ids::{Card, DECK_SIZE};
-    use weiss_rules::observation::{Column, Lister, SideSection};
-
-    pub fn is_supported() -> bool {
-        is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("avx512bitalg")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt")
-    }
-
-    #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
-    pub fn observe<T: Cell>(
-        game: &Game,
-        setup: Setup,
-        viewer: Seat,
-        visibility: Visibility,
-        into: &mut Observation<T>,
-    ) -> u32 {
-        let blank = _mm512_setzero_si512();
-        game.observe_with(
-            setup,
-            viewer,
-            visibility,
-            into,
-            Wide { cards: blank, places: blank, depths: blank, len: 0 },
-        )
-    }
-
-    /// A byte an entry. One is made only in `observe`, so that it exists shows that the features are there.
-    #[derive(Clone, Copy)]
-    struct Wide {
-        cards: __m512i,
-        places: __m512i,
-        depths: __m512i,
-        len: u32,
-    }
-
-    /// Each byte's own index, plus `start`.
-    const fn counting(start: u8) -> __m512i {
-        let (mut bytes, mut index) = ([0; 64], 0);
-        while index < 64 {
-            bytes[index as usize] = start + index;
-            index += 1;
+/// A vector whose byte number `$index` is `$byte`.
+macro_rules! bytes {
+    (|$index:ident| $byte:expr) => {{
+        let (mut bytes, mut $index) = ([0u8; 64], 0);
+        while $index < 64 {
+            bytes[$index] = $byte as u8;
+            $index += 1;
         }
         // SAFETY: any 64 bytes are a vector.
         unsafe { transmute::<[u8; 64], __m512i>(bytes) }
+    }};
+}
+
+const INDICES: __m512i = bytes!(|index| index);
+const DEPTHS: __m512i = bytes!(|index| index + 1);
+
+/// The stage's fields are written as two vectors of 16-bit lanes, in groups of five. These are the groups, in the
+/// order of the fields: of the first vector, and of the second. The last of them is stored apart.
+mod group {
+    pub const CARD: usize = 0;
+    pub const STATE: usize = 1;
+    pub const POWER: usize = 2;
+    pub const SOUL: usize = 3;
+    pub const LEVEL: usize = 4;
+
+    pub const FLAGS: usize = 0;
+    pub const THIS_TURN: usize = 1;
+    pub const FROM_HAND: usize = 2;
+    pub const MORE_FLAGS: usize = 3;
+}
+
+const _: () = {
+    type Side = SideSection<u8>;
+    let (first, second) = (offset_of!(Side, stage_card), offset_of!(Side, stage_flags));
+    assert!(
+        offset_of!(Side, stage_state) == first + 5 * group::STATE
+            && offset_of!(Side, stage_power) == first + 5 * group::POWER
+    );
+    assert!(
+        offset_of!(Side, stage_soul) == first + 5 * group::SOUL
+            && offset_of!(Side, stage_level) == first + 5 * group::LEVEL
+    );
+    assert!(offset_of!(Side, stage_power_this_turn) == second + 5 * group::THIS_TURN);
+    assert!(offset_of!(Side, stage_from_hand) == second + 5 * group::FROM_HAND && size_of::<Delta>() == 16);
+};
+
+const fn lanes(group: usize) -> u32 {
+    0b11111 << (5 * group)
+}
+
+/// Where a byte of a vector of groups lies among five deltas, if each group takes 2 bytes from its offset in a delta.
+const fn source(byte: usize, offsets: [usize; 7]) -> usize {
+    let lane = byte / 2;
+    lane % 5 * size_of::<Delta>() + offsets[lane / 5] + byte % 2
+}
+
+/// The level and the higher flags come with a neighbouring byte, and are shifted into place.
+const FIRST_SOURCES: __m512i = bytes!(|byte| source(
+    byte,
+    [0, 0, offset_of!(Delta, power), offset_of!(Delta, soul), offset_of!(Delta, level) - 1, 0, 0]
+));
+const SECOND_SOURCES: __m512i = bytes!(|byte| source(
+    byte,
+    [offset_of!(Delta, flags), offset_of!(Delta, power_this_turn), 0, offset_of!(Delta, flags) + 1, 0, 0, 0]
+));
+const SLOT_OF_BYTE: __m512i = bytes!(|byte| byte % 5);
+
+impl Wide {
+    #[inline(always)]
+    fn load(self, pile: &Pile) -> __m512i {
+        // SAFETY: a pile is 64 bytes.
+        unsafe { transmute::<Pile, __m512i>(*pile) }
     }
 
-    const INDICES: __m512i = counting(0);
-    const DEPTHS: __m512i = counting(1);
-
-    impl Wide {
-        /// The pile's cards, and a mask of as many.
-        #[inline(always)]
-        fn load(self, pile: &[Card]) -> (__m512i, u64) {
-            // SAFETY: the features are there. A card is one byte, and the mask keeps the load within the slice.
-            unsafe {
-                let mask = _bzhi_u64(u64::MAX, pile.len() as u32);
-                (_mm512_maskz_loadu_epi8(mask, pile.as_ptr().cast()), mask)
-            }
-        }
-
-        #[inline(always)]
-        fn load_top_first(self, pile: &[Card]) -> (__m512i, u64) {
-            let (cards, mask) = self.load(pile);
-            // SAFETY: the features are there.
-            unsafe {
-                (
-                    _mm512_permutexvar_epi8(
-                        _mm512_sub_epi8(_mm512_set1_epi8(pile.len() as i8), DEPTHS),
-                        cards,
-                    ),
-                    mask,
-                )
-            }
-        }
-
-        /// Adds the first `count` of these. The rest land past the list's end.
-        #[inline(always)]
-        fn append(&mut self, cards: __m512i, depths: Option<__m512i>, count: u32, place: i16) {
-            // SAFETY: the features are there.
-            unsafe {
-                let (rest, from) =
-                    (u64::MAX << (self.len & 63), _mm512_sub_epi8(INDICES, _mm512_set1_epi8(self.len as i8)));
-                self.cards = _mm512_mask_permutexvar_epi8(self.cards, rest, from, cards);
-                self.places = _mm512_mask_set1_epi8(self.places, rest, place as i8);
-                self.depths = match depths {
-                    Some(depths) => _mm512_mask_permutexvar_epi8(self.depths, rest, from, depths),
-                    None => _mm512_maskz_mov_epi8(!rest, self.depths),
-                };
-            }
-            self.len += count;
-        }
-
-        /// Writes the bytes that `mask` keeps, or with a column their numbers in it, and zeros for the rest.
-        #[inline(always)]
-        fn store<T: Cell>(
-            self,
-            bytes: __m512i,
-            mask: u64,
-            column: Option<&Column>,
-            into: &mut [T; DECK_SIZE],
-        ) {
-            // SAFETY: the features are there, and two vectors and 64 words are the same 128 bytes.
-            let words = unsafe {
-                let mut halves = [
-                    _mm512_cvtepu8_epi16(_mm512_castsi512_si256(bytes)),
-                    _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64::<1>(bytes)),
-                ];
-                for (half, mask) in halves.iter_mut().zip([mask as u32, (mask >> 32) as u32]) {
-                    *half = match column {
-                        Some(&column) => {
-                            let [low, high] = transmute::<Column, [__m512i; 2]>(column);
-                            _mm512_maskz_permutex2var_epi16(mask, low, *half, high)
-                        }
-                        None => _mm512_maskz_mov_epi16(mask, *half),
-                    };
-                }
-                transmute::<[__m512i; 2], [i16; 64]>(halves)
-            };
-            for (cell, &word) in into.iter_mut().zip(&words) {
-                *cell = T::from(word);
-            }
+    /// The low half of the bytes, or the high one, as 16-bit lanes.
+    #[inline(always)]
+    fn widen(self, bytes: __m512i, high: bool) -> __m512i {
+        // SAFETY: the features are there.
+        unsafe {
+            _mm512_cvtepu8_epi16(if high {
+                _mm512_extracti64x4_epi64::<1>(bytes)
+            } else {
+                _mm512_castsi512_si256(bytes)
+            })
         }
     }
 
-    impl Lister for Wide {
-        #[inline(always)]
-        fn add<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, card: Card, place: i16, depth: usize) {
-            // SAFETY: the features are there.
-            unsafe {
-                self.append(
-                    _mm512_set1_epi8(card.index() as i8),
-                    Some(_mm512_set1_epi8(depth as i8)),
-                    1,
-                    place,
-                )
-            }
+    /// The cards' numbers in the column, and 0 outside `mask`.
+    #[inline(always)]
+    fn numbers(self, column: &Column, cards: __m512i, mask: u32) -> __m512i {
+        // SAFETY: the features are there, and a column is two vectors.
+        unsafe {
+            let [low, high] = transmute::<Column, [__m512i; 2]>(*column);
+            _mm512_maskz_permutex2var_epi16(mask, low, cards, high)
         }
+    }
 
-        #[inline(always)]
-        fn unordered<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, cards: u64, place: i16) {
-            // SAFETY: the features are there.
-            self.append(
-                unsafe { _mm512_maskz_compress_epi8(cards, INDICES) },
-                None,
-                cards.count_ones(),
-                place,
+    /// Writes the lanes of `mask`, lane 0 being for the cell at `start`.
+    ///
+    /// # Safety
+    /// The cells of those lanes may be written.
+    #[inline(always)]
+    unsafe fn store<T: Cell>(self, start: *mut T, words: __m512i, mask: u32) {
+        // SAFETY: the caller's promise. The features are there, and a cell is an `i16` or an `i32`.
+        unsafe {
+            if size_of::<T>() == 2 {
+                return _mm512_mask_storeu_epi16(start.cast(), mask, words);
+            }
+            let [low, high] = transmute::<__m512i, [__m256i; 2]>(words);
+            _mm512_mask_storeu_epi32(start.cast(), mask as u16, _mm512_cvtepi16_epi32(low));
+            _mm512_mask_storeu_epi32(
+                start.wrapping_add(16).cast(),
+                (mask >> 16) as u16,
+                _mm512_cvtepi16_epi32(high),
             );
         }
+    }
 
-        #[inline(always)]
-        fn whole<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, pile: &[Card], place: i16) {
-            self.append(self.load_top_first(pile).0, Some(DEPTHS), pile.len() as u32, place);
+    #[inline(always)]
+    fn store_half<T: Cell>(self, into: &mut [T; DECK_SIZE], high: bool, words: __m512i) {
+        let (start, mask) = if high { (32, (1 << (DECK_SIZE - 32)) - 1) } else { (0, u32::MAX) };
+        // SAFETY: the mask keeps to the array.
+        unsafe { self.store(into.as_mut_ptr().wrapping_add(start), words, mask) }
+    }
+
+    /// Makes room for so many more entries of this place, and returns a mask of them.
+    #[inline(always)]
+    fn extend(&mut self, count: u32, place: i16) -> u64 {
+        // SAFETY: the features are there.
+        unsafe {
+            let room = _bzhi_u64(u64::MAX, count).wrapping_shl(self.len);
+            (self.places, self.len) =
+                (_mm512_mask_set1_epi8(self.places, room, place as i8), self.len + count);
+            room
         }
+    }
+}
 
-        #[inline(always)]
-        fn part<T: Cell>(
-            &mut self,
-            _: &Column,
-            _: &mut SideSection<T>,
-            pile: &[Card],
-            cards: u64,
-            place: i16,
-        ) {
-            let (pile, mask) = self.load_top_first(pile);
-            // SAFETY: the features are there.
-            unsafe {
-                let chosen =
-                    _mm512_mask_bitshuffle_epi64_mask(mask, _mm512_set1_epi64(cards.cast_signed()), pile);
-                let (pile, depths) =
-                    (_mm512_maskz_compress_epi8(chosen, pile), _mm512_maskz_compress_epi8(chosen, DEPTHS));
-                self.append(pile, Some(depths), cards.count_ones(), place);
+impl Pen for Wide {
+    /// The compiler would call `memset`, which takes several times as long.
+    #[inline(always)]
+    fn clear<T: Cell>(self, into: &mut Observation<T>) {
+        // SAFETY: the features are there. An observation is a whole number of vectors, and zeros are valid cells.
+        unsafe {
+            std::arch::asm!(
+                "vpxor xmm0, xmm0, xmm0",
+                ".set weiss_offset, 0",
+                ".rept {vectors}",
+                "vmovdqu64 [{start} + weiss_offset], zmm0",
+                ".set weiss_offset, weiss_offset + 64",
+                ".endr",
+                start = in(reg) into,
+                vectors = const size_of::<Observation<T>>() / 64,
+                out("xmm0") _,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool {
+        // SAFETY: the features are there, a card is a byte, and a delta is 16 bytes with no padding. The lanes that
+        // are stored are those of the fields that the groups stand for.
+        unsafe {
+            let delta = |slot: usize| transmute::<Delta, __m128i>(stage.deltas[stage.cards[slot].index()]);
+            let (four, fifth) = (
+                transmute::<[__m128i; 4], __m512i>([delta(0), delta(1), delta(2), delta(3)]),
+                _mm512_zextsi128_si512(delta(4)),
+            );
+            let cards = _mm512_zextsi128_si512(_mm_maskz_loadu_epi8(0b11111, stage.cards.as_ptr().cast()));
+            let bytes = _mm512_permutexvar_epi8(SLOT_OF_BYTE, cards);
+            let among = |set: SideSet, group| {
+                _mm512_mask_bitshuffle_epi64_mask(
+                    lanes(group).into(),
+                    _mm512_set1_epi64(set.0.cast_signed()),
+                    bytes,
+                ) as u32
+            };
+            let number = |column, group| self.numbers(column, self.widen(bytes, false), lanes(group));
+            let (one, powers) = (_mm512_set1_epi16(1), number(&printed.powers, group::POWER));
+
+            let mut first = _mm512_permutex2var_epi8(four, FIRST_SOURCES, fifth);
+            first =
+                _mm512_maskz_mov_epi16(lanes(group::POWER) | lanes(group::SOUL) | lanes(group::LEVEL), first);
+            first = _mm512_mask_srai_epi16::<8>(first, lanes(group::LEVEL), first);
+            for part in [
+                number(&printed.ids, group::CARD),
+                powers,
+                number(&printed.souls, group::SOUL),
+                number(&printed.levels, group::LEVEL),
+            ] {
+                first = _mm512_add_epi16(first, part);
             }
-        }
+            for set in [stage.occupied, stage.rested | stage.reversed, stage.reversed] {
+                first = _mm512_mask_add_epi16(first, among(set, group::STATE), first, one);
+            }
 
-        #[inline(always)]
-        fn finish<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) {
-            let mask = !(u64::MAX << (self.len & 63));
-            self.store(self.cards, mask, Some(ids), &mut into.cards);
-            self.store(self.places, mask, None, &mut into.places);
-            self.store(self.depths, mask, None, &mut into.depths);
-        }
+            let mut second = _mm512_permutex2var_epi8(four, SECOND_SOURCES, fifth);
+            second = _mm512_mask_mov_epi16(
+                second,
+                lanes(group::FLAGS),
+                _mm512_and_si512(second, _mm512_set1_epi16(i16::MAX)),
+            );
+            second =
+                _mm512_mask_srli_epi16::<{ FLAGS_PER_CELL - 8 }>(second, lanes(group::MORE_FLAGS), second);
+            second = _mm512_mask_mov_epi16(
+                second,
+                lanes(group::FROM_HAND),
+                _mm512_maskz_mov_epi16(among(stage.from_hand, group::FROM_HAND), one),
+            );
 
-        #[inline(always)]
-        fn look_up<T: Cell>(self, column: &Column, pile: &[Card], into: &mut [T; DECK_SIZE]) {
-            let (cards, mask) = self.load(pile);
-            self.store(cards, mask, Some(column), into);
+            let cells = std::ptr::from_mut(into).cast::<T>();
+            self.store(
+                cells.add(offset_of!(SideSection<u8>, stage_card)),
+                first,
+                (1 << (5 * (group::LEVEL + 1))) - 1,
+            );
+            self.store(
+                cells.add(offset_of!(SideSection<u8>, stage_flags)),
+                second,
+                (1 << (5 * group::MORE_FLAGS)) - 1,
+            );
+            self.store(
+                cells.add(offset_of!(SideSection<u8>, stage_more_flags) - 5 * group::MORE_FLAGS),
+                second,
+                lanes(group::MORE_FLAGS),
+            );
+
+            // A delta's two powers are its first two 32-bit lanes.
+            let sizes = _mm512_or_si512(_mm512_abs_epi32(four), _mm512_abs_epi32(fifth));
+            _mm512_mask_cmpge_epu32_mask(0x3333, sizes, _mm512_set1_epi32(MODEST_POWER.into())) == 0
+                && _mm512_cmpge_epi16_mask(powers, _mm512_set1_epi16(MODEST_POWER)) == 0
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<T: Cell>(self, column: &Column, pile: &Pile, len: usize, into: &mut [T; DECK_SIZE]) {
+        let (cards, mask) = (self.load(pile), !u64::MAX.wrapping_shl(len as u32));
+        self.store_half(into, false, self.numbers(column, self.widen(cards, false), mask as u32));
+        if len > 32 {
+            self.store_half(into, true, self.numbers(column, self.widen(cards, true), (mask >> 32) as u32));
+        }
+    }
+
+    #[inline(always)]
+    fn add<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, card: Card, place: i16, depth: usize) {
+        let room = self.extend(1, place);
+        // SAFETY: the features are there.
+        unsafe {
+            self.cards = _mm512_mask_set1_epi8(self.cards, room, card.index() as i8);
+            self.depths = _mm512_mask_set1_epi8(self.depths, room, depth as i8);
+        }
+    }
+
+    #[inline(always)]
+    fn unordered<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, cards: SideSet, place: i16) {
+        let room = self.extend(cards.len() as u32, place);
+        // SAFETY: the features are there.
+        self.cards = unsafe {
+            _mm512_mask_expand_epi8(self.cards, room, _mm512_maskz_compress_epi8(cards.0, INDICES))
+        };
+    }
+
+    #[inline(always)]
+    fn whole<T: Cell>(
+        &mut self,
+        _: &Column,
+        _: &mut SideSection<T>,
+        (pile, len): (&Pile, usize),
+        place: i16,
+    ) {
+        let room = self.extend(len as u32, place);
+        // SAFETY: the features are there.
+        unsafe {
+            let heights = _mm512_sub_epi8(_mm512_set1_epi8(self.len as i8), DEPTHS);
+            self.cards = _mm512_mask_permutexvar_epi8(self.cards, room, heights, self.load(pile));
+            self.depths = _mm512_mask_expand_epi8(self.depths, room, DEPTHS);
+        }
+    }
+
+    #[inline(always)]
+    fn part<T: Cell>(
+        &mut self,
+        _: &Column,
+        _: &mut SideSection<T>,
+        (pile, len): (&Pile, usize),
+        cards: SideSet,
+        place: i16,
+    ) {
+        let room = self.extend(cards.len() as u32, place);
+        // SAFETY: the features are there. Stale cards come after the pile's own, so none of them gets room.
+        unsafe {
+            let top_first = _mm512_permutexvar_epi8(
+                _mm512_sub_epi8(_mm512_set1_epi8(len as i8), DEPTHS),
+                self.load(pile),
+            );
+            let chosen = _mm512_bitshuffle_epi64_mask(_mm512_set1_epi64(cards.0.cast_signed()), top_first);
+            self.cards =
+                _mm512_mask_expand_epi8(self.cards, room, _mm512_maskz_compress_epi8(chosen, top_first));
+            self.depths =
+                _mm512_mask_expand_epi8(self.depths, room, _mm512_maskz_compress_epi8(chosen, DEPTHS));
+        }
+    }
+
+    #[inline(always)]
+    fn finish<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) {
+        let listed = !u64::MAX.wrapping_shl(self.len);
+        for (high, mask) in [(false, listed as u32), (true, (listed >> 32) as u32)] {
+            self.store_half(&mut into.cards, high, self.numbers(ids, self.widen(self.cards, high), mask));
+            self.store_half(&mut into.places, high, self.widen(self.places, high));
+            self.store_half(&mut into.depths, high, self.widen(self.depths, high));
         }
     }
 }
