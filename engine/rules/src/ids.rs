@@ -153,14 +153,6 @@ impl<T: Copy + Default> Default for PerCard<T> {
     }
 }
 
-impl<T> PerCard<T> {
-    /// The seat's half, by [`Card::index`].
-    #[inline]
-    pub(crate) fn of(&self, seat: Seat) -> &[T; 64] {
-        &self.0.as_chunks().0[seat.index()]
-    }
-}
-
 impl<T> Index<Card> for PerCard<T> {
     type Output = T;
 

@@ -51,5 +51,5 @@ pub fn fetch_game(game: &Game) {
             $(each_line!("prefetcht0", game, Game::HOT_PARTS[$index].0, Game::HOT_PARTS[$index].1);)*
         };
     }
-    parts!(0 1 2 3 4 5 6 7 8 9 10);
+    parts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13);
 }

@@ -126,10 +126,10 @@ impl Table<'_> {
             (std::mem::take(&mut cast.altered[seat]), std::mem::take(&mut cast.modified[seat]));
         if tier != Tier::Facts {
             // Clearing every slot's is quicker than a loop whose length cannot be predicted.
-            board.occupants(seat).iter().for_each(|&card| derived.deltas[card].clear(tier));
+            board.occupants(seat).iter().for_each(|&card| derived.deltas.clear(card, tier));
             altered -= board.side(seat, Zone::Stage) - board.covered[seat];
         }
-        altered.of(seat).for_each(|card| derived.deltas[card].clear(tier));
+        altered.of(seat).for_each(|card| derived.deltas.clear(card, tier));
         match tier {
             Tier::Facts => {
                 derived.gains[seat].icons.clear();
@@ -257,9 +257,9 @@ impl Table<'_> {
         let derived = &mut self.game.derived;
         match alteration {
             Alteration::Stat(Stat::Power, amount) => self.game.add_power(card.into(), amount),
-            Alteration::Stat(stat, amount) => derived.deltas[card].add(stat, amount),
+            Alteration::Stat(stat, amount) => derived.deltas.change(card).add(stat, amount),
             Alteration::Flag(flag) => {
-                derived.deltas[card].flags |= 1 << flag as u32;
+                derived.deltas.change(card).flags |= 1 << flag as u32;
                 derived.flags[card.owner()] |= 1 << flag as u32;
             }
             Alteration::Label(label) => self.label(card, label),
@@ -311,7 +311,7 @@ impl Game {
             self.derived.weakened |= cards;
             self.derived.unchecked = true;
         }
-        cards.into_iter().for_each(|card| self.derived.deltas[card].add(Stat::Power, amount));
+        cards.into_iter().for_each(|card| self.derived.deltas.change(card).add(Stat::Power, amount));
     }
 }
 

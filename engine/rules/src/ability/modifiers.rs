@@ -2,10 +2,9 @@
 
 use crate::catalog::code::Alteration;
 use crate::catalog::reads::Tier;
-use crate::ids::{Card, Seat, SideSet};
+use crate::ids::{Seat, SideSet};
 use crate::play::Table;
 use crate::program::{Stat, Zone};
-use crate::state::derived::Delta;
 use crate::state::effects::Modifier;
 
 impl Table<'_> {
@@ -37,7 +36,7 @@ impl Table<'_> {
         derived.casts[tier as usize].modified.insert(card);
         derived.casts[tier as usize].altered.insert(card);
         if let Alteration::Stat(Stat::Power, amount) = alteration {
-            let sum = &mut derived.deltas[card].power_this_turn;
+            let sum = &mut derived.deltas.change(card).power_this_turn;
             *sum = sum.saturating_add(amount * i32::from(turns <= 1));
         }
         if now {
@@ -79,18 +78,17 @@ impl Table<'_> {
     #[inline(never)]
     pub(crate) fn shed_effects(&mut self, seat: Seat, cards: SideSet, from: Zone, to: Zone) {
         let (game, tiers_in) = (&mut *self.game, &self.setup.matchup.tiers_in);
-        let (mut altered, mut modified) = (SideSet::EMPTY, SideSet::EMPTY);
+        let modified = game.derived.modified(seat);
         for (tier, cast) in Tier::ALL.into_iter().zip(&mut game.derived.casts) {
             let [before, after] = [from, to].map(|zone| tiers_in[zone as usize][tier as usize][seat] & cards);
             cast.sources[seat] = (cast.sources[seat] - cards) | after;
             // Power and soul lie in the card's own delta, and nowhere else.
             let gained = (cast.altered[seat] & cards).only_if(tier != Tier::Strength);
             game.derived.staleness.note_effect(seat, tier, (before | after | gained).any());
-            (altered, modified) = (altered | cast.altered[seat], modified | cast.modified[seat]);
             cast.altered[seat] -= cards;
             cast.modified[seat] -= cards;
         }
-        (altered & cards).of(seat).for_each(|card: Card| game.derived.deltas[card] = Delta::default());
+        game.derived.deltas.remove(seat, cards);
         if (modified & cards).any() {
             game.modifiers.retain(|modifier| (modifier.card.owner() != seat) | !cards.has(modifier.card));
         }

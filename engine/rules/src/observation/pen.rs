@@ -2,7 +2,7 @@
 
 use super::{Cell, Observation, SideSection, small};
 use crate::ids::{Card, DECK_SIZE, SideSet};
-pub use crate::state::derived::Delta;
+pub use crate::state::deltas::Delta;
 pub use crate::state::pile::Pile;
 
 /// A number for each of one seat's cards, by [`Card::index`].
@@ -37,8 +37,7 @@ pub struct Columns {
 /// One side's slots. An empty one has a card that is in no set, and whose numbers are all 0.
 pub struct Stage<'a> {
     pub cards: &'a [Card; 5],
-    /// By [`Card::index`].
-    pub deltas: &'a [Delta; 64],
+    pub deltas: [&'a Delta; 5],
     pub occupied: SideSet,
     pub rested: SideSet,
     pub reversed: SideSet,
@@ -101,9 +100,7 @@ impl Pen for OneByOne {
         let mut largest = 0;
         for (slot, &card) in stage.cards.iter().enumerate() {
             let (delta, power, count) =
-                (&stage.deltas[card.index()], printed.powers.of(card), |set: SideSet| {
-                    i16::from(set.has(card))
-                });
+                (stage.deltas[slot], printed.powers.of(card), |set: SideSet| i16::from(set.has(card)));
             into.stage_card[slot] = printed.ids.of(card).into();
             into.stage_state[slot] =
                 (count(stage.occupied) + count(stage.rested) + 2 * count(stage.reversed)).into();

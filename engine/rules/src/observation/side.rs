@@ -24,7 +24,7 @@ impl Observer<'_> {
             self.id(board.padded(seat, Zone::Climax).at(climaxes.wrapping_sub(1)).only_if(climaxes > 0));
         let stage = Stage {
             cards: board.occupants(seat),
-            deltas: self.game.derived.deltas.of(seat),
+            deltas: board.occupants(seat).map(|card| self.game.delta(card)),
             occupied: board.side(seat, Zone::Stage),
             rested: board.rested[seat],
             reversed: board.reversed[seat],

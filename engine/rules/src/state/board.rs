@@ -89,8 +89,9 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// How many of its first bytes most steps read.
-    pub(super) const HOT_BYTES: usize = std::mem::offset_of!(Board, hosts);
+    pub(super) const fn pile_offset(zone: usize) -> usize {
+        std::mem::offset_of!(Board, piles) + zone * size_of::<[Pile; 2]>()
+    }
 
     /// The zone's cards in order of arrival, so the top card is last.
     #[inline(always)]

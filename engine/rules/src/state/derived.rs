@@ -1,60 +1,14 @@
 //! What continuous effects and modifiers come to. `ability::continuous` keeps it up to date.
 
 use super::Game;
+use super::deltas::{Delta, Deltas};
 use super::effects::Held;
 use crate::catalog::code::Label;
 use crate::catalog::reads::{Staleness, Tier};
-use crate::catalog::{Face, MAX_POWER};
-use crate::ids::{Card, CardSet, PerCard, Seat, SideSet};
+use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::list::List;
 use crate::play::Setup;
 use crate::program::{Flag, Icon, Stat, Zone};
-
-/// How a card differs from its printed self.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)]
-pub struct Delta {
-    pub power: i32,
-    /// The part of that from modifiers that end with this turn.
-    pub power_this_turn: i32,
-    pub soul: i16,
-    pub level: i8,
-    pub cost: i8,
-    pub flags: u32,
-}
-
-impl Delta {
-    #[inline(always)]
-    pub(crate) fn applied_to(&self, face: &Face, stat: Stat) -> i32 {
-        match stat {
-            Stat::Power => face.power + self.power,
-            Stat::Soul => i32::from(face.soul) + i32::from(self.soul),
-            Stat::Level => i32::from(face.level) + i32::from(self.level),
-            Stat::Cost => i32::from(face.cost) + i32::from(self.cost),
-        }
-    }
-
-    /// The limits are far past any game's, and leave room to add a printed number.
-    #[inline(always)]
-    pub(crate) fn add(&mut self, stat: Stat, amount: i32) {
-        let sum = |old: i64, limit: i32| (old + i64::from(amount)).clamp((-limit).into(), limit.into());
-        match stat {
-            Stat::Power => self.power = sum(self.power.into(), MAX_POWER) as i32,
-            Stat::Soul => self.soul = sum(self.soul.into(), 30_000) as i16,
-            Stat::Level => self.level = sum(self.level.into(), i8::MAX.into()) as i8,
-            Stat::Cost => self.cost = sum(self.cost.into(), i8::MAX.into()) as i8,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn clear(&mut self, tier: Tier) {
-        match tier {
-            Tier::Facts => (self.level, self.cost) = (0, 0),
-            Tier::Abilities => self.flags = 0,
-            Tier::Strength => (self.power, self.power_this_turn, self.soul) = (0, 0, 0),
-        }
-    }
-}
 
 /// What one side's cards have been given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,10 +52,10 @@ pub(crate) struct Derived {
     pub labelled: CardSet,
     /// The cards that have been granted an ACT.
     pub granted_acts: CardSet,
+    pub deltas: Deltas,
     /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
     pub departed: List<(Card, Delta), 32>,
     pub gains: [Gains; 2],
-    pub deltas: PerCard<Delta>,
 }
 
 impl Derived {
@@ -125,7 +79,7 @@ impl Derived {
 impl Game {
     #[inline(always)]
     pub(crate) fn delta(&self, card: Card) -> &Delta {
-        &self.derived.deltas[card]
+        self.derived.deltas.of(card)
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 pub(crate) mod board;
 mod check;
 pub mod decision;
+pub(crate) mod deltas;
 pub(crate) mod derived;
 pub(crate) mod effects;
 pub(crate) mod frame;
@@ -13,14 +14,16 @@ pub(crate) mod pile;
 use crate::action::{ActionId, is_among};
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
-use crate::program::{AttackType, Icon, Phase};
+use crate::program::{AttackType, Icon, Phase, Zone};
 use crate::random;
 use board::Board;
 use decision::Decision;
+use deltas::Deltas;
 use derived::{Derived, Gains};
 use effects::{Delayed, Modifier, Use, Waiting};
 use frame::Frame;
 use knowledge::Knowledge;
+use pile::Pile;
 use serde::Serialize;
 use std::mem::offset_of;
 use strum::VariantArray;
@@ -76,9 +79,15 @@ pub struct Game {
 
 impl Game {
     /// The bytes that most steps read, as offsets and lengths, so that a caller can fetch them ahead.
-    pub const HOT_PARTS: [(usize, usize); 11] = [
-        (0, offset_of!(Game, board) + Board::HOT_BYTES),
-        (offset_of!(Game, knowledge), size_of::<[Knowledge; 2]>() + offset_of!(Derived, departed) + 1),
+    pub const HOT_PARTS: [(usize, usize); 14] = [
+        (0, offset_of!(Game, board) + Board::pile_offset(Zone::Markers as usize)),
+        (offset_of!(Game, board) + Board::pile_offset(Zone::Clock as usize), 3 * size_of::<[Pile; 2]>()),
+        (offset_of!(Game, board) + Board::pile_offset(Zone::Climax as usize), 2 * size_of::<[Pile; 2]>()),
+        (
+            offset_of!(Game, knowledge),
+            offset_of!(Game, derived.deltas) - offset_of!(Game, knowledge) + Deltas::HOT_BYTES,
+        ),
+        (offset_of!(Game, derived.departed), 1),
         (offset_of!(Game, derived.gains), 1),
         (offset_of!(Game, derived.gains) + size_of::<Gains>(), 1),
         (offset_of!(Game, decision), 160),

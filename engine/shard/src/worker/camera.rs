@@ -38,7 +38,7 @@ impl Camera {
         if self.is_wide {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` has found the features.
-            return unsafe { wide::observe(game, setup, viewer, visibility, into) };
+            return unsafe { wide::observe(game, &setup, viewer, visibility, into) };
         }
         game.observe(setup, viewer, visibility, into)
     }

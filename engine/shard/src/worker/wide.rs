@@ -21,19 +21,30 @@ pub fn is_supported() -> bool {
 #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
 pub fn observe<T: Cell>(
     game: &Game,
-    setup: Setup,
+    setup: &Setup,
     viewer: Seat,
     visibility: Visibility,
     into: &mut Observation<T>,
 ) -> u32 {
     let blank = _mm512_setzero_si512();
     game.observe_with(
-        setup,
+        *setup,
         viewer,
         visibility,
         into,
         Wide { cards: blank, places: blank, depths: blank, len: 0 },
     )
+}
+
+/// Copies a row to memory, past the caches. It must start on a cache line.
+#[target_feature(enable = "avx512f")]
+pub fn stream<T: Cell>(from: &Observation<T>, to: &mut Observation<T>) {
+    let (from, to) = (std::ptr::from_ref(from).cast::<__m512i>(), std::ptr::from_mut(to).cast::<__m512i>());
+    assert!(to.is_aligned());
+    for line in 0..size_of::<Observation<T>>() / size_of::<__m512i>() {
+        // SAFETY: both are within the rows, and the target is aligned.
+        unsafe { _mm512_stream_si512(to.add(line), from.add(line).read_unaligned()) }
+    }
 }
 
 /// A byte an entry. One is made only in `observe`, so that it exists shows that the features are there.
@@ -209,7 +220,7 @@ impl Pen for Wide {
         // SAFETY: the features are there, a card is a byte, and a delta is 16 bytes with no padding. The lanes that
         // are stored are those of the fields that the groups stand for.
         unsafe {
-            let delta = |slot: usize| transmute::<Delta, __m128i>(stage.deltas[stage.cards[slot].index()]);
+            let delta = |slot: usize| transmute::<Delta, __m128i>(*stage.deltas[slot]);
             let (four, fifth) = (
                 transmute::<[__m128i; 4], __m512i>([delta(0), delta(1), delta(2), delta(3)]),
                 _mm512_zextsi128_si512(delta(4)),
