@@ -25,6 +25,11 @@ impl Camera {
         Camera { is_wide: has_features && std::env::var_os(VARIABLE).is_none() }
     }
 
+    /// Whether it has found AVX-512.
+    pub fn is_wide(self) -> bool {
+        self.is_wide
+    }
+
     /// As [`Game::observe`].
     #[inline]
     pub fn observe<T: Cell>(

@@ -5,6 +5,7 @@ use super::context::Context;
 use super::env::{Env, Staged};
 use super::saved::Saved;
 use super::share::Share;
+use super::stream::Scratch;
 use crate::record::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};
@@ -110,7 +111,16 @@ impl Share {
             let decks = context.matchup_of(entry(&decks, pair)?)?;
             envs.push(Env::open(id, &mut context, decks)?);
         }
-        let mut share = Share { context, ring, lane, workers, envs, faults: Vec::new(), posted: 0 };
+        let mut share = Share {
+            context,
+            ring,
+            lane,
+            workers,
+            envs,
+            faults: Vec::new(),
+            scratch: Scratch::for_pool(&shape),
+            posted: 0,
+        };
         // One that fails was refused, or is about to be, so no task uses it.
         staged.into_iter().for_each(|staging| _ = share.stage(staging));
         share.report();

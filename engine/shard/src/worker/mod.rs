@@ -10,6 +10,7 @@ mod rows;
 mod saved;
 mod share;
 mod spread;
+mod stream;
 mod tasks;
 mod trap;
 #[cfg(target_arch = "x86_64")]

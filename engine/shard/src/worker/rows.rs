@@ -61,8 +61,12 @@ impl Crew<'_> {
             mask.fill(0);
             game.legal_actions().iter().for_each(|&action| mask[usize::from(action)] = 1);
         }
+        let target = self.scratch.as_mut().map_or(&mut *row.obs, |scratch| scratch.row());
         let saturated =
-            context.camera.observe(game, env.setup(context), viewer, context.config.visibility, row.obs);
+            context.camera.observe(game, env.setup(context), viewer, context.config.visibility, target);
+        if let Some(scratch) = &mut self.scratch {
+            scratch.send(row.obs, context.camera);
+        }
         if saturated > 0 {
             context.records.journal().count(Total::Saturated, saturated);
         }

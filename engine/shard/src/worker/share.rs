@@ -3,13 +3,13 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
+use super::stream::{self, Scratch};
 use super::tasks::Crew;
 use crate::prefetch::{claim, fetch, fetch_game};
-use crate::ring::{Bells, Column, Legal, Ring, RowCell, Task};
+use crate::ring::{Bells, Legal, Ring, RowCell, Task};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
-use weiss_rules::observation::Observation;
 
 /// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
 const TURN: u32 = 64;
@@ -23,6 +23,7 @@ pub struct Share {
     pub(super) envs: Vec<Env>,
     /// The latest games that ended in an engine fault, until the daemon collects them.
     pub(super) faults: Vec<Saved>,
+    pub(super) scratch: Option<Box<Scratch>>,
     /// How many tasks had been posted at the last look.
     pub(super) posted: u32,
 }
@@ -51,6 +52,7 @@ impl Share {
         } else {
             self.work::<i16>(done, waiting);
         }
+        stream::flush();
         self.report();
     }
 
@@ -60,9 +62,9 @@ impl Share {
         for number in (1..waiting.min(TURN) + 1).map(|count| done.wrapping_add(count)) {
             let task = std::mem::replace(&mut next, self.task(number));
             fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(8))));
-            self.fetch_ahead::<T>(first, next);
-            let Share { context, ring, envs, faults, .. } = self;
-            Crew { context, ring, faults }.perform::<T>(envs, first, task);
+            self.fetch_ahead(first, next);
+            let Share { context, ring, envs, faults, scratch, .. } = self;
+            Crew { context, ring, faults, scratch: scratch.as_deref_mut() }.perform::<T>(envs, first, task);
         }
     }
 
@@ -74,10 +76,9 @@ impl Share {
     /// Has the cache fetch what a task needs while the one before it is done. Past the queue's end lie old tasks,
     /// which do no harm.
     #[inline(always)]
-    fn fetch_ahead<T: RowCell>(&self, first: usize, task: Task) {
-        let (ring, records, place) = (&self.ring, &self.context.records, task.place());
-        let Some(env) = self.envs.get((task.env as usize).wrapping_sub(first)).filter(|_| ring.has(place))
-        else {
+    fn fetch_ahead(&self, first: usize, task: Task) {
+        let (ring, records) = (&self.ring, &self.context.records);
+        let Some(env) = self.envs.get((task.env as usize).wrapping_sub(first)) else {
             return;
         };
         // The head of the env after it, since which line of the record is wanted depends on that.
@@ -87,8 +88,6 @@ impl Share {
         fetch::<u8>(records.memory.address(record.offset));
         fetch::<u8>(records.memory.address(record.end(env.progress.extent)));
         claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
-        let obs = ring.layout.column(place.slot, Column::Obs) + place.row * size_of::<Observation<T>>();
-        claim::<Observation<T>>(ring.memory.address(obs));
     }
 
     /// Tells the client how far the queue has got.

@@ -6,6 +6,7 @@ use super::env::{Env, Staged};
 use super::fork::Source;
 use super::rows::Deed;
 use super::saved::Saved;
+use super::stream::Scratch;
 use crate::record::Total;
 use crate::ring::{HAS_SEED, OUTBOX, Place, REDEAL, Ring, RowCell, Task, USE_STAGED, Verb};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,6 +18,7 @@ pub struct Crew<'a> {
     pub context: &'a mut Context,
     pub ring: &'a mut Ring,
     pub faults: &'a mut Vec<Saved>,
+    pub scratch: Option<&'a mut Scratch>,
 }
 
 impl Crew<'_> {

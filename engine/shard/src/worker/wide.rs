@@ -36,17 +36,6 @@ pub fn observe<T: Cell>(
     )
 }
 
-/// Copies a row to memory, past the caches. It must start on a cache line.
-#[target_feature(enable = "avx512f")]
-pub fn stream<T: Cell>(from: &Observation<T>, to: &mut Observation<T>) {
-    let (from, to) = (std::ptr::from_ref(from).cast::<__m512i>(), std::ptr::from_mut(to).cast::<__m512i>());
-    assert!(to.is_aligned());
-    for line in 0..size_of::<Observation<T>>() / size_of::<__m512i>() {
-        // SAFETY: both are within the rows, and the target is aligned.
-        unsafe { _mm512_stream_si512(to.add(line), from.add(line).read_unaligned()) }
-    }
-}
-
 /// A byte an entry. One is made only in `observe`, so that it exists shows that the features are there.
 #[derive(Clone, Copy)]
 struct Wide {
