@@ -13,33 +13,14 @@ from . import native, protocol
 from .address import SHARED_MEMORY
 from .arguments import Array
 from .batch import Batch
+from .buffers import Bundle, room
 from .errors import IllegalAction, ServerLost, UsageError
 from .native import ffi, lib
 from .options import PoolOptions
 
-ALIGNMENT = 64
-
-#: An array, and the address of its first byte.
-Room = tuple[Array, int]
-
-
-def _aligned(count: int) -> tuple[Array, int, int]:
-    """A buffer with `count` bytes from an aligned offset on, that offset, and its address."""
-    buffer = np.empty(count + ALIGNMENT, np.uint8)
-    address = int(ffi.cast("uintptr_t", ffi.from_buffer(buffer)))
-    offset = -address % ALIGNMENT
-    return buffer, offset, address + offset
-
-
-def _room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) -> Room:
-    buffer, offset, address = _aligned(math.prod(shape) * dtype.itemsize)
-    if not writable:
-        buffer.flags.writeable = False
-    return np.ndarray(shape, dtype, buffer, offset), address
-
-
 _LEGAL_ID = np.dtype(np.uint16)
 _OFFSET = np.dtype(np.uint32)
+_ADDRESSES, _IDS = ffi.typeof("uintptr_t[]"), ffi.typeof("int64_t[]")
 
 
 class Ring:
@@ -77,6 +58,11 @@ class Ring:
         self._obs_dtype, obs_shape = self._formats[0]
         self._final_shape = (2, *obs_shape)
         self._final_bytes = math.prod(self._final_shape) * self._obs_dtype.itemsize
+        self._no_finals = [
+            room((0, *self._final_shape), self._obs_dtype, owned)[0] for owned in (False, True)
+        ]
+        #: The small columns of the latest batch that was copied, and its leading axes.
+        self._small: tuple[tuple[int, ...], Bundle] = ((), Bundle([]))
         if not self._copy:
             self._map_views(opened.shape.num_envs, path.open("rb"))
 
@@ -95,8 +81,7 @@ class Ring:
             for slot in slots
         ]
         most = envs * self._layout.max_legal * self._packs
-        self._legal = [(_room((most,), _LEGAL_ID, False), _room((envs + 1,), _OFFSET, False)) for _ in slots]
-        self._no_finals = _room((0, *self._final_shape), self._obs_dtype, False)
+        self._legal = [(room((most,), _LEGAL_ID, False), room((envs + 1,), _OFFSET, False)) for _ in slots]
 
     def run(
         self,
@@ -115,7 +100,7 @@ class Ring:
         owned = self._copy or steps is not None
         if owned:
             columns, addresses = self._fresh_columns(leading)
-            copies = ffi.new("uintptr_t[]", addresses)
+            copies = ffi.new(_ADDRESSES, addresses)
         self.perform(order, option, rows, env_ids, data, steps or 1, copies, timeout)
         if not owned:
             columns = self._views[self._sizes.slot]
@@ -134,7 +119,7 @@ class Ring:
         copies: object = ffi.NULL,
         timeout: float = math.inf,
     ) -> None:
-        ids = ffi.NULL if env_ids is None else ffi.from_buffer("int64_t[]", env_ids)
+        ids = ffi.NULL if env_ids is None else ffi.from_buffer(_IDS, env_ids)
         payload = ffi.NULL if data is None else ffi.from_buffer(data)
         status = lib.Busy
         while status == lib.Busy:
@@ -179,34 +164,29 @@ class Ring:
 
     def _fresh_columns(self, leading: tuple[int, ...]) -> tuple[list[Array | None], list[int]]:
         """Observations and masks have buffers of their own, so keeping a small field doesn't keep them."""
-        cells = math.prod(leading)
-        (obs_dtype, obs_row), (mask_dtype, mask_row), *small = self._formats
-        obs, obs_address = _room(leading + obs_row, obs_dtype)
-        masks, masks_address = _room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
-        columns: list[Array | None] = [obs, masks]
-        addresses = [obs_address, masks_address]
-        sizes = [-(-cells * dtype.itemsize * math.prod(row) // ALIGNMENT) * ALIGNMENT for dtype, row in small]
-        buffer, offset, address = _aligned(sum(sizes))
-        for (dtype, row), size in zip(small, sizes, strict=True):
-            columns.append(np.ndarray(leading + row, dtype, buffer, offset))
-            addresses.append(address)
-            offset += size
-            address += size
-        return columns, addresses
+        formats = self._formats
+        if leading != self._small[0]:
+            self._small = (leading, Bundle([(leading + row, dtype) for dtype, row in formats[2:]]))
+        (obs_dtype, obs_row), (mask_dtype, mask_row) = formats[:2]
+        obs, obs_address = room(leading + obs_row, obs_dtype)
+        masks, masks_address = room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
+        small, addresses = self._small[1].make()
+        return [obs, masks, *small], [obs_address, masks_address, *addresses]
 
     def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, Array | None, Array]:
         sizes = self._sizes
         ended = sizes.final_bytes // self._final_bytes
-        if ended or owned:
-            finals, finals_address = _room((ended, *self._final_shape), self._obs_dtype, owned)
+        if ended:
+            finals, finals_address = room((ended, *self._final_shape), self._obs_dtype, owned)
         else:
-            finals, finals_address = self._no_finals
+            finals, finals_address = self._no_finals[owned].view(), 0
         if not self._packs:
-            lib.weiss_ring_ragged(self._handle, 0, 0, finals_address)
+            if ended:
+                lib.weiss_ring_ragged(self._handle, 0, 0, finals_address)
             return None, None, finals
         if owned:
-            ids, ids_address = _room((sizes.legal_ids,), _LEGAL_ID)
-            offsets, offsets_address = _room((*leading[:-1], leading[-1] + 1), _OFFSET)
+            ids, ids_address = room((sizes.legal_ids,), _LEGAL_ID)
+            offsets, offsets_address = room((*leading[:-1], leading[-1] + 1), _OFFSET)
         else:
             (ids, ids_address), (offsets, offsets_address) = self._legal[sizes.slot]
             ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]

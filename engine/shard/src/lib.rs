@@ -3,6 +3,7 @@
 //! [`ring`] is the memory that both ends map, [`worker`] the end that plays, and [`client`] the end that asks.
 //! `record` is what outlives a worker.
 
+mod camera;
 pub mod client;
 pub mod ffi;
 mod prefetch;

@@ -24,6 +24,7 @@ fn can_meet(needs: &[Need], demands: &[Demand]) -> bool {
 }
 
 impl Query<'_> {
+    #[inline(always)]
     pub fn can_pay(&self, price: &Price) -> bool {
         self.can_pay_without(price, CardSet::EMPTY)
     }
@@ -47,7 +48,10 @@ impl Query<'_> {
                 return has_stock;
             }
         }
-        self.can_meet_all(price, gone)
+        match &price.needs[..] {
+            [need] if price.stock == 0 => (self.live(&need.cards) - gone).len() >= need.count.into(),
+            _ => self.can_meet_all(price, gone),
+        }
     }
 
     fn can_meet_all(&self, price: &Price, gone: CardSet) -> bool {

@@ -58,8 +58,10 @@ impl Query<'_> {
         }
     }
 
+    #[inline(always)]
     fn on_stage(&self, cards: &Cards) -> CardSet {
-        self.live(cards) & self.game.board.all_in(Zone::Stage)
+        (if matches!(cards, Cards::This) { self.variable(THIS, true) } else { self.live(cards) })
+            & self.game.board.all_in(Zone::Stage)
     }
 
     /// The characters on the same side as one of `of`, in the slots that go with that one's.
@@ -76,6 +78,7 @@ impl Query<'_> {
         let board = &self.game.board;
         match *cards {
             Cards::This => self.variable(THIS, live),
+            Cards::Var { index } => self.variable(index, live),
             Cards::Zone { who, zone } => board.cards_in(self.seat(who), zone),
             Cards::Selected(selection) => CardSet::of(self.seat(selection.who), self.selected(selection)),
             _ => { *self }.select_other(cards, live),
@@ -149,8 +152,9 @@ impl Query<'_> {
         let (board, attack) = (&self.game.board, self.game.attack.as_ref());
         let how_many = |count| self.quantity(count).max(0) as usize;
         match cards {
-            Cards::This | Cards::Zone { .. } | Cards::Selected(_) => unreachable!("`select` finds these"),
-            Cards::Var { index } => self.variable(*index, live),
+            Cards::This | Cards::Var { .. } | Cards::Zone { .. } | Cards::Selected(_) => {
+                unreachable!("`select` finds these")
+            }
             Cards::Subject => self.variable(SUBJECT, live),
             Cards::Other => self.variable(OTHER, live),
             Cards::Target => self.target.into(),
@@ -176,6 +180,9 @@ impl Query<'_> {
             }
             Cards::Where { cards, filter } => {
                 let all = self.select(cards, live);
+                if all.is_empty() {
+                    return all;
+                }
                 let may_hold_lost = !live && self.frame.is_some_and(|frame| frame.any_lost);
                 self.sift(filter, all, if may_hold_lost { all - self.live(cards) } else { CardSet::EMPTY })
             }
@@ -333,15 +340,19 @@ impl Query<'_> {
 
     /// Which of `owner`'s slots are meant.
     pub fn slots(&self, slots: &Slots, owner: Seat) -> [bool; 5] {
-        let board = &self.game.board;
-        Slot::ALL.map(|slot| match slots {
+        let (board, mut meant) = (&self.game.board, [false; 5]);
+        let mut add = |slot: Slot| meant[slot.index()] = true;
+        match slots {
             Slots::Among { slots, open } => {
-                slots.contains(&slot.0) && !(*open && board.at(owner, slot).is_some())
+                let is_taken = |slot| *open & board.at(owner, slot).is_some();
+                let among = SlotSet::of(slots);
+                return Slot::ALL.map(|slot| among.has(slot) & !is_taken(slot));
             }
-            Slots::Of { cards } => self.cards(cards).into_iter().any(|card| board.slot(card) == slot),
+            Slots::Of { cards } => self.cards(cards).into_iter().for_each(|card| add(board.slot(card))),
             Slots::Facing { cards } => {
-                self.on_stage(cards).into_iter().any(|card| board.slot(card).facing() == Some(slot))
+                self.on_stage(cards).into_iter().filter_map(|card| board.slot(card).facing()).for_each(add)
             }
-        })
+        }
+        meant
     }
 }

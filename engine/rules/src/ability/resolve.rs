@@ -9,7 +9,7 @@ use crate::catalog::AbilityId;
 use crate::catalog::code::{AbilityCode, AbilityKind, Address, ChangeCode, ModeCode, Op};
 use crate::catalog::reads::Tier;
 use crate::event::Event;
-use crate::ids::{Card, CardSet, Seat, SideSet};
+use crate::ids::{Card, CardSet, Seat};
 use crate::list::List;
 use crate::play::Table;
 use crate::program::{Agency, Cards, Flag, Happening, State, Until, Zone};
@@ -36,13 +36,7 @@ impl Table<'_> {
         (frame.is_triggered, frame.damage) = (true, waiting.damage);
         frame.bind(0, waiting.captured.iter().copied().collect());
         for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
-            let only_if =
-                |holds| CardSet::of(remembered.card.owner(), SideSet::from(remembered.card).only_if(holds));
-            let (cards, live) =
-                (only_if(remembered.hold != Hold::Absent), only_if(remembered.hold == Hold::Live));
-            frame.set(variable, Binding { cards, live });
-            frame.any_lost |= cards != live;
-            frame.staged |= only_if(remembered.was_on_stage);
+            frame.recall(variable, remembered);
         }
     }
 

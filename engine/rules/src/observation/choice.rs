@@ -1,6 +1,7 @@
 //! What is being asked of the viewer, and what each option is.
 
 use super::{Cell, ChoiceSection, OPPOSING, Observer, place_of, small};
+use crate::action::MAX_OPTIONS;
 use crate::catalog::AbilityId;
 use crate::ids::{Card, Seat};
 use crate::program::Zone;
@@ -72,7 +73,7 @@ impl Observer<'_> {
             }
         }
         into.option_count = small(decision.options.len());
-        for (at, &option) in decision.options.iter().enumerate() {
+        for (at, &option) in (0..MAX_OPTIONS).zip(decision.options.iter()) {
             [into.option_card[at], into.option_place[at], into.option_index[at], into.option_detail[at]] =
                 self.option(option);
         }

@@ -1,7 +1,8 @@
 //! The list of one side's cards that the viewer knows of.
 
 use super::{
-    Cell, LEVEL_FACE_DOWN, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, Pen, SideSection, UNSEEN, place_of,
+    Cell, LEVEL_FACE_DOWN, Lister, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, Pen, SideSection, UNSEEN,
+    place_of,
 };
 use crate::ids::{Card, Seat};
 use crate::program::Zone;
@@ -24,52 +25,56 @@ impl Observer<'_> {
         seat: Seat,
         is_own: bool,
         into: &mut SideSection<T>,
-        mut list: impl Pen,
+        pen: impl Pen,
     ) {
         let (board, known, ids) =
             (&self.game.board, &self.game.knowledge[self.viewer], &self.setup.matchup.columns[seat].ids);
         let (located, face_down) = (self.located[seat], board.face_down[seat]);
         let (unplaced, all_in) = (known.in_pile[seat] - located, |zone| board.side(seat, zone));
+        let mut list = pen.list(ids, into);
         let pile = |zone| (board.padded(seat, zone), board.count(seat, zone));
 
-        list.unordered(ids, into, all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));
-        list.whole(ids, into, pile(Zone::Clock), place_of(Zone::Clock));
+        list.unordered(all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));
+        list.whole(pile(Zone::Clock), place_of(Zone::Clock));
         if face_down.is_empty() {
-            list.whole(ids, into, pile(Zone::Level), place_of(Zone::Level));
+            list.whole(pile(Zone::Level), place_of(Zone::Level));
         } else {
             for (&card, depth) in board.pile(seat, Zone::Level).iter().rev().zip(1..) {
                 if located.has(card) {
-                    list.add(ids, into, card, self.place(card), depth);
+                    list.add(true, card, self.place(card), depth);
                 }
             }
         }
-        list.part(ids, into, pile(Zone::Stock), all_in(Zone::Stock) & located, place_of(Zone::Stock));
+        list.part(pile(Zone::Stock), all_in(Zone::Stock) & located, place_of(Zone::Stock));
         if (all_in(Zone::Deck) & located).any() {
-            list.part(ids, into, pile(Zone::Deck), all_in(Zone::Deck) & located, place_of(Zone::Deck));
+            list.part(pile(Zone::Deck), all_in(Zone::Deck) & located, place_of(Zone::Deck));
         }
-        list.unordered(ids, into, all_in(Zone::Deck) & unplaced, place_of(Zone::Deck));
-        list.whole(ids, into, pile(Zone::Climax), place_of(Zone::Climax));
+        list.unordered(all_in(Zone::Deck) & unplaced, place_of(Zone::Deck));
+        match board.count(seat, Zone::Climax) {
+            count @ ..2 => list.add(count == 1, board.climax(seat), place_of(Zone::Climax), 1),
+            _ => list.whole(pile(Zone::Climax), place_of(Zone::Climax)),
+        }
         if all_in(Zone::Resolution).any() {
-            list.whole(ids, into, pile(Zone::Resolution), place_of(Zone::Resolution));
+            list.whole(pile(Zone::Resolution), place_of(Zone::Resolution));
         }
         if !is_own {
-            list.unordered(ids, into, all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand));
+            list.unordered(all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand));
         }
-        list.unordered(ids, into, all_in(Zone::Memory) - face_down, place_of(Zone::Memory));
+        list.unordered(all_in(Zone::Memory) - face_down, place_of(Zone::Memory));
         if (face_down | all_in(Zone::Markers) | board.covered[seat]).any() {
-            list.unordered(ids, into, all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN);
+            list.unordered(all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN);
             for &card in board.pile(seat, Zone::Markers) {
                 if located.has(card) {
-                    list.add(ids, into, card, self.place(card), 1 + board.slot(board.host(card)).index());
+                    list.add(true, card, self.place(card), 1 + board.slot(board.host(card)).index());
                 }
             }
             for &card in board.pile(seat, Zone::Stage) {
                 if board.covered.has(card) {
-                    list.add(ids, into, card, place_of(Zone::Stage), 1 + board.slot(card).index());
+                    list.add(true, card, place_of(Zone::Stage), 1 + board.slot(card).index());
                 }
             }
         }
-        list.unordered(ids, into, known.listed[seat] - located - unplaced, UNSEEN);
-        list.finish(ids, into);
+        list.unordered(known.listed[seat] - located - unplaced, UNSEEN);
+        list.finish();
     }
 }

@@ -4,6 +4,7 @@ mod choice;
 mod known;
 mod layout;
 mod pen;
+mod portable;
 mod side;
 
 pub use layout::*;
@@ -38,6 +39,7 @@ pub(crate) struct Observer<'a> {
 
 impl Game {
     /// Writes all of `into`, and returns how many values were too large for it.
+    #[inline(never)]
     pub fn observe<T: Cell>(
         &self,
         setup: Setup,
@@ -45,7 +47,7 @@ impl Game {
         visibility: Visibility,
         into: &mut Observation<T>,
     ) -> u32 {
-        self.observe_with(setup, viewer, visibility, into, OneByOne::default())
+        self.observe_with(setup, viewer, visibility, into, portable::Portable)
     }
 
     /// As [`Self::observe`]. It is inlined whole, so that it is built for the caller's processor features.
@@ -121,9 +123,7 @@ impl<'a> Observer<'a> {
         let (game, matchup, viewer) = (self.game, self.setup.matchup, self.viewer);
         let (hand, len) = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
         let (cards, printed) = (game.board.side(viewer, Zone::Hand), &matchup.columns[viewer]);
-        pen.look_up(&printed.ids, hand, len, &mut into.card);
-        pen.look_up(&printed.levels, hand, len, &mut into.level);
-        pen.look_up(&printed.costs, hand, len, &mut into.cost);
+        pen.hand(printed, (hand, len), into);
         let (mut exposed, mut index) = (game.knowledge[viewer.other()].in_pile[viewer] & cards, 0);
         while exposed.any() {
             // The opponent knows of so many copies, not of these ones, so the first take the mark.

@@ -1,7 +1,7 @@
 //! Writing rows of cards, which is most of an observation. A caller with wide vectors can bring a faster way.
 
-use super::{Cell, Observation, SideSection, small};
-use crate::ids::{Card, DECK_SIZE, SideSet};
+use super::{Cell, HandSection, Observation, SideSection};
+use crate::ids::{Card, SideSet};
 pub use crate::state::deltas::Delta;
 pub use crate::state::pile::Pile;
 
@@ -18,7 +18,7 @@ impl Default for Column {
 
 impl Column {
     #[inline(always)]
-    fn of(&self, card: Card) -> i16 {
+    pub(super) fn of(&self, card: Card) -> i16 {
         self.0[card.index()]
     }
 }
@@ -49,8 +49,6 @@ pub const MODEST_POWER: i16 = 1 << 14;
 pub const FLAGS_PER_CELL: u32 = 15;
 
 /// Every method but `clear` writes over blank cells.
-///
-/// The value is one side's `cards`, `places` and `depths` so far. `ids` and `into` are the same in each call for one list.
 pub trait Pen: Copy {
     fn clear<T: Cell>(self, into: &mut Observation<T>);
 
@@ -58,123 +56,25 @@ pub trait Pen: Copy {
     /// and so came out right.
     fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool;
 
-    /// The number in `column` of each of the pile's first `len` cards.
-    fn look_up<T: Cell>(self, column: &Column, pile: &Pile, len: usize, into: &mut [T; DECK_SIZE]);
+    /// The id, level and cost that are printed on each card of a pile of this length.
+    fn hand<T: Cell>(self, printed: &Columns, pile: (&Pile, usize), into: &mut HandSection<T>);
 
-    /// Lists one card more.
-    fn add<T: Cell>(&mut self, ids: &Column, into: &mut SideSection<T>, card: Card, place: i16, depth: usize);
-
-    /// Lists by library id, which says nothing about how the cards lie.
-    fn unordered<T: Cell>(&mut self, ids: &Column, into: &mut SideSection<T>, cards: SideSet, place: i16);
-
-    /// Lists a pile of this length, from its top down.
-    fn whole<T: Cell>(&mut self, ids: &Column, into: &mut SideSection<T>, pile: (&Pile, usize), place: i16);
-
-    /// Lists those of its cards that are among `cards`, which holds no others.
-    fn part<T: Cell>(
-        &mut self,
-        ids: &Column,
-        into: &mut SideSection<T>,
-        pile: (&Pile, usize),
-        cards: SideSet,
-        place: i16,
-    );
-
-    fn finish<T: Cell>(self, ids: &Column, into: &mut SideSection<T>);
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister;
 }
 
-/// The way that any processor can.
-#[derive(Clone, Copy, Default)]
-pub struct OneByOne {
-    len: usize,
-}
+/// Builds one side's `cards`, `places` and `depths`.
+pub trait Lister {
+    /// One card more, if `wanted`.
+    fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize);
 
-impl Pen for OneByOne {
-    #[inline(always)]
-    fn clear<T: Cell>(self, into: &mut Observation<T>) {
-        into.clear();
-    }
+    /// By library id, which says nothing about how the cards lie.
+    fn unordered(&mut self, cards: SideSet, place: i16);
 
-    #[inline(always)]
-    fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool {
-        let mut largest = 0;
-        for (slot, &card) in stage.cards.iter().enumerate() {
-            let (delta, power, count) =
-                (stage.deltas[slot], printed.powers.of(card), |set: SideSet| i16::from(set.has(card)));
-            into.stage_card[slot] = printed.ids.of(card).into();
-            into.stage_state[slot] =
-                (count(stage.occupied) + count(stage.rested) + 2 * count(stage.reversed)).into();
-            into.stage_power[slot] = power.wrapping_add(delta.power as i16).into();
-            into.stage_power_this_turn[slot] = (delta.power_this_turn as i16).into();
-            into.stage_soul[slot] = (printed.souls.of(card) + delta.soul).into();
-            into.stage_level[slot] = (printed.levels.of(card) + i16::from(delta.level)).into();
-            into.stage_flags[slot] = small(delta.flags as usize % (1 << FLAGS_PER_CELL));
-            into.stage_more_flags[slot] = small(delta.flags as usize >> FLAGS_PER_CELL);
-            into.stage_from_hand[slot] = count(stage.from_hand).into();
-            largest |= power as u32 | delta.power.unsigned_abs() | delta.power_this_turn.unsigned_abs();
-        }
-        largest < MODEST_POWER as u32
-    }
+    /// A pile of this length, from its top down.
+    fn whole(&mut self, pile: (&Pile, usize), place: i16);
 
-    #[inline(always)]
-    fn look_up<T: Cell>(self, column: &Column, pile: &Pile, len: usize, into: &mut [T; DECK_SIZE]) {
-        into.iter_mut().zip(pile.0).take(len).for_each(|(cell, card)| *cell = column.of(card).into());
-    }
+    /// Those of its cards that are among `cards`, which holds no others.
+    fn part(&mut self, pile: (&Pile, usize), cards: SideSet, place: i16);
 
-    #[inline(always)]
-    fn add<T: Cell>(
-        &mut self,
-        ids: &Column,
-        into: &mut SideSection<T>,
-        card: Card,
-        place: i16,
-        depth: usize,
-    ) {
-        into.cards[self.len] = ids.of(card).into();
-        into.places[self.len] = place.into();
-        into.depths[self.len] = small(depth);
-        self.len += 1;
-    }
-
-    #[inline(always)]
-    fn unordered<T: Cell>(&mut self, ids: &Column, into: &mut SideSection<T>, cards: SideSet, place: i16) {
-        for card in cards.of(Default::default()) {
-            (into.cards[self.len], into.places[self.len]) = (ids.of(card).into(), place.into());
-            self.len += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn whole<T: Cell>(
-        &mut self,
-        ids: &Column,
-        into: &mut SideSection<T>,
-        (pile, len): (&Pile, usize),
-        place: i16,
-    ) {
-        (1..len + 1).for_each(|depth| self.add(ids, into, pile.at(len - depth), place, depth));
-    }
-
-    #[inline(always)]
-    fn part<T: Cell>(
-        &mut self,
-        ids: &Column,
-        into: &mut SideSection<T>,
-        (pile, len): (&Pile, usize),
-        mut cards: SideSet,
-        place: i16,
-    ) {
-        let mut depth = 0;
-        while cards.any() {
-            depth += 1;
-            let card = pile.at(len - depth);
-            if cards.has(card) {
-                cards -= card.into();
-                self.add(ids, into, card, place, depth);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn finish<T: Cell>(self, _: &Column, _: &mut SideSection<T>) {}
+    fn finish(&mut self);
 }

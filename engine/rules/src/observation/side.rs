@@ -19,12 +19,10 @@ impl Observer<'_> {
         into.pile_sizes = std::array::from_fn(|zone| small(board.counts(seat)[zone].into()));
         into.waiting_room_climaxes =
             small((board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len());
-        let climaxes = board.count(seat, Zone::Climax);
-        into.climax =
-            self.id(board.padded(seat, Zone::Climax).at(climaxes.wrapping_sub(1)).only_if(climaxes > 0));
+        into.climax = self.id(board.climax(seat));
         let stage = Stage {
             cards: board.occupants(seat),
-            deltas: board.occupants(seat).map(|card| self.game.delta(card)),
+            deltas: std::array::from_fn(|slot| self.game.delta(board.occupants(seat)[slot])),
             occupied: board.side(seat, Zone::Stage),
             rested: board.rested[seat],
             reversed: board.reversed[seat],

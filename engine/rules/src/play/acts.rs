@@ -13,13 +13,19 @@ use crate::state::effects::Held;
 
 impl Game {
     /// The card's ACTs for the main phase or for the counter step, printed ones first.
+    #[inline(always)]
     pub(crate) fn acts<'a>(
         &'a self,
         setup: Setup<'a>,
         card: Card,
         as_counter: bool,
     ) -> impl Iterator<Item = Held> + 'a {
-        self.abilities(setup, card).filter(move |held| {
+        let granted = if self.derived.granted_acts.has(card) {
+            &self.derived.gains[card.owner()].abilities[..]
+        } else {
+            &[]
+        };
+        self.abilities_among(setup, card, granted).filter(move |held| {
             let code = &setup.catalog[held.ability];
             matches!(code.kind, AbilityKind::Act { counter, .. } if counter == as_counter)
                 && code.works_in(self.board.zone(card))
@@ -88,14 +94,15 @@ impl Table<'_> {
     /// Each different ACT of the card that can be used now, with its index among the card's ACTs.
     pub(super) fn usable_acts(&self, card: Card, counter: bool) -> List<(u8, AbilityId), 16> {
         let mut usable: List<(u8, AbilityId), 16> = List::default();
-        self.game.acts(self.setup, card, counter).enumerate().for_each(|(index, held)| {
+        for (index, held) in self.game.acts(self.setup, card, counter).enumerate() {
             if !usable.iter().any(|&(_, ability)| ability == held.ability) && self.can_use(held) {
                 usable.push((index as u8, held.ability));
             }
-        });
+        }
         usable
     }
 
+    #[inline(always)]
     fn can_use(&self, held: Held) -> bool {
         let code = &self.setup.catalog[held.ability];
         let AbilityKind::Act { condition, limit, price, .. } = &code.kind else { return false };

@@ -59,7 +59,7 @@ impl Table<'_> {
     #[inline(always)]
     pub(super) fn misplaced(&self, seat: Seat) -> SideSet {
         let (board, matchup) = (&self.game.board, self.setup.matchup);
-        let newest = board.top(seat, Zone::Climax).map_or(SideSet::EMPTY, SideSet::from);
+        let newest = SideSet::from(board.climax(seat));
         (board.side(seat, Zone::Stage) - matchup.characters[seat])
             | (board.side(seat, Zone::Climax) - (newest & matchup.climaxes[seat]))
             | board.covered[seat]

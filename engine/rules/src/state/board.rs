@@ -119,6 +119,17 @@ impl Board {
         self.pile(seat, zone).last().copied()
     }
 
+    /// The newest card of the climax area, or [`Card::NONE`]. Its pile's cache line is seldom needed for that.
+    #[inline(always)]
+    pub fn climax(&self, seat: Seat) -> Card {
+        match self.count(seat, Zone::Climax) {
+            count @ ..2 => {
+                Card::at(seat, self.side(seat, Zone::Climax).0.trailing_zeros() as u8).only_if(count == 1)
+            }
+            count => self.padded(seat, Zone::Climax).at(count - 1),
+        }
+    }
+
     /// Both seats' cards in the zone.
     #[inline(always)]
     pub fn all_in(&self, zone: Zone) -> CardSet {

@@ -121,9 +121,22 @@ impl Game {
     /// The card's printed abilities, then its granted ones.
     #[inline(always)]
     pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
-        let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
         let may_have_more = self.derived.cast(Tier::Abilities).altered.has(card);
-        let granted = if may_have_more { &self.derived.gains[card.owner()].abilities[..] } else { &[] };
+        self.abilities_among(
+            setup,
+            card,
+            if may_have_more { &self.derived.gains[card.owner()].abilities } else { &[] },
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn abilities_among<'a>(
+        &self,
+        setup: Setup<'a>,
+        card: Card,
+        granted: &'a [Held],
+    ) -> impl Iterator<Item = Held> + use<'a> {
+        let printed = setup.matchup.abilities(card).iter().map(move |&ability| Held::printed(card, ability));
         printed.chain(granted.iter().copied().filter(move |held| held.card == card))
     }
 }

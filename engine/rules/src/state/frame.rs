@@ -1,10 +1,11 @@
 //! The ability that is resolving. Weiss Schwarz has no stack, so there is at most one.
 
 use super::decision::Choice;
+use super::effects::{Hold, Remembered};
 use super::hidden::Heirs;
 use crate::catalog::AbilityId;
 use crate::catalog::code::{Address, LOOP_DEPTH};
-use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat, SideSet};
 use crate::list::List;
 use crate::program::{Cards, VARIABLES};
 
@@ -98,6 +99,18 @@ impl Frame {
     pub fn bind(&mut self, index: u8, cards: CardSet) {
         self.set(index, Binding { cards, live: cards });
         self.short &= !(1 << index);
+    }
+
+    /// For a frame that has just started.
+    #[inline(always)]
+    pub fn recall(&mut self, index: u8, Remembered { card, hold, was_on_stage }: Remembered) {
+        let (binding, side, alone) =
+            (&mut self.variables[usize::from(index)], card.owner(), SideSet::from(card));
+        (binding.cards[side], binding.live[side]) =
+            (alone.only_if(hold != Hold::Absent), alone.only_if(hold == Hold::Live));
+        self.any_lost |= binding.cards[side] != binding.live[side];
+        self.watched[side] |= binding.live[side];
+        self.staged[side] |= alone.only_if(was_on_stage);
     }
 
     /// The ability is about to move the cards itself.

@@ -82,7 +82,7 @@ impl Game {
     pub const HOT_PARTS: [(usize, usize); 14] = [
         (0, offset_of!(Game, board) + Board::pile_offset(Zone::Markers as usize)),
         (offset_of!(Game, board) + Board::pile_offset(Zone::Clock as usize), 3 * size_of::<[Pile; 2]>()),
-        (offset_of!(Game, board) + Board::pile_offset(Zone::Climax as usize), 2 * size_of::<[Pile; 2]>()),
+        (offset_of!(Game, board) + Board::pile_offset(Zone::Resolution as usize), size_of::<[Pile; 2]>()),
         (
             offset_of!(Game, knowledge),
             offset_of!(Game, derived.deltas) - offset_of!(Game, knowledge) + Deltas::HOT_BYTES,

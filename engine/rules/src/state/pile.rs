@@ -27,6 +27,7 @@ impl Pile {
         self.0[height % 64] = card;
     }
 
+    /// The first eight places, as the bytes of a word.
     #[inline(always)]
     fn bottom(&self) -> u64 {
         u64::from_le_bytes(std::array::from_fn(|height| self.0[height].0))

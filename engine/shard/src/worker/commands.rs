@@ -5,7 +5,7 @@ use super::context::Context;
 use super::env::{Env, Staged};
 use super::saved::Saved;
 use super::share::Share;
-use super::stream::Scratch;
+use crate::camera::Scratch;
 use crate::record::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};

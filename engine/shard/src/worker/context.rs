@@ -1,8 +1,8 @@
 //! What one worker's envs of a pool share.
 
-use super::camera::Camera;
 use super::config::Config;
 use super::trap::Trap;
+use crate::camera::Camera;
 use crate::record::{Decks, Records, listed};
 use std::collections::BTreeMap;
 use std::sync::Arc;

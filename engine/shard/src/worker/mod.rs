@@ -1,6 +1,5 @@
 //! A worker's shard: its shares of every pool, and the loop that serves them.
 
-mod camera;
 mod commands;
 mod config;
 mod context;
@@ -10,11 +9,8 @@ mod rows;
 mod saved;
 mod share;
 mod spread;
-mod stream;
 mod tasks;
 mod trap;
-#[cfg(target_arch = "x86_64")]
-mod wide;
 
 pub use commands::Command;
 

@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
-use super::stream::{self, Scratch};
 use super::tasks::Crew;
+use crate::camera::{self, Scratch};
 use crate::prefetch::{claim, fetch, fetch_game};
 use crate::ring::{Bells, Legal, Ring, RowCell, Task};
 use rustix::thread::sched_getcpu;
@@ -52,7 +52,7 @@ impl Share {
         } else {
             self.work::<i16>(done, waiting);
         }
-        stream::flush();
+        camera::flush();
         self.report();
     }
 

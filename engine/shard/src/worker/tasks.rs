@@ -6,7 +6,7 @@ use super::env::{Env, Staged};
 use super::fork::Source;
 use super::rows::Deed;
 use super::saved::Saved;
-use super::stream::Scratch;
+use crate::camera::Scratch;
 use crate::record::Total;
 use crate::ring::{HAS_SEED, OUTBOX, Place, REDEAL, Ring, RowCell, Task, USE_STAGED, Verb};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,37 +1,37 @@
 //! Writing observations the fastest way that this processor has.
 
 #[cfg(target_arch = "x86_64")]
-use super::wide;
+mod avx512;
+mod stream;
+
+pub use stream::{Scratch, flush};
+
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::{Cell, Observation, Visibility};
 use weiss_rules::{Game, Setup};
 
-/// Turns it off, for tests that compare the two ways.
+/// Turns AVX-512 off, for tests that compare the two ways.
 const VARIABLE: &str = "WEISS_TEST_NARROW";
 
 #[derive(Clone, Copy)]
 pub struct Camera {
+    /// Whether it has found AVX-512.
     is_wide: bool,
 }
 
 impl Camera {
     pub fn detect() -> Camera {
         #[cfg(target_arch = "x86_64")]
-        let has_features = wide::is_supported();
+        let has_features = avx512::is_supported();
         #[cfg(not(target_arch = "x86_64"))]
         let has_features = false;
         Camera { is_wide: has_features && std::env::var_os(VARIABLE).is_none() }
     }
 
-    /// Whether it has found AVX-512.
-    pub fn is_wide(self) -> bool {
-        self.is_wide
-    }
-
     /// As [`Game::observe`].
-    #[inline]
+    #[inline(always)]
     pub fn observe<T: Cell>(
         self,
         game: &Game,
@@ -43,7 +43,9 @@ impl Camera {
         if self.is_wide {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` has found the features.
-            return unsafe { wide::observe(game, &setup, viewer, visibility, into) };
+            return unsafe {
+                avx512::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
+            };
         }
         game.observe(setup, viewer, visibility, into)
     }

@@ -3,7 +3,7 @@
 //! A large pool's rows would only push its games out of the caches, and each line would be read in before it was
 //! overwritten. So such a row is built in a scratch one, and then sent straight to memory.
 
-use super::camera::Camera;
+use super::Camera;
 use crate::ring::{RowCell, Shape};
 use weiss_rules::observation::{LENGTH, Observation};
 
@@ -46,7 +46,7 @@ impl Scratch {
             assert!(to.cast::<Scratch>().is_aligned());
             // SAFETY: both rows are aligned and have that many bytes. A wide camera has found AVX-512.
             unsafe {
-                if camera.is_wide() {
+                if camera.is_wide {
                     return send_lines(from.cast(), to.cast(), bytes);
                 }
                 (0..bytes / 16).for_each(|part| {

@@ -3,8 +3,10 @@
 
 use std::arch::x86_64::*;
 use std::mem::{offset_of, transmute};
+use weiss_rules::catalog::{Catalog, Matchup};
 use weiss_rules::ids::{Card, DECK_SIZE, Seat, SideSet};
 use weiss_rules::observation::*;
+use weiss_rules::settings::Settings;
 use weiss_rules::{Game, Setup};
 
 pub fn is_supported() -> bool {
@@ -18,32 +20,23 @@ pub fn is_supported() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
+/// The setup comes in parts, which stay in registers.
 #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
 pub fn observe<T: Cell>(
     game: &Game,
-    setup: &Setup,
+    catalog: &Catalog,
+    matchup: &Matchup,
+    settings: &Settings,
     viewer: Seat,
     visibility: Visibility,
     into: &mut Observation<T>,
 ) -> u32 {
-    let blank = _mm512_setzero_si512();
-    game.observe_with(
-        *setup,
-        viewer,
-        visibility,
-        into,
-        Wide { cards: blank, places: blank, depths: blank, len: 0 },
-    )
+    game.observe_with(Setup { catalog, matchup, settings }, viewer, visibility, into, Wide(()))
 }
 
-/// A byte an entry. One is made only in `observe`, so that it exists shows that the features are there.
+/// One is made only in `observe`, so that it exists shows that the features are there.
 #[derive(Clone, Copy)]
-struct Wide {
-    cards: __m512i,
-    places: __m512i,
-    depths: __m512i,
-    len: u32,
-}
+struct Wide(());
 
 /// A vector whose byte number `$index` is `$byte`.
 macro_rules! bytes {
@@ -148,6 +141,7 @@ impl Wide {
     /// The cells of those lanes may be written.
     #[inline(always)]
     unsafe fn store<T: Cell>(self, start: *mut T, words: __m512i, mask: u32) {
+        const { assert!(size_of::<T>() == 2 || size_of::<T>() == 4) };
         // SAFETY: the caller's promise. The features are there, and a cell is an `i16` or an `i32`.
         unsafe {
             if size_of::<T>() == 2 {
@@ -168,18 +162,6 @@ impl Wide {
         let (start, mask) = if high { (32, (1 << (DECK_SIZE - 32)) - 1) } else { (0, u32::MAX) };
         // SAFETY: the mask keeps to the array.
         unsafe { self.store(into.as_mut_ptr().wrapping_add(start), words, mask) }
-    }
-
-    /// Makes room for so many more entries of this place, and returns a mask of them.
-    #[inline(always)]
-    fn extend(&mut self, count: u32, place: i16) -> u64 {
-        // SAFETY: the features are there.
-        unsafe {
-            let room = _bzhi_u64(u64::MAX, count).wrapping_shl(self.len);
-            (self.places, self.len) =
-                (_mm512_mask_set1_epi8(self.places, room, place as i8), self.len + count);
-            room
-        }
     }
 }
 
@@ -281,17 +263,61 @@ impl Pen for Wide {
     }
 
     #[inline(always)]
-    fn look_up<T: Cell>(self, column: &Column, pile: &Pile, len: usize, into: &mut [T; DECK_SIZE]) {
-        let (cards, mask) = (self.load(pile), !u64::MAX.wrapping_shl(len as u32));
-        self.store_half(into, false, self.numbers(column, self.widen(cards, false), mask as u32));
-        if len > 32 {
-            self.store_half(into, true, self.numbers(column, self.widen(cards, true), (mask >> 32) as u32));
+    fn hand<T: Cell>(self, printed: &Columns, (pile, len): (&Pile, usize), into: &mut HandSection<T>) {
+        let (cards, held) = (self.load(pile), !u64::MAX.wrapping_shl(len as u32));
+        for (column, cells) in [
+            (&printed.ids, &mut into.card),
+            (&printed.levels, &mut into.level),
+            (&printed.costs, &mut into.cost),
+        ] {
+            self.store_half(cells, false, self.numbers(column, self.widen(cards, false), held as u32));
+            if len > 32 {
+                self.store_half(
+                    cells,
+                    true,
+                    self.numbers(column, self.widen(cards, true), (held >> 32) as u32),
+                );
+            }
         }
     }
 
     #[inline(always)]
-    fn add<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, card: Card, place: i16, depth: usize) {
-        let room = self.extend(1, place);
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister {
+        // SAFETY: the features are there.
+        let blank = unsafe { _mm512_setzero_si512() };
+        List { pen: self, ids, into, cards: blank, places: blank, depths: blank, len: 0 }
+    }
+}
+
+/// A byte an entry.
+struct List<'a, 'b, T> {
+    pen: Wide,
+    ids: &'a Column,
+    into: &'b mut SideSection<T>,
+    cards: __m512i,
+    places: __m512i,
+    depths: __m512i,
+    len: u32,
+}
+
+impl<T> List<'_, '_, T> {
+    /// Makes room for so many more entries of this place, and returns a mask of them.
+    #[inline(always)]
+    fn extend(&mut self, count: u32, place: i16) -> u64 {
+        // SAFETY: the features are there.
+        unsafe {
+            let room = _bzhi_u64(u64::MAX, count).wrapping_shl(self.len);
+            (self.places, self.len) =
+                (_mm512_mask_set1_epi8(self.places, room, place as i8), self.len + count);
+            room
+        }
+    }
+}
+
+impl<T: Cell> Lister for List<'_, '_, T> {
+    #[inline(always)]
+    fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
+        let room = self.extend(wanted.into(), place);
         // SAFETY: the features are there.
         unsafe {
             self.cards = _mm512_mask_set1_epi8(self.cards, room, card.index() as i8);
@@ -300,7 +326,7 @@ impl Pen for Wide {
     }
 
     #[inline(always)]
-    fn unordered<T: Cell>(&mut self, _: &Column, _: &mut SideSection<T>, cards: SideSet, place: i16) {
+    fn unordered(&mut self, cards: SideSet, place: i16) {
         let room = self.extend(cards.len() as u32, place);
         // SAFETY: the features are there.
         self.cards = unsafe {
@@ -309,37 +335,24 @@ impl Pen for Wide {
     }
 
     #[inline(always)]
-    fn whole<T: Cell>(
-        &mut self,
-        _: &Column,
-        _: &mut SideSection<T>,
-        (pile, len): (&Pile, usize),
-        place: i16,
-    ) {
+    fn whole(&mut self, (pile, len): (&Pile, usize), place: i16) {
         let room = self.extend(len as u32, place);
         // SAFETY: the features are there.
         unsafe {
             let heights = _mm512_sub_epi8(_mm512_set1_epi8(self.len as i8), DEPTHS);
-            self.cards = _mm512_mask_permutexvar_epi8(self.cards, room, heights, self.load(pile));
+            self.cards = _mm512_mask_permutexvar_epi8(self.cards, room, heights, self.pen.load(pile));
             self.depths = _mm512_mask_expand_epi8(self.depths, room, DEPTHS);
         }
     }
 
     #[inline(always)]
-    fn part<T: Cell>(
-        &mut self,
-        _: &Column,
-        _: &mut SideSection<T>,
-        (pile, len): (&Pile, usize),
-        cards: SideSet,
-        place: i16,
-    ) {
+    fn part(&mut self, (pile, len): (&Pile, usize), cards: SideSet, place: i16) {
         let room = self.extend(cards.len() as u32, place);
         // SAFETY: the features are there. Stale cards come after the pile's own, so none of them gets room.
         unsafe {
             let top_first = _mm512_permutexvar_epi8(
                 _mm512_sub_epi8(_mm512_set1_epi8(len as i8), DEPTHS),
-                self.load(pile),
+                self.pen.load(pile),
             );
             let chosen = _mm512_bitshuffle_epi64_mask(_mm512_set1_epi64(cards.0.cast_signed()), top_first);
             self.cards =
@@ -350,12 +363,16 @@ impl Pen for Wide {
     }
 
     #[inline(always)]
-    fn finish<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) {
+    fn finish(&mut self) {
         let listed = !u64::MAX.wrapping_shl(self.len);
         for (high, mask) in [(false, listed as u32), (true, (listed >> 32) as u32)] {
-            self.store_half(&mut into.cards, high, self.numbers(ids, self.widen(self.cards, high), mask));
-            self.store_half(&mut into.places, high, self.widen(self.places, high));
-            self.store_half(&mut into.depths, high, self.widen(self.depths, high));
+            self.pen.store_half(
+                &mut self.into.cards,
+                high,
+                self.pen.numbers(self.ids, self.pen.widen(self.cards, high), mask),
+            );
+            self.pen.store_half(&mut self.into.places, high, self.pen.widen(self.places, high));
+            self.pen.store_half(&mut self.into.depths, high, self.pen.widen(self.depths, high));
         }
     }
 }
