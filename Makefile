@@ -86,9 +86,10 @@ browser-test: build
 	$(BIN)/pytest -m slow tests/replays
 
 bench: build
-	$(PIP_INSTALL) weiss-sim
+	$(PIP_INSTALL) matplotlib weiss-sim
 	$(BIN)/python benchmarks/throughput.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/batch_sizes.py
 	$(BIN)/python benchmarks/forks.py
 
 wheel: build

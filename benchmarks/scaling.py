@@ -55,9 +55,9 @@ def in_process(library: Library, decks: Decks) -> float:
     return 1e9 / float(json.loads(reply)["nanoseconds"])
 
 
-def _train(address: str, decks: Decks, start: Barrier, rates: Any) -> None:
+def _train(address: str, envs: int, decks: Decks, start: Barrier, rates: Any) -> None:
     with wc.connect(address) as server:
-        measure = gauge(Ours(server, ENVS, decks), ENVS)
+        measure = gauge(Ours(server, envs, decks), envs)
         for _ in range(ROUNDS):
             start.wait(600)
             rates.put(measure())
@@ -69,11 +69,11 @@ def report(name: str, first: Gauge, second: Gauge) -> None:
     click.echo(f"{name}: {one:,.0f} against {other:,.0f} decisions a second, a ratio of {one / other:.2f}")
 
 
-def report_trainers(server: wc.Server, decks: Decks) -> None:
+def report_trainers(server: wc.Server, decks: Decks, envs: int) -> None:
     context = multiprocessing.get_context("spawn")
     start, rates, shares = context.Barrier(TRAINERS + 1), context.Queue(), []
     for _ in range(TRAINERS):
-        context.Process(target=_train, args=(server.address, decks, start, rates), daemon=True).start()
+        context.Process(target=_train, args=(server.address, envs, decks, start, rates), daemon=True).start()
 
     def together() -> float:
         start.wait(600)
@@ -81,7 +81,11 @@ def report_trainers(server: wc.Server, decks: Decks) -> None:
         shares.append(min(each) / max(each))
         return sum(each)
 
-    report(f"{TRAINERS} trainers, and one", together, gauge(Ours(server, ENVS, decks), ENVS))
+    report(
+        f"{TRAINERS} trainers of {envs:,} envs, and one of {ENVS:,}",
+        together,
+        gauge(Ours(server, ENVS, decks), ENVS),
+    )
     click.echo(f"  the slowest of them got {statistics.median(shares):.0%} of what the fastest did")
 
 
@@ -97,7 +101,8 @@ def main(data: Path) -> None:
             report("one worker, and its shard in process", through, lambda: in_process(library, decks))
             report("one env, and the peer's", gauge(Ours(server, 1, decks), 1), gauge(Peer(1, 1, decks), 1))
         with wc.launch(2, path) as server:
-            report_trainers(server, decks)
+            for envs in (ENVS, ENVS // TRAINERS):
+                report_trainers(server, decks, envs)
             report(
                 "65,536 envs, and 4,096", *(gauge(Ours(server, envs, decks), envs) for envs in (65_536, 4096))
             )

@@ -31,7 +31,7 @@ def _aligned(count: int) -> tuple[Array, int, int]:
 def room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) -> Room:
     buffer, offset, address = _aligned(math.prod(shape) * dtype.itemsize)
     if not writable:
-        buffer.setflags(False)
+        buffer.setflags(write=False)
     return np.ndarray(shape, dtype, buffer, offset), address
 
 
