@@ -87,6 +87,12 @@ impl<T: Copy, const N: usize> List<T, N> {
         item
     }
 
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.len = other.len;
+        self.copy_from_slice(other);
+    }
+
     pub fn clear(&mut self) {
         self.len = 0;
     }

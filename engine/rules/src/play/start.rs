@@ -7,6 +7,7 @@ use crate::program::{Phase, Zone};
 use crate::random;
 use crate::state::board::Destination;
 use crate::state::{Game, Step};
+use std::sync::LazyLock;
 
 const OPENING_HAND: usize = 5;
 
@@ -20,7 +21,8 @@ pub struct Start<'p> {
 impl Table<'_> {
     /// Replaces the game with a new one, and plays to its first decision.
     pub fn start(&mut self, start: Start) {
-        *self.game = Game::default();
+        static BLANK: LazyLock<Game> = LazyLock::new(Game::default);
+        self.game.copy_from(&BLANK);
         self.game.seed = start.seed;
         for seat in Seat::BOTH {
             self.game.knowledge[seat].listed = self.setup.matchup.cards & seat.cards();

@@ -6,7 +6,7 @@ use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
 use crate::program::Stat;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(16))]
+#[repr(C)]
 pub struct Delta {
     pub power: i32,
     /// The part of that from modifiers that end with this turn.
@@ -59,7 +59,7 @@ pub(crate) struct Deltas {
     /// A bit for each entry in use. The first always is: it stays blank, for all the other cards.
     taken: u128,
     entry_of: PerCard<u8>,
-    entries: [Delta; (1 + 2 * DECK_SIZE).next_power_of_two()],
+    entries: [Delta; 1 + 2 * DECK_SIZE],
 }
 
 impl Default for Deltas {
@@ -77,9 +77,16 @@ impl Deltas {
     /// How many of its first bytes most steps read.
     pub const HOT_BYTES: usize = std::mem::offset_of!(Deltas, entries) + 12 * size_of::<Delta>();
 
+    /// Entries that neither has in use are blank already.
+    pub fn copy_from(&mut self, other: &Deltas) {
+        let used = (u128::BITS - (self.taken | other.taken).leading_zeros()) as usize;
+        self.entries[..used].copy_from_slice(&other.entries[..used]);
+        (self.holders, self.taken, self.entry_of) = (other.holders, other.taken, other.entry_of);
+    }
+
     #[inline(always)]
     fn index(&self, card: Card) -> usize {
-        usize::from(self.entry_of[card]) % self.entries.len()
+        self.entry_of[card].into()
     }
 
     #[inline(always)]

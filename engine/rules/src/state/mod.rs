@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 mod check;
+mod copy;
 pub mod decision;
 pub(crate) mod deltas;
 pub(crate) mod derived;
