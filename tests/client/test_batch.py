@@ -6,6 +6,7 @@ import threading
 import numpy as np
 import pytest
 from client.batches import (
+    ENUMS,
     FIELDS,
     NUM_ACTIONS,
     OBS_LENGTH,
@@ -20,6 +21,8 @@ from client.batches import (
     position,
 )
 from table import PLAIN, side
+
+import weiss_client as wc
 
 ROW_FORMATS = {
     "masks": (np.bool_, (NUM_ACTIONS,)),
@@ -228,6 +231,47 @@ def test_saturation_is_counted(server, open_pool, library_with, obs_dtype, power
     assert cells(batch.obs, "own.stage_power").tolist() == [[power] * 3 + [0, 0]]
     (report,) = (report for report in server.status()["pools"] if report["id"] == pool._id)
     assert report["saturated"] == 3 * saturated
+
+
+@pytest.mark.parametrize("copy", [True, False])
+@pytest.mark.parametrize("obs_dtype", ["int16", "int32"])
+def test_a_pool_too_large_for_the_caches_has_a_small_ones_rows(open_pool, obs_dtype, copy):
+    large, small = (open_pool(envs, seed=3, obs_dtype=obs_dtype, copy=copy) for envs in (1200, 8))
+    assert np.array_equal(large.reset().obs[:8], small.reset().obs)
+    for _ in range(300):
+        many, few = large.step_with("random"), small.step_with("random")
+        assert np.array_equal(many.obs[:8], few.obs)
+
+
+@pytest.mark.parametrize(("in_hand", "on_stage"), [(6, 0), (9, 3), (10, 2), (30, 5)])
+def test_a_decision_can_have_many_legal_actions(open_pool, in_hand, on_stage):
+    """Up to 58 have a shorter way through the ring than more do."""
+    table = open_pool(1).card_table()
+    numbers = table["number"][table["kind"] == ENUMS["kind"].index("character")][:in_hand].tolist()
+    rules = wc.Rules(enforce_color_requirement=False, enforce_cost_requirement=False)
+    you = {"deck": numbers[:2], "hand": numbers, "level": [PLAIN] * 3, "stage": [PLAIN] * on_stage}
+    start, pool = position(you, {"deck": numbers}), open_pool(1, legal="both", rules=rules)
+    batch = pool.reset(positions=[start])
+    assert len(batch.legal_ids) == 1 + 5 * in_hand + 4 * on_stage
+    assert batch.legal_ids.tolist() == np.flatnonzero(batch.masks[0]).tolist()
+    last = int(batch.legal_ids[-1])
+    with pytest.raises(wc.IllegalAction):
+        pool.step([last + 1])
+    assert pool.step([last]).actions.tolist() == [last]
+    pool.reset(positions=[start])
+    assert pool.step_logits(np.arange(NUM_ACTIONS, dtype=float)[None], greedy=True).actions.tolist() == [last]
+
+
+@pytest.mark.parametrize(
+    ("printed", "bonus"), [(16383, 16383), (16384, 16383), (500, 16384), (20000, -16384)]
+)
+def test_great_powers_that_fit_are_exact(open_pool, library_with, printed, bonus):
+    cards = library_with(
+        power=printed, ability=[f"【CONT】 All of your other characters get {bonus:+} power."]
+    )
+    start = position(side(stage=["TST/S01-001"] * 2, hand=[PLAIN]), side())
+    batch = open_pool(1, cards=cards).reset(positions=[start])
+    assert cells(batch.obs, "own.stage_power").tolist() == [[printed + bonus] * 2 + [0] * 3]
 
 
 def test_threads_can_share_a_pool(open_pool):

@@ -28,8 +28,11 @@ def test_both_ways_give_the_same_rows(server, monkeypatch):
     pairs = list(itertools.product(DECKS, DECKS))
     monkeypatch.setenv("WEISS_TEST_NARROW", "1")
     with wc.launch(workers=1) as narrow:
-        for options in ({}, {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}):
-            pools = [host.pool(32, decks=pairs, seed=1, **options) for host in (server, narrow)]
-            assert not differences(*(pool.reset(positions=positions * 4 + [None] * 24) for pool in pools))
-            assert not differences(*(pool.rollout(400, "random") for pool in pools))
+        full = {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}
+        # The largest pool's rows go past the caches.
+        for envs, steps, options in ((32, 400, {}), (32, 400, full), (1200, 20, {})):
+            pools = [host.pool(envs, decks=pairs, seed=1, **options) for host in (server, narrow)]
+            starts = positions * 4 + [None] * (envs - 8)
+            assert not differences(*(pool.reset(positions=starts) for pool in pools))
+            assert not differences(*(pool.rollout(steps, "random") for pool in pools))
             pools[0].close()

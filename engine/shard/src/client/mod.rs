@@ -79,7 +79,7 @@ impl Client {
         Ok(Client {
             queues: Queues::new(Ring::open(&ring, shape)?, bells, workers),
             shape,
-            checks: Checks { refuse_illegal, sampler: Default::default() },
+            checks: Checks::new(refuse_illegal),
             pack_legal,
             job: Job::Nothing,
             envs: Vec::with_capacity(envs),

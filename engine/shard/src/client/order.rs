@@ -2,7 +2,7 @@
 
 use super::sample::Sampler;
 use crate::ring::{HAS_SEED, REDEAL, Ring, Task, USE_STAGED, Verb};
-use weiss_rules::action::{ACTION_COUNT, ActionId, is_among};
+use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL, is_among};
 use weiss_rules::bots::Policy;
 
 /// A seed, and whether there is one.
@@ -55,8 +55,15 @@ fn bit(is_set: bool, flag: u8) -> u8 {
 
 /// What turns the caller's actions and logits into tasks.
 pub struct Checks {
-    pub refuse_illegal: bool,
-    pub sampler: Sampler,
+    refuse_illegal: bool,
+    sampler: Sampler,
+    spare: Vec<ActionId>,
+}
+
+impl Checks {
+    pub fn new(refuse_illegal: bool) -> Checks {
+        Checks { refuse_illegal, sampler: Sampler::default(), spare: Vec::with_capacity(MAX_LEGAL) }
+    }
 }
 
 /// Quick, and right whenever it says yes.
@@ -104,18 +111,24 @@ impl Order<'_> {
             Order::Step(actions) | Order::Send(actions) => {
                 let action = actions[row];
                 if checks.refuse_illegal && !looks_legal(ring, env, action) {
-                    check_legal(ring.actions(env), env, action)?;
+                    check_legal(ring.actions(env, &mut checks.spare), env, action)?;
                 }
                 return make(Verb::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
             }
             Order::Receive(_) | Order::Settle => unreachable!("these post nothing"),
             _ if ring.legal(env).count == 0 => return make(Verb::Step, -1, 0, 0),
-            Order::Logits32 { logits, greedy } => {
-                checks.sampler.sample(&logits[logits_of], ring.actions(env), ring.legal(env).draw, greedy)
-            }
-            Order::Logits64 { logits, greedy } => {
-                checks.sampler.sample(&logits[logits_of], ring.actions(env), ring.legal(env).draw, greedy)
-            }
+            Order::Logits32 { logits, greedy } => checks.sampler.sample(
+                &logits[logits_of],
+                ring.actions(env, &mut checks.spare),
+                ring.legal(env).draw,
+                greedy,
+            ),
+            Order::Logits64 { logits, greedy } => checks.sampler.sample(
+                &logits[logits_of],
+                ring.actions(env, &mut checks.spare),
+                ring.legal(env).draw,
+                greedy,
+            ),
         };
         let (action, logp) =
             sampled.map_err(|reason| Refusal::Usage(format!("in row {row} (env {}), {reason}", task.env)))?;

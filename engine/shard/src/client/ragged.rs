@@ -57,7 +57,7 @@ impl Ragged {
                     self.legal_ids.extend_from_slice(&legal.ids);
                     self.legal_ids.truncate(start + count);
                 } else {
-                    self.legal_ids.extend_from_slice(ring.actions(env as usize));
+                    self.legal_ids.extend(ring.many_ids(env as usize));
                 }
                 self.legal_offsets.push(self.legal_ids.len() as u32);
             }

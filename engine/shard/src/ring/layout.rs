@@ -145,8 +145,8 @@ pub struct Legal {
 
 const _: () = assert!(size_of::<Legal>() == 2 * LINE);
 
-/// All of an env's legal ids, if they are more than [`FIRST_IDS`].
-pub type ManyIds = [ActionId; MAX_LEGAL];
+/// A bit for each of an env's legal ids, if they are more than [`FIRST_IDS`].
+pub type ManyIds = [u8; ACTION_COUNT.div_ceil(8)];
 
 // SAFETY: these are `repr(C)` and hold only integers, some of them atomic.
 unsafe impl Plain for Header {}

@@ -14,7 +14,7 @@ pub use segment::{Plain, Segment};
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
-use weiss_rules::action::{ActionId, MAX_LEGAL};
+use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 
 pub struct Ring {
     pub memory: Segment,
@@ -46,14 +46,29 @@ impl Ring {
         self.memory.get(self.layout.legal(env))
     }
 
-    /// The legal ids of the env's latest decision.
+    /// The legal ids of the env's latest decision. `spare` holds them if they are many.
     #[inline]
-    pub fn actions(&self, env: usize) -> &[ActionId] {
-        let (legal, count) = (self.legal(env), usize::from(self.legal(env).count));
-        legal
-            .ids
-            .get(..count)
-            .unwrap_or_else(|| self.memory.slice(self.layout.many_ids(env), count.min(MAX_LEGAL)))
+    pub fn actions<'a>(&'a self, env: usize, spare: &'a mut Vec<ActionId>) -> &'a [ActionId] {
+        let legal = self.legal(env);
+        legal.ids.get(..legal.count.into()).unwrap_or_else(|| {
+            spare.clear();
+            spare.extend(self.many_ids(env));
+            spare
+        })
+    }
+
+    /// For a decision with more than [`FIRST_IDS`].
+    pub fn many_ids(&self, env: usize) -> impl Iterator<Item = ActionId> {
+        let bits: ManyIds = self.memory.read(self.layout.many_ids(env));
+        let is_set = move |&id: &ActionId| bits[usize::from(id / 8)] >> (id % 8) & 1 != 0;
+        (0..ACTION_COUNT as ActionId).filter(is_set).take(MAX_LEGAL)
+    }
+
+    #[cold]
+    pub fn set_many_ids(&mut self, env: usize, ids: &[ActionId]) {
+        let bits: &mut ManyIds = self.memory.get_mut(self.layout.many_ids(env));
+        bits.fill(0);
+        ids.iter().for_each(|&id| bits[usize::from(id / 8)] |= 1 << (id % 8));
     }
 }
 

@@ -126,7 +126,7 @@ impl Crew<'_> {
             (game.policy_draw(env.progress.policy_seed), 1, ending, actions.len() as u16);
         legal.ids = *game.padded_legal_actions();
         if actions.len() > FIRST_IDS {
-            ring.memory.slice_mut(ring.layout.many_ids(env.id), actions.len()).copy_from_slice(actions);
+            ring.set_many_ids(env.id, actions);
         }
     }
 }
