@@ -1,4 +1,4 @@
-"""Observations are the same with and without AVX-512."""
+"""Observations are the same whichever vector instructions write them."""
 
 import itertools
 from pathlib import Path
@@ -9,10 +9,15 @@ from client.batches import DECKS, differences
 import weiss_client as wc
 
 
-@pytest.mark.skipif(
-    "avx512_vbmi2" not in Path("/proc/cpuinfo").read_text(), reason="this processor has one way"
-)
-def test_both_ways_give_the_same_rows(server, monkeypatch):
+@pytest.mark.parametrize(("vectors", "flag"), [("avx2", "avx2"), ("avx512", "avx512_vbmi2")])
+def test_vectors_give_the_rows_that_plain_code_does(monkeypatch, vectors, flag):
+    if flag not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"this processor lacks {flag}")
+
+    def launch(limit):
+        monkeypatch.setenv("WEISS_TEST_VECTORS", limit)
+        return wc.launch(workers=1)
+
     cards = [f"WSV/B01-{number:03}" for number in range(1, 51)]
     down = [{"card": card, "face_down": True} for card in cards[:4]]
     hiding = {
@@ -24,15 +29,15 @@ def test_both_ways_give_the_same_rows(server, monkeypatch):
     positions = [
         {"players": [hiding, hiding]},
         {"players": [{"deck": cards[:2], "hand": cards[2:]}, {"waiting_room": cards}]},
+        {"players": [{"deck": cards[:1], "stock": cards[1:]}, {"deck": cards[:9], "memory": cards[9:]}]},
+        {"players": [{"hand": cards[1:], "deck": cards[:1]}, {"deck": cards[:20], "clock": cards[20:]}]},
     ]
     pairs = list(itertools.product(DECKS, DECKS))
-    monkeypatch.setenv("WEISS_TEST_NARROW", "1")
-    with wc.launch(workers=1) as narrow:
+    with launch(vectors) as wide, launch("none") as narrow:
         full = {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}
-        # The largest pool's rows go past the caches.
+        # With AVX-512, the largest pool's rows go past the caches.
         for envs, steps, options in ((32, 400, {}), (32, 400, full), (1200, 20, {})):
-            pools = [host.pool(envs, decks=pairs, seed=1, **options) for host in (server, narrow)]
-            starts = positions * 4 + [None] * (envs - 8)
+            pools = [host.pool(envs, decks=pairs, seed=1, **options) for host in (wide, narrow)]
+            starts = positions * 4 + [None] * (envs - 16)
             assert not differences(*(pool.reset(positions=starts) for pool in pools))
             assert not differences(*(pool.rollout(steps, "random") for pool in pools))
-            pools[0].close()

@@ -50,7 +50,10 @@ pub const FLAGS_PER_CELL: u32 = 15;
 
 /// Every method but `clear` writes over blank cells.
 pub trait Pen: Copy {
-    fn clear<T: Cell>(self, into: &mut Observation<T>);
+    #[inline(always)]
+    fn clear<T: Cell>(self, into: &mut Observation<T>) {
+        into.clear();
+    }
 
     /// Each slot's card, state, power, soul, level, flags and origin. Returns whether the powers were all modest,
     /// and so came out right.

@@ -8,11 +8,6 @@ pub struct Portable;
 
 impl Pen for Portable {
     #[inline(always)]
-    fn clear<T: Cell>(self, into: &mut Observation<T>) {
-        into.clear();
-    }
-
-    #[inline(always)]
     fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool {
         let mut largest = 0;
         for (slot, &card) in stage.cards.iter().enumerate() {

@@ -1,33 +1,66 @@
 //! Writing observations the fastest way that this processor has.
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod stream;
 
 pub use stream::{Scratch, flush};
 
+use strum::{EnumString, VariantArray};
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::{Cell, Observation, Visibility};
 use weiss_rules::{Game, Setup};
 
-/// Turns AVX-512 off, for tests that compare the two ways.
-const VARIABLE: &str = "WEISS_TEST_NARROW";
+/// Names the widest [`Vectors`] that may be used, for tests that compare them.
+const VARIABLE: &str = "WEISS_TEST_VECTORS";
+
+/// From the narrowest up.
+#[derive(Clone, Copy, PartialEq, PartialOrd, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum Vectors {
+    None,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Vectors {
+    fn are_supported(self) -> bool {
+        match self {
+            Vectors::None => true,
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2 => avx2::is_supported(),
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx512 => avx512::is_supported(),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Camera {
-    /// Whether it has found AVX-512.
-    is_wide: bool,
+    /// The processor has these.
+    vectors: Vectors,
 }
 
 impl Camera {
-    pub fn detect() -> Camera {
+    pub fn detect() -> Result<Camera, String> {
+        let limit = std::env::var(VARIABLE).ok().map(|name| name.parse::<Vectors>()).transpose();
+        let limit = limit.map_err(|_| format!("{VARIABLE} must be none, or on x86-64 avx2 or avx512"))?;
+        let usable =
+            |vectors: &Vectors| vectors.are_supported() && limit.is_none_or(|limit| *vectors <= limit);
+        Ok(Camera { vectors: Vectors::VARIANTS.iter().copied().rfind(usable).unwrap_or(Vectors::None) })
+    }
+
+    fn has_avx512(self) -> bool {
         #[cfg(target_arch = "x86_64")]
-        let has_features = avx512::is_supported();
+        return self.vectors == Vectors::Avx512;
         #[cfg(not(target_arch = "x86_64"))]
-        let has_features = false;
-        Camera { is_wide: has_features && std::env::var_os(VARIABLE).is_none() }
+        false
     }
 
     /// As [`Game::observe`].
@@ -40,14 +73,19 @@ impl Camera {
         visibility: Visibility,
         into: &mut Observation<T>,
     ) -> u32 {
-        if self.is_wide {
+        match self.vectors {
+            Vectors::None => game.observe(setup, viewer, visibility, into),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` has found the features.
-            return unsafe {
+            Vectors::Avx2 => unsafe {
+                avx2::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
+            },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Vectors::Avx512 => unsafe {
                 avx512::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
-            };
+            },
         }
-        game.observe(setup, viewer, visibility, into)
     }
 
     /// As [`Policy::choose_by`].

@@ -1,7 +1,8 @@
 //! Writing rows past the caches.
 //!
 //! A large pool's rows would only push its games out of the caches, and each line would be read in before it was
-//! overwritten. So such a row is built in a scratch one, and then sent straight to memory.
+//! overwritten. So such a row is built in a scratch one, and then sent straight to memory. That gains on
+//! Zen 5 and loses 5% on Skylake, so it is kept to the processors that have the newer AVX-512.
 
 use super::Camera;
 use crate::ring::{RowCell, Shape};
@@ -16,9 +17,9 @@ pub struct Scratch([i32; LENGTH]);
 
 impl Scratch {
     /// If the pool's rows are to go through one.
-    pub fn for_pool(shape: &Shape) -> Option<Box<Scratch>> {
+    pub fn for_pool(shape: &Shape, camera: Camera) -> Option<Box<Scratch>> {
         let bytes = shape.envs_of(0).len() * shape.flight_slot() * shape.observation_bytes();
-        (cfg!(target_arch = "x86_64") && bytes > CACHED_BYTES).then(|| Box::new(Scratch([0; LENGTH])))
+        (camera.has_avx512() && bytes > CACHED_BYTES).then(|| Box::new(Scratch([0; LENGTH])))
     }
 
     #[inline]
@@ -30,7 +31,7 @@ impl Scratch {
 
     /// Nothing may read `to`, which starts on a cache line, until [`flush`].
     #[inline]
-    pub fn send<T: RowCell>(&mut self, to: &mut Observation<T>, camera: Camera) {
+    pub fn send<T: RowCell>(&mut self, to: &mut Observation<T>) {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::x86_64::*;
@@ -42,23 +43,13 @@ impl Scratch {
                     .for_each(|line| unsafe { _mm512_stream_si512(to.add(line), *from.add(line)) });
             }
 
-            let (from, to, bytes) = (self.0.as_ptr(), std::ptr::from_mut(to), size_of::<Observation<T>>());
+            let to = std::ptr::from_mut(to);
             assert!(to.cast::<Scratch>().is_aligned());
-            // SAFETY: both rows are aligned and have that many bytes. A wide camera has found AVX-512.
-            unsafe {
-                if camera.is_wide {
-                    return send_lines(from.cast(), to.cast(), bytes);
-                }
-                (0..bytes / 16).for_each(|part| {
-                    _mm_stream_si128(to.cast::<__m128i>().add(part), *from.cast::<__m128i>().add(part))
-                });
-            }
+            // SAFETY: both rows are aligned and have that many bytes. A scratch is made only where there is AVX-512.
+            unsafe { send_lines(self.0.as_ptr().cast(), to.cast(), size_of::<Observation<T>>()) }
         }
         #[cfg(not(target_arch = "x86_64"))]
-        {
-            _ = camera;
-            to.clone_from(self.row());
-        }
+        to.clone_from(self.row());
     }
 }
 

@@ -112,13 +112,13 @@ impl Share {
             envs.push(Env::open(id, &mut context, decks)?);
         }
         let mut share = Share {
+            scratch: Scratch::for_pool(&shape, context.camera),
             context,
             ring,
             lane,
             workers,
             envs,
             faults: Vec::new(),
-            scratch: Scratch::for_pool(&shape),
             posted: 0,
         };
         // One that fails was refused, or is about to be, so no task uses it.

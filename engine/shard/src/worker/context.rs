@@ -27,7 +27,7 @@ impl Context {
             catalog,
             records,
             trap: Trap::from_environment()?,
-            camera: Camera::detect(),
+            camera: Camera::detect()?,
             matchups: BTreeMap::new(),
             crowded: 0,
         })

@@ -65,7 +65,7 @@ impl Crew<'_> {
         let saturated =
             context.camera.observe(game, env.setup(context), viewer, context.config.visibility, target);
         if let Some(scratch) = &mut self.scratch {
-            scratch.send(row.obs, context.camera);
+            scratch.send(row.obs);
         }
         if saturated > 0 {
             context.records.journal().count(Total::Saturated, saturated);
