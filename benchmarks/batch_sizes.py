@@ -58,7 +58,7 @@ def draw(lines: list[tuple[Contender, ...]], path: Path) -> None:
     axes.set_xticks([], minor=True)
     axes.yaxis.set_major_formatter(EngFormatter())
     axes.grid(alpha=0.3)
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=len(lines), frameon=False, fontsize="small")
     figure.savefig(path, dpi=110)
 
 
