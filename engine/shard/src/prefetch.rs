@@ -42,14 +42,27 @@ pub fn claim<T>(start: *const u8) {
     each_line!("prefetchw", start, 0, size_of::<T>());
 }
 
-/// The parts of a game that most steps read.
-#[inline(always)]
-pub fn fetch_game(game: &Game) {
-    macro_rules! parts {
-        ($($index:literal)*) => {
-            const _: () = assert!([$($index),*].len() == Game::HOT_PARTS.len());
-            $(each_line!("prefetcht0", game, Game::HOT_PARTS[$index].0, Game::HOT_PARTS[$index].1);)*
-        };
+/// The parts of a game that most steps read, in two halves with other work between them. A processor drops the
+/// prefetches that it has no room for, and all at once cost a large pool a quarter of its speed on Zen 5.
+#[derive(Clone, Copy)]
+pub struct Upcoming(*const Game);
+
+macro_rules! claim_parts {
+    ($game:expr, $($index:literal)*) => {
+        $(each_line!("prefetchw", $game, Game::HOT_PARTS[$index].0, Game::HOT_PARTS[$index].1);)*
+    };
+}
+
+impl Upcoming {
+    #[inline(always)]
+    pub fn begin(game: &Game) -> Upcoming {
+        claim_parts!(game, 0 1);
+        Upcoming(game)
     }
-    parts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13);
+
+    #[inline(always)]
+    pub fn finish(self) {
+        const _: () = assert!(Game::HOT_PARTS.len() == 14);
+        claim_parts!(self.0, 2 3 4 5 6 7 8 9 10 11 12 13);
+    }
 }

@@ -5,7 +5,7 @@ use super::env::Env;
 use super::saved::Saved;
 use super::tasks::Crew;
 use crate::camera::{self, Scratch};
-use crate::prefetch::{claim, fetch, fetch_game};
+use crate::prefetch::{Upcoming, claim, fetch};
 use crate::ring::{Bells, Legal, Ring, RowCell, Task};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
@@ -58,13 +58,13 @@ impl Share {
 
     fn work<T: RowCell>(&mut self, done: u32, waiting: u32) {
         let first = self.ring.layout.shape.envs_of(self.lane).start;
-        let mut next = self.task(done);
-        for number in (1..waiting.min(TURN) + 1).map(|count| done.wrapping_add(count)) {
-            let task = std::mem::replace(&mut next, self.task(number));
-            fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(8))));
-            self.fetch_ahead(first, next);
+        for number in (0..waiting.min(TURN)).map(|count| done.wrapping_add(count)) {
+            fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(12))));
+            let (task, upcoming) =
+                (self.task(number), self.fetch_ahead(first, self.task(number.wrapping_add(2))));
             let Share { context, ring, envs, faults, scratch, .. } = self;
-            Crew { context, ring, faults, scratch: scratch.as_deref_mut() }.perform::<T>(envs, first, task);
+            Crew { context, ring, faults, scratch: scratch.as_deref_mut(), upcoming }
+                .perform::<T>(envs, first, task);
         }
     }
 
@@ -73,21 +73,19 @@ impl Share {
         self.ring.memory.read(self.ring.layout.task(self.lane, number))
     }
 
-    /// Has the cache fetch what a task needs while the one before it is done. Past the queue's end lie old tasks,
+    /// Has the cache fetch what a task needs while those before it are done. Past the queue's end lie old tasks,
     /// which do no harm.
     #[inline(always)]
-    fn fetch_ahead(&self, first: usize, task: Task) {
+    fn fetch_ahead(&self, first: usize, task: Task) -> Option<Upcoming> {
         let (ring, records) = (&self.ring, &self.context.records);
-        let Some(env) = self.envs.get((task.env as usize).wrapping_sub(first)) else {
-            return;
-        };
+        let env = self.envs.get((task.env as usize).wrapping_sub(first))?;
         // The head of the env after it, since which line of the record is wanted depends on that.
-        fetch::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(env).wrapping_add(1).cast());
-        fetch_game(&env.game);
+        claim::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(env).wrapping_add(1).cast());
         let record = records.of(task.env as usize);
-        fetch::<u8>(records.memory.address(record.offset));
-        fetch::<u8>(records.memory.address(record.end(env.progress.extent)));
+        claim::<u8>(records.memory.address(record.offset));
+        claim::<u8>(records.memory.address(record.end(env.progress.extent)));
         claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
+        Some(Upcoming::begin(&env.game))
     }
 
     /// Tells the client how far the queue has got.

@@ -7,6 +7,7 @@ use super::fork::Source;
 use super::rows::Deed;
 use super::saved::Saved;
 use crate::camera::Scratch;
+use crate::prefetch::Upcoming;
 use crate::record::Total;
 use crate::ring::{HAS_SEED, OUTBOX, Place, REDEAL, Ring, RowCell, Task, USE_STAGED, Verb};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,6 +20,8 @@ pub struct Crew<'a> {
     pub ring: &'a mut Ring,
     pub faults: &'a mut Vec<Saved>,
     pub scratch: Option<&'a mut Scratch>,
+    /// The game of a later task.
+    pub upcoming: Option<Upcoming>,
 }
 
 impl Crew<'_> {
@@ -56,6 +59,9 @@ impl Crew<'_> {
             }
             Verb::Export => return self.export(env, task),
         };
+        if let Some(upcoming) = self.upcoming {
+            upcoming.finish();
+        }
         if let Some(deed) = deed {
             self.write_row::<T>(&mut envs[index], place, deed);
         }
