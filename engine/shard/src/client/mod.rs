@@ -21,6 +21,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use strum::VariantArray;
 
+/// How many rows ahead cache lines are asked for.
+const LOOKAHEAD: usize = 12;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attachment {
@@ -224,6 +227,9 @@ impl Client {
         let is_sent = matches!(order, Order::Send(_));
         let slot = if is_sent { self.shape.flight_slot() } else { slot } as u8;
         for (row, &env) in self.envs.iter().enumerate() {
+            if let Some(&later) = self.envs.get(row + LOOKAHEAD) {
+                order.fetch_ahead(row + LOOKAHEAD, &self.queues.ring, later as usize);
+            }
             let place = Task { env, row: if is_sent { env } else { row as u32 }, slot, ..Task::default() };
             let task = order.task(place, row, &self.queues.ring, &mut self.checks)?;
             match order {

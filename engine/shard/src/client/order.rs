@@ -1,7 +1,8 @@
 //! What a trainer can ask of its envs, and the task that each row of that makes.
 
 use super::sample::Sampler;
-use crate::ring::{HAS_SEED, REDEAL, Ring, Task, USE_STAGED, Verb};
+use crate::prefetch::fetch;
+use crate::ring::{FIRST_IDS, HAS_SEED, REDEAL, Ring, Task, USE_STAGED, Verb};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL, is_among};
 use weiss_rules::bots::Policy;
 
@@ -83,7 +84,28 @@ fn check_legal(legal: &[ActionId], env: usize, action: i64) -> Result<(), Refusa
     )))
 }
 
+/// Some of a row's legal logits, which lie in a few runs.
+#[inline(always)]
+fn fetch_logits<T>(logits: &[T], row: usize, ring: &Ring, env: usize) {
+    let legal = ring.legal(env);
+    let last = usize::from(legal.count).clamp(1, FIRST_IDS) - 1;
+    for third in 0..=3 {
+        let action = usize::from(legal.ids[last * third / 3]);
+        fetch::<u8>(logits.as_ptr().wrapping_add(row * ACTION_COUNT + action).cast());
+    }
+}
+
 impl Order<'_> {
+    /// Has the cache fetch what [`Self::task`] is to read for a later row.
+    #[inline(always)]
+    pub fn fetch_ahead(self, row: usize, ring: &Ring, env: usize) {
+        match self {
+            Order::Logits32 { logits, .. } => fetch_logits(logits, row, ring, env),
+            Order::Logits64 { logits, .. } => fetch_logits(logits, row, ring, env),
+            _ => {}
+        }
+    }
+
     /// Whether it replaces the games, whatever they were doing.
     pub fn starts_afresh(self) -> bool {
         matches!(self, Order::Reset { .. } | Order::Restore | Order::Fork { .. })

@@ -1,13 +1,11 @@
 //! The parts of a batch whose size depends on the games.
 
+use super::LOOKAHEAD;
 use crate::prefetch::fetch;
 use crate::ring::{ENDED, FIRST_IDS, Legal, RECORDED, Ring, Shape};
 use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
 use weiss_rules::episode::Episode;
-
-/// How many rows ahead the workers' cache lines are asked for.
-const LOOKAHEAD: usize = 12;
 
 /// A game that ended and was sampled for a replay.
 #[derive(Serialize)]

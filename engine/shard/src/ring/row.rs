@@ -37,6 +37,13 @@ impl Ring {
         (slot < self.layout.shape.slots()) & (row < self.layout.shape.num_envs as usize)
     }
 
+    /// For a prefetch, so the place need not be valid.
+    #[inline(always)]
+    pub fn mask_address(&self, Place { slot, row }: Place) -> Option<*const u8> {
+        let is_there = self.layout.shape.masks && slot < self.layout.shape.slots();
+        is_there.then(|| self.memory.address(self.layout.column(slot, Column::Masks) + row * ACTION_COUNT))
+    }
+
     /// It checks the bounds once for all the columns.
     #[inline(always)]
     pub fn row<T: RowCell>(&mut self, place: Place) -> Row<'_, T> {

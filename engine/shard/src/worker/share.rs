@@ -10,6 +10,7 @@ use crate::ring::{Bells, Legal, Ring, RowCell, Task};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
+use weiss_rules::action::ACTION_COUNT;
 
 /// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
 const TURN: u32 = 64;
@@ -85,6 +86,9 @@ impl Share {
         claim::<u8>(records.memory.address(record.offset));
         claim::<u8>(records.memory.address(record.end(env.progress.extent)));
         claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
+        if let Some(mask) = ring.mask_address(task.place()) {
+            claim::<[u8; ACTION_COUNT]>(mask);
+        }
         Some(Upcoming::begin(&env.game))
     }
 
