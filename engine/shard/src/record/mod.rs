@@ -176,14 +176,16 @@ impl Record {
     }
 
     /// The parts that hold an episode of this extent, without the env's own progress and decks.
-    fn episode_parts(self, extent: Extent) -> [Range<usize>; 2] {
+    fn episode_parts(self, memory: &Segment, extent: Extent) -> [Range<usize>; 3] {
         let gap = self.gap(extent).unwrap_or(size_of::<Head>()..self.bytes);
-        [offset_of!(Head, origin)..gap.start, gap.end..self.bytes]
+        let is_deal = self.head(memory).origin.turn == 0;
+        let end = if is_deal { offset_of!(Head, origin.places) } else { size_of::<Head>() };
+        [offset_of!(Head, origin)..end, size_of::<Head>()..gap.start, gap.end..self.bytes]
     }
 
     /// Copies the episode to another record of the segment.
     pub fn copy_episode(self, memory: &mut Segment, extent: Extent, to: Record) {
-        for part in self.episode_parts(extent) {
+        for part in self.episode_parts(memory, extent) {
             memory.copy(self.offset + part.start, to.offset + part.start, part.len());
         }
     }
@@ -191,7 +193,7 @@ impl Record {
     /// Copies the episode and the progress to a record of another segment.
     pub fn publish(self, memory: &Segment, progress: Progress, target: &mut Segment, to: Record) {
         to.head_mut(target).progress = progress;
-        for part in self.episode_parts(progress.extent) {
+        for part in self.episode_parts(memory, progress.extent) {
             let bytes = memory.slice::<u8>(self.offset + part.start, part.len());
             target.slice_mut(to.offset + part.start, part.len()).copy_from_slice(bytes);
         }
