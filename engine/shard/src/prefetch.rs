@@ -26,7 +26,7 @@ macro_rules! each_line {
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! each_line {
     ($instruction:literal, $start:expr, $offset:expr, $bytes:expr) => {
-        _ = $start
+        _ = ($start, $offset, $bytes)
     };
 }
 
