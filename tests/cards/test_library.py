@@ -24,6 +24,13 @@ def test_a_version_1_file_still_loads():
     assert library.program(owl).abilities[0].keywords == ("encore",)
 
 
+def test_a_path_may_be_text_and_start_at_home(monkeypatch):
+    monkeypatch.setenv("HOME", str(SAMPLE.parent))
+    assert ids(Library.load(f"~/{SAMPLE.name}")) == {"TST/T01-001": 256, "TST/T01-002": 257}
+    with pytest.raises(UsageError, match="the library must be a path, not int"):
+        Library.load(3)
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from weiss_client.errors import DeckError, UsageError
-from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited
+from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited, user_path
 
 from .builtin import builtin_cards
 from .card import FIRST_IMPORTED_ID, LAST_ID, Card
@@ -42,8 +42,9 @@ class Library:
         return cls()
 
     @classmethod
-    def load(cls, path: Path) -> "Library":
-        return cls.from_bytes(read_limited(path, MAX_LIBRARY_BYTES), str(path))
+    def load(cls, path: str | Path) -> "Library":
+        file = user_path(path, "the library")
+        return cls.from_bytes(read_limited(file, MAX_LIBRARY_BYTES), str(file))
 
     @classmethod
     def from_bytes(cls, data: bytes, label: str = "the file") -> "Library":
