@@ -79,7 +79,8 @@ class Decks(Struct, forbid_unknown_fields=True):
 class Open(Message):
     options: PoolOptions
     decks: Decks
-    library: bytes | None
+    #: A library's file, the number of an open pool whose cards to share, or None for the daemon's own.
+    library: bytes | int | None
 
 
 class Opened(Struct):

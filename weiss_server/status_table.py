@@ -42,6 +42,11 @@ def status_table(report: dict[str, Any]) -> RenderableType:
             f"{report['memory_bytes'] / 2**20:,.0f} MB and {report['shared_bytes'] / 2**20:,.0f} MB shared\n"
             f"{report['steps_per_second']:,.0f} steps and {report['games_per_second']:,.0f} games a second, "
             f"{report['faults']:,} engine faults"
+            + (
+                f"\nNew pools are refused: {printable(report['cards_error'])}"
+                if report["cards_error"]
+                else ""
+            )
         ),
         _table(
             {"index": "worker", "pid": "pid", "state": "state", "restarts": "restarts", "envs": "envs"}

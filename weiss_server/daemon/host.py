@@ -22,6 +22,7 @@ from .activity import Activity
 from .faults import FaultReports
 from .pools import HostedPool
 from .segments import Segment
+from .served_library import ServedLibrary
 from .sessions import Session
 from .starts import Starts, unpack_openings, unpack_snapshot
 from .status import status
@@ -49,7 +50,7 @@ _CARD_COLUMNS = (
 
 class Host:
     def __init__(
-        self, config: Config, address: Address, access: Access, library: Library, bells: Segment
+        self, config: Config, address: Address, access: Access, library: ServedLibrary, bells: Segment
     ) -> None:
         self.config, self.address, self.access, self.library, self.bells = (
             config,
@@ -122,10 +123,11 @@ class Host:
             case protocol.Close(number):
                 await self._close(self._pool(session, number), "closed")
             case protocol.CardTable(number):
-                library = self.library if number is None else self._pool(session, number).library
+                library = await self._library_of(session, number)
                 columns = {name: [getattr(card, name) for card in library.cards] for name in _CARD_COLUMNS}
                 return columns | {"digest": library.digest}
             case protocol.Status():
+                await asyncio.to_thread(self.library.refresh)
                 return status(self)
             case protocol.Goodbye():
                 await self._end(session, "closed")
@@ -139,6 +141,11 @@ class Host:
         if pool is None or pool.client != session.number:
             raise UsageError(f"this client has no pool {number}")
         return pool
+
+    async def _library_of(self, session: Session, pool: int | None) -> Library:
+        if pool is None:
+            return await asyncio.to_thread(self.library.current)
+        return self._pool(session, pool).library
 
     def _check_limits(self, session: Session, envs: int) -> None:
         limits, in_use = self.config.limits, sum(pool.options.num_envs for pool in self.pools.values())
@@ -155,20 +162,23 @@ class Host:
                 f"num_envs is {envs:,}, {in_use:,} are in use, and limits.envs is {limits.envs:,}"
             )
 
-    def _prepare(self, request: protocol.Open) -> Starts:
-        library = self.library
-        if request.library is not None:
-            key = hashlib.sha256(request.library).digest()
-            library = self._libraries.get(key) or Library.from_bytes(
-                request.library, "the file given as `cards`"
-            )
-            self._libraries[key] = library
+    def _brought_library(self, file: bytes) -> Library:
+        key = hashlib.sha256(file).digest()
+        library = self._libraries.get(key) or Library.from_bytes(file, "the file given as `cards`")
+        self._libraries[key] = library
+        return library
+
+    def _prepare(self, request: protocol.Open, library: Library) -> Starts:
         if not (request.decks.pairs and all(request.decks.pairs)):
             raise UsageError("a pool needs a pair of decks")
         return Starts(library.blanking() if request.options.allow_unsupported else library, request.decks, [])
 
     async def _open(self, session: Session, request: protocol.Open) -> protocol.Opened:
-        starts = await asyncio.to_thread(self._prepare, request)
+        if isinstance(request.library, bytes):
+            library = await asyncio.to_thread(self._brought_library, request.library)
+        else:
+            library = await self._library_of(session, request.library)
+        starts = await asyncio.to_thread(self._prepare, request, library)
         envs = request.options.num_envs
         self._check_limits(session, envs)
         workers = sorted(self.workers, key=lambda worker: worker.envs)[: max(1, envs // MIN_ENVS_PER_WORKER)]

@@ -20,13 +20,13 @@ from weiss_client.address import Address
 from weiss_client.errors import UsageError
 from weiss_client.inputs import user_path
 
-from ..cards import Library
 from ..config import Config
 from .access import Access
 from .control import answer_requests
 from .host import Host
 from .metrics import serve_metrics
 from .segments import Segment, new_bells_name, sweep
+from .served_library import ServedLibrary
 from .sessions import remove_leases
 from .status import status
 from .workers import Worker
@@ -42,7 +42,7 @@ _LINGER_MS = 500
 def serve(config: Config, private: bool = False) -> None:
     """Runs until told to stop. A private daemon also stops with its input, and removes its directory."""
     address = Address(config.address)
-    library = Library.load(user_path(config.cards, "cards")) if config.cards else Library.builtin()
+    library = ServedLibrary(user_path(config.cards, "cards") if config.cards else None)
     access = Access(config.group)
     os.umask(0o077)
     if private:
@@ -145,7 +145,7 @@ async def _run(host: Host, private: bool) -> None:
             "serving at %s with %d workers and %d cards",
             address.directory,
             len(workers),
-            len(host.library.cards),
+            len(host.library.latest.cards),
         )
         async with asyncio.TaskGroup() as group:
             jobs = [
