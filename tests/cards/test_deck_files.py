@@ -93,6 +93,37 @@ def test_every_format_gives_the_same_deck(name):
         assert resolve_deck(LIBRARY, save(FORMATS[name]), saving) == AGGRO
 
 
+SIGNS = ["{count}× {number}", "{count}×{number}", "{number} ×{count}", "{number}×{count}"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp932"])
+@pytest.mark.parametrize("form", [*SIGNS, "{count} × {number} “Owl”"])
+def test_a_multiplication_sign_is_read_in_every_encoding(form, encoding):
+    assert resolve_deck(LIBRARY, listed(form, "\r\n").encode(encoding), "deck") == AGGRO
+
+
+@pytest.mark.parametrize("form", ["{count}　{number}", "{count}× {number} 表", "{number},{count},ソ"])
+def test_a_deck_from_japanese_windows(form):
+    assert resolve_deck(LIBRARY, f"デッキ\n{listed(form)}".encode("cp932"), "deck") == AGGRO
+
+
+@pytest.mark.parametrize(
+    ("line", "saved", "read"),
+    [("４ {}", "cp932", "cp1252"), ("4× {}", "cp1252", "cp932"), ("{}×4", "cp1252", "cp932")],
+)
+def test_a_count_in_the_wrong_code_page_is_not_taken_for_one_copy(line, saved, read):
+    """The other lines have 49 cards, so one copy would make a legal deck that nobody wrote."""
+    garbled = line.format(COPIES[0]).encode(saved).decode(read)
+    with pytest.raises(DeckError, match=r"line 1: the count is garbled.*save the file as UTF-8"):
+        resolve_deck(LIBRARY, "\n".join([garbled, *COPIES[1:]]).encode(), "deck")
+
+
+@pytest.mark.parametrize("data", [bytes(range(256)), b"4 WSV/B01-001 \x81 "])
+def test_a_file_that_is_not_text(data):
+    with pytest.raises(DeckError, match=r"not text in UTF-8.*save it as UTF-8"):
+        resolve_deck(LIBRARY, data, "deck")
+
+
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 REFUSED = {
     FORMATS["bare list"] + "\n4 Barn Owl": "line 51: found no card number in '4 Barn Owl'",

@@ -44,7 +44,7 @@ def test_paths_start_from_the_files_folder(file, monkeypatch):
     assert (config.address, config.cards) == (str(file.parent / "run"), "/home/someone/cards.lib")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_as_any_editor_saves_it(file, encoding, newline):
     file.write_text("# café\nworkers = 3\n[limits]\nenvs = 9\n", encoding, newline=newline)
@@ -70,7 +70,7 @@ def test_a_file_as_any_editor_saves_it(file, encoding, newline):
         (b'cards = "~no-such-user-of-weiss/x"', "cards.*unknown home"),
         (b"\nworkers: 2", "not valid TOML.*line 2"),
         (b"workers = 1\nworkers = 2\n", "not valid TOML.*line 2"),
-        (b"# caf\xe9", "not valid TOML"),
+        (b"# \x81 ", "not valid TOML"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * (2 << 20), "limit of 1 MB"),
     ],

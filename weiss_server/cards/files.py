@@ -1,6 +1,5 @@
 """Reading text as people save it, and keeping two writers apart."""
 
-import codecs
 import contextlib
 import fcntl
 import json
@@ -11,36 +10,32 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from weiss_client.inputs import printable
 
+#: Unicode, and what Western and Japanese Windows save. A short list has too few words to tell more apart.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp932"),
+)
 
-def decode(data: bytes, fallback: str | None = None) -> str:
+
+def decode(data: bytes) -> str:
     """The text, with line feeds for line ends and without the code fence that a copy from a chat brings.
 
-    It is UTF-8, UTF-16, UTF-32 or else in the encoding `fallback`. Raises `UnicodeDecodeError` without one.
+    Raises `UnicodeDecodeError` if it is in none of the encodings that are read.
     """
-    try:
-        text = _unicode(data)
-    except UnicodeDecodeError:
-        if fallback is None:
-            raise
-        text = data.decode(fallback, "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # chardet passes over cp932 in a file with little Japanese, such as a deck whose counts have a "×".
+    encoding = chardet.detect(
+        data, include_encodings=_ENCODINGS, no_match_encoding="cp932", max_bytes=len(data) + 1
+    )["encoding"]
+    if encoding is None:
+        raise UnicodeDecodeError("text", data, 0, len(data), "the file is binary")
+    text = data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if (fence := re.match(r"(\s*+)```\w*+", text)) and text.rstrip().endswith("\n```"):
         return fence[1] + text.rstrip()[fence.end() : -3]
     return text
-
-
-def _unicode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    # In UTF-16, one byte of each ASCII character is zero.
-    even, odd = data[:512:2].count(0), data[1:512:2].count(0)
-    if abs(even - odd) > min(len(data), 512) // 8 + 1:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le")
-    return data.decode("utf-8").lstrip("\ufeff")
 
 
 def parse_json(text: str) -> Any:

@@ -19,8 +19,10 @@ def read_deck_file(data: bytes, known: IsKnown) -> Listing:
         return Listing.refused(f"the file is over the limit of {MAX_DECK_BYTES >> 20} MB")
     if data.startswith(_NOT_TEXT):
         return Listing.refused("it is a workbook, document, picture or archive; save it as CSV or plain text")
-    # Card numbers are ASCII, so another code page can differ only in names and comments.
-    text = decode(data, fallback="cp1252").rstrip("\0\x1a")
+    try:
+        text = decode(data).rstrip("\0\x1a")
+    except UnicodeDecodeError:
+        return Listing.refused("it is not text in UTF-8, UTF-16, cp1252 or cp932; save it as UTF-8")
     if listing := cockatrice.read(text) or json_decks.read(text):
         return listing
 

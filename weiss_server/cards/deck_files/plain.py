@@ -17,6 +17,8 @@ _SEPARATORS = re.compile(r"""[\s,;:=|"'`“”‘’()\[\]]+|(?=#)""")
 _FILLERS = ("", "x", "X", "×", "*", "-", "•")
 _SHAPE = re.compile(r"(?=.*[A-Za-z])\w{1,12}/(?=.*[0-9])\w{1,12}(?:-\w{1,12}){1,3}\+{0,2}", re.ASCII)
 _FRACTION_OR_NEGATIVE = re.compile(r"-[0-9]+x?|-?[0-9]*\.[0-9]+x?")
+#: A count in one code page, read in the other: cp932's full-width digits, and cp1252's multiplication sign.
+_GARBLED_COUNT = re.compile(r"‚[O-X](?![a-z])|[0-9] ?ﾗ(?![ｦ-ﾟ])|(?<![ｦ-ﾟ])ﾗ ?[0-9]")
 _HEADING = re.compile(
     r"(?:[\W\d_]|levels?|lvl?|characters?|events?|climax(?:es)?|cxs?|cards?|total|sum|main|deck|list|"
     r"count|quantity|qty|copies|number|code|name|[lx])*+",
@@ -46,7 +48,11 @@ def read(lines: list[Line], known: IsKnown, position: Position | None = None) ->
     for line in lines:
         words = words_of(line.text)
         numbers = numbers_in(words, known) or _misspelt_number(words)
-        if not numbers:
+        if "/" in line.text and _GARBLED_COUNT.search(" ".join(words)):
+            listing.problems.append(
+                f"{line.place}the count is garbled in {_quoted(line)}; save the file as UTF-8"
+            )
+        elif not numbers:
             pass_over(line, listing, among_cards=bool(rows))
         elif numbers == words:
             rows += [_Row(line, number, {}) for number in numbers]
