@@ -10,7 +10,7 @@
 """
 
 from .batch import Batch
-from .errors import CapacityError, DeckError, IllegalAction, ServerLost, UsageError, WeissError
+from .errors import CapacityError, DeckError, IllegalAction, ReplaysLost, ServerLost, UsageError, WeissError
 from .matches import MatchResult, match
 from .options import Record, Reward, Rules
 from .pool import Pool
@@ -25,6 +25,7 @@ __all__ = [
     "MatchResult",
     "Pool",
     "Record",
+    "ReplaysLost",
     "Reward",
     "Rules",
     "Server",

@@ -3,10 +3,10 @@
 import numbers
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +26,8 @@ Source = Server | PathLike | None
 _PASS = SPEC["actions"].index({"family": "pass"})
 # Knuth's generator for MMIX, which visits every 64-bit seed before it repeats one.
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
+
+_Report = TypeVar("_Report")
 
 _turn = threading.Lock()
 #: By process, because a forked child cannot use its parent's, and by address or number of workers.
@@ -81,6 +83,20 @@ def check_render_mode(mode: str | None) -> str | None:
     return mode
 
 
+def masks_of(batch: Batch) -> Array:
+    """An adapter's pool always has them."""
+    assert batch.masks is not None
+    return batch.masks
+
+
+@dataclass(slots=True)
+class _Step:
+    actions: Array
+    batch: Batch | None = None
+    #: The envs that `restart` has begun to deal anew, and their observations, masks and seeds before that.
+    replaced: tuple[Array, Array, Array, Array] | None = None
+
+
 class Games:
     """A pool in which each episode's seed follows from that of its env's previous episode.
 
@@ -93,6 +109,9 @@ class Games:
         self.obs_dtype = np.dtype(options.get("obs_dtype", "int16"))
         self._seeds = self._counting_from(self.pool.seed)
         self._latest: Batch | None = None
+        #: The step, and the envs of the reset, that have begun and not ended.
+        self._unfinished: _Step | None = None
+        self._dealing: Array | None = None
 
     @classmethod
     def against_opponent(cls, num_envs: int, server: Source, options: Mapping[str, Any]) -> "Games":
@@ -116,29 +135,63 @@ class Games:
             given, is_given = arguments.seeds(seed, "seed", len(seeds)).T
             seeds = np.where(is_given, given, seeds)
         if where is None or where.all():
+            self._unfinished, self._dealing = None, np.ones(len(seeds), bool)
             self._latest = self._deal(np.arange(len(seeds)), seeds)
         else:
+            if self._interrupted_step() or (self._dealing is not None and (self._dealing & ~where).any()):
+                raise UsageError("an earlier call was interrupted: repeat it, or reset every env")
             # The caller owns the arrays that it has been given.
-            self._latest = replace(self.latest, obs=self.latest.obs.copy(), masks=self.masks.copy())
-            self.restart(where, seeds)
+            batch = replace(self.latest, obs=self.latest.obs.copy(), masks=self.masks.copy())
+            self._dealing = where.copy()
+            self.restart(batch, where, seeds)
+            self._latest = batch
+        self._dealing = None
         return self._latest
 
-    def step(self, actions: ArrayLike) -> Batch:
-        self._latest = batch = self.pool.step(actions)
-        self._offer_pass(batch)
-        return batch
+    def step(self, actions: ArrayLike, report: Callable[[Batch], _Report]) -> _Report:
+        """Returns what `report` makes of the rows. It may call `restart` once, and must change nothing else.
 
-    def restart(self, where: Array, seeds: Array | None = None) -> None:
-        """Deals the envs of a mask anew, and writes their observations and masks over the latest ones."""
+        After Ctrl-C, the same call gives what the interrupted one would have, and takes no second step.
+        """
+        if self._dealing is not None:
+            raise UsageError("a reset did not finish: call reset() again")
+        given = arguments.integers(actions, "actions", self.pool.num_envs)
+        if step := self._interrupted_step():
+            if not np.array_equal(given, step.actions):
+                raise UsageError("a step was interrupted: repeat it with the same actions, or call reset()")
+        else:
+            self._unfinished = step = _Step(given.copy())
+            step.batch = self.pool.step(given)
+        batch = step.batch
+        assert batch is not None
+        if step.replaced:
+            ids, obs, masks, seeds = step.replaced
+            batch.obs[ids], masks_of(batch)[ids], self._seeds[ids] = obs, masks, seeds
+        self._offer_pass(batch)
+        result = report(batch)
+        self._latest, self._unfinished = batch, None
+        return result
+
+    def restart(self, batch: Batch, where: Array, seeds: Array | None = None) -> None:
+        """Deals the envs of a mask anew, and writes their observations and masks over the batch's."""
         if len(ids := np.flatnonzero(where)):
+            if self._unfinished:
+                self._unfinished.replaced = (ids, batch.obs[ids], masks_of(batch)[ids], self._seeds[ids])
             fresh = self._deal(ids, self._seeds if seeds is None else seeds)
-            self.latest.obs[ids], self.masks[ids] = fresh.obs, fresh.masks
+            batch.obs[ids], masks_of(batch)[ids] = fresh.obs, fresh.masks
+
+    def _interrupted_step(self) -> "_Step | None":
+        """The step that was taken and never reported, if there is one."""
+        if (step := self._unfinished) and step.batch is None:
+            try:
+                step.batch = self.pool.recv()
+            except UsageError:  # It was refused, or interrupted before any game moved.
+                self._unfinished = None
+        return self._unfinished
 
     @property
     def masks(self) -> Array:
-        masks = self.latest.masks
-        assert masks is not None
-        return masks
+        return masks_of(self.latest)
 
     def _deal(self, ids: Array, seeds: Array) -> Batch:
         batch = self.pool.reset(ids, episode_seeds=seeds[ids])
@@ -152,5 +205,4 @@ class Games:
     @staticmethod
     def _offer_pass(batch: Batch) -> None:
         """A finished row's action is ignored, but a softmax over no action at all would be NaN."""
-        assert batch.masks is not None
-        batch.masks[batch.actor < 0, _PASS] = True
+        masks_of(batch)[batch.actor < 0, _PASS] = True

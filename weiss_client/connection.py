@@ -7,7 +7,9 @@ import socket
 import sys
 import threading
 import time
+import warnings
 import weakref
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,7 +18,7 @@ import zmq
 
 from . import protocol
 from .address import SHARED_MEMORY, Address, is_held
-from .errors import CapacityError, ServerLost, UsageError
+from .errors import CapacityError, ReplaysLost, ServerLost, UsageError
 from .inputs import printable
 
 _POLL_MS = 100
@@ -40,6 +42,8 @@ class Connection:
         self._number = 0
         self._lock = threading.Lock()
         self._abandoned: list[int] = []
+        #: By pool, what saves its replays if it is collected or left open. That needs the daemon.
+        self.savers: dict[int, Callable[[], None]] = {}
         self.check_alive()
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         self._socket = self._context.socket(zmq.DEALER)
@@ -125,22 +129,35 @@ class Connection:
                 raise ServerLost(f"the daemon at {self.address.directory} is running but does not answer")
 
     def abandon(self, pool: int) -> None:
-        """Closes a pool without waiting. The garbage collector may call this in the middle of a request."""
+        """Closes a pool, waiting only for its replays. The collector may call this during a request."""
         self._abandoned.append(pool)
         self._close_abandoned()
 
     def _close_abandoned(self) -> None:
-        if self._abandoned and not self.unusable and self._lock.acquire(blocking=False):
+        """While a request is under way, this is left to its end."""
+        if self._abandoned and not self.unusable and not self._lock.locked():
+            pools, self._abandoned = self._abandoned, []
+            for pool in pools:
+                self._save_replays(pool)
+                with self._lock:
+                    if not self.unusable:
+                        self._send(protocol.Close(pool))
+
+    def _save_replays(self, pool: int) -> None:
+        """No caller is there to take an error, so it is a warning."""
+        if save := self.savers.get(pool):
             try:
-                while self._abandoned and not self.unusable:
-                    self._send(protocol.Close(self._abandoned.pop()))
-            finally:
-                self._lock.release()
+                save()
+            except ReplaysLost as error:
+                warnings.warn(str(error), stacklevel=1)
+            self.savers.pop(pool, None)
 
     def close(self) -> None:
         if self.unusable:
             return
         try:
+            for pool in list(self.savers):
+                self._save_replays(pool)
             if self._session:
                 self.request(protocol.Goodbye(), HELLO_PATIENCE)
         except ServerLost:

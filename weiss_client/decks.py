@@ -73,8 +73,8 @@ def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
         ) from None
 
 
-def warn_of(blanked: list[str]) -> None:
-    """Points at the caller's caller."""
+def warn_of(blanked: list[str], depth: int = 1) -> None:
+    """Points at the user's line, which is `depth` calls above the caller."""
     if blanked:
         heading = f"allow_unsupported=True: these {len(blanked)} abilities will do nothing"
-        warnings.warn("\n  ".join([heading, *map(printable, blanked)]), stacklevel=3)
+        warnings.warn("\n  ".join([heading, *map(printable, blanked)]), stacklevel=2 + depth)

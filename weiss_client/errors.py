@@ -21,5 +21,9 @@ class CapacityError(WeissError):
     """The request needs more than the daemon or the machine can give."""
 
 
+class ReplaysLost(WeissError, OSError):
+    """A pool was closed with replays that could not be written."""
+
+
 class ServerLost(WeissError, ConnectionError):
     """No daemon answers, or the one that held this pool has gone."""

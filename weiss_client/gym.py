@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .adapters import Games, Source, check_render_mode, needs
+from .adapters import Games, Source, check_render_mode, masks_of, needs
 from .arguments import Array
 from .batch import Batch
 from .errors import UsageError
@@ -46,16 +46,14 @@ class _Seat:
         #: For `view`, `spec` and `card_table`. Step it through the env alone.
         self.pool = self._games.pool
 
-    def _step(self, actions: ArrayLike) -> Batch:
-        batch = self._games.step(actions)
+    def _warn_of_illegal(self, batch: Batch) -> None:
         if self._warns and (batch.end_reason == _ILLEGAL).any():
             self._warns = False
             warnings.warn(
                 "an illegal action lost a game: choose from action_masks() or info['action_mask'], or set "
                 "on_illegal to 'lose', 'raise' or 'ignore'",
-                stacklevel=3,
+                stacklevel=5,
             )
-        return batch
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -89,11 +87,15 @@ class Env(_Seat, gymnasium.Env[Array, np.int64]):
         """A seed fixes this episode and the later ones."""
         _check_options(options)
         super().reset(seed=seed)
-        return self._games.reset(seed).obs[0], self._info()
+        batch = self._games.reset(seed)
+        return batch.obs[0], self._info(batch)
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
-        batch = self._step(np.ravel(action))
-        info = self._info()
+        return self._games.step(np.ravel(action), self._report)
+
+    def _report(self, batch: Batch) -> tuple[Array, float, bool, bool, Info]:
+        self._warn_of_illegal(batch)
+        info = self._info(batch)
         terminated, truncated = bool(batch.terminated[0]), bool(batch.truncated[0])
         if terminated or truncated:
             info |= {"winner": batch.winner[0], "end_reason": batch.end_reason[0]}
@@ -109,8 +111,8 @@ class Env(_Seat, gymnasium.Env[Array, np.int64]):
     def close(self) -> None:
         self.pool.close()
 
-    def _info(self) -> Info:
-        return {"action_mask": self.action_masks().view(np.int8)}
+    def _info(self, batch: Batch) -> Info:
+        return {"action_mask": masks_of(batch)[0].view(np.int8)}
 
 
 class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
@@ -153,30 +155,30 @@ class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
             raise UsageError(
                 f"reset_mask must be {self.num_envs} bools, not {where.dtype} of shape {where.shape}"
             )
-        batch = self._games.reset(seed, where)
+        ended = self._ended & ~where
+        batch, self._ended = self._games.reset(seed, where), ended
         if isinstance(seed, int):
             super().reset(seed=seed)
-        self._ended &= ~where
-        return batch.obs, self._info()
+        return batch.obs, self._info(batch)
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
-        batch = self._step(actions)
+        results, self._ended = self._games.step(actions, self._report)
+        return results
+
+    def _report(self, batch: Batch) -> tuple[tuple[Array, Array, Array, Array, Info], Array]:
+        """What `step` returns, and the next value of `_ended`."""
+        self._warn_of_illegal(batch)
         if self._mode is AutoresetMode.NEXT_STEP:
-            self._games.restart(self._ended)
+            self._games.restart(batch, self._ended)
             batch.terminated[self._ended] = batch.truncated[self._ended] = False
-        self._ended = ended = batch.terminated | batch.truncated
+        ended = batch.terminated | batch.truncated
         info: Info = {}
         if ended.any():
             info = _entries(ended, winner=batch.winner * ended, end_reason=batch.end_reason * ended)
             if self._mode is AutoresetMode.SAME_STEP:
-                info = self._restart_now(ended, info)
-        return (
-            batch.obs,
-            batch.rewards[:, 0].astype(float),
-            batch.terminated,
-            batch.truncated,
-            info | self._info(),
-        )
+                info = self._restart_now(batch, ended, info)
+        rewards = batch.rewards[:, 0].astype(float)
+        return (batch.obs, rewards, batch.terminated, batch.truncated, info | self._info(batch)), ended
 
     def action_masks(self) -> Array:
         """Which actions are legal, as bools, with a row for each env."""
@@ -188,16 +190,16 @@ class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
     def close_extras(self, **kwargs: Any) -> None:
         self.pool.close()
 
-    def _restart_now(self, ended: Array, outcome: Info) -> Info:
+    def _restart_now(self, batch: Batch, ended: Array, outcome: Info) -> Info:
         final_obs = np.full(self.num_envs, None, object)
-        final_obs[ended] = np.fromiter(self._games.latest.obs[ended], object)
-        masks = np.zeros(self._games.masks.shape, np.int8)
-        masks[ended] = self._games.masks[ended]
-        self._games.restart(ended)
+        final_obs[ended] = np.fromiter(batch.obs[ended], object)
+        masks = np.zeros(masks_of(batch).shape, np.int8)
+        masks[ended] = masks_of(batch)[ended]
+        self._games.restart(batch, ended)
         return _entries(ended, final_obs=final_obs, final_info=outcome | _entries(ended, action_mask=masks))
 
-    def _info(self) -> Info:
-        return _entries(np.ones(self.num_envs, bool), action_mask=self.action_masks().view(np.int8))
+    def _info(self, batch: Batch) -> Info:
+        return _entries(np.ones(self.num_envs, bool), action_mask=masks_of(batch).view(np.int8))
 
 
 def _entries(present: Array, **values: object) -> Info:

@@ -37,6 +37,7 @@ class raw_env(AECEnv):
         #: For `view`, `spec` and `card_table`. Step it through the env alone.
         self.pool = self._games.pool
         self.possible_agents = ["player_0", "player_1"]
+        self.agent_selection: str
         self.action_spaces = {agent: spaces.actions() for agent in self.possible_agents}
         self.observation_spaces = {
             agent: Dict(
@@ -56,9 +57,8 @@ class raw_env(AECEnv):
         """A seed fixes this episode and the later ones. There are no options."""
         batch = self._games.reset(seed)
         self.agents = self.possible_agents.copy()
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._views = np.zeros((2, SPEC["obs_length"]), self._games.obs_dtype)
-        self._take(batch)
+        self.__dict__.update(self._after(batch, dict.fromkeys(self.agents, 0.0)))
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
@@ -67,9 +67,9 @@ class raw_env(AECEnv):
             return
         if action is None:
             raise UsageError(f"{agent} must act: None is only for an agent whose game is over")
-        batch = self._games.step(np.ravel(action))
-        self._cumulative_rewards[agent] = 0.0
-        self._take(batch)
+        earned = self._cumulative_rewards | {agent: 0.0}
+        # One update, so that Ctrl-C leaves the step reported either whole or not at all.
+        self.__dict__.update(self._games.step(np.ravel(action), lambda batch: self._after(batch, earned)))
 
     def observe(self, agent: str) -> dict[str, Array]:
         """An agent that is waiting has no legal action, and the view from its latest decision, or zeros."""
@@ -83,16 +83,21 @@ class raw_env(AECEnv):
     def close(self) -> None:
         self.pool.close()
 
-    def _take(self, batch: Batch) -> None:
-        outcome = {}
+    def _after(self, batch: Batch, earned: dict[str, float]) -> dict[str, Any]:
+        """The attributes that a row changes. `earned` has the rewards that each agent has yet to be told."""
+        views, outcome = self._views.copy(), {}
         if (seat := int(batch.actor[0])) >= 0:
-            self._views[seat] = batch.obs[0]
+            views[seat] = batch.obs[0]
         else:
-            self._views[:] = batch.final_obs[0]
+            views[:] = batch.final_obs[0]
             outcome = {"winner": batch.winner[0], "end_reason": batch.end_reason[0]}
-        self.agent_selection: str = self.agents[max(seat, 0)]
-        self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
-        self.terminations = dict.fromkeys(self.agents, bool(batch.terminated[0]))
-        self.truncations = dict.fromkeys(self.agents, bool(batch.truncated[0]))
-        self.infos = {agent: outcome.copy() for agent in self.agents}
-        self._accumulate_rewards()
+        rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
+        return {
+            "_views": views,
+            "agent_selection": self.agents[max(seat, 0)],
+            "rewards": rewards,
+            "_cumulative_rewards": {agent: earned[agent] + rewards[agent] for agent in self.agents},
+            "terminations": dict.fromkeys(self.agents, bool(batch.terminated[0])),
+            "truncations": dict.fromkeys(self.agents, bool(batch.truncated[0])),
+            "infos": {agent: outcome.copy() for agent in self.agents},
+        }

@@ -1,12 +1,13 @@
 """A set of games that one trainer steps together."""
 
 import contextlib
+import functools
 import math
 import numbers
 import sys
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
@@ -18,11 +19,14 @@ from . import decks as deck_lists
 from .arguments import Array, entries, integers, policy_index
 from .batch import Batch
 from .card_table import card_table
-from .errors import CapacityError, DeckError, ServerLost, UsageError
+from .connection import Connection
+from .errors import CapacityError, DeckError, ReplaysLost, ServerLost, UsageError
 from .inputs import check_sendable, integer, printable
+from .interrupted import envs_of
 from .native import lib
 from .options import Policy, PoolOptions
 from .render import render
+from .replays.backlog import Backlog
 from .replays.recording import Recorder
 from .replays.schema import Replay
 from .ring import Ring
@@ -34,10 +38,16 @@ if TYPE_CHECKING:
 Seeds = Sequence[int | None] | Array | None
 
 
+def _tell(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
+    """It has no need of the `Pool`, so it also serves one that has been collected."""
+    return msgspec.convert(connection.request(protocol.Tell(pool, env, episode)), Replay)
+
+
 class Pool:
     """Made by `Server.pool`. A call that raises a `UsageError` changes no game.
 
-    Every call but `recv` returns the envs named in `env_ids`, in that order, or all of them.
+    Every call but `recv` returns the envs named in `env_ids`, in that order, or all of them. If Ctrl-C
+    interrupts a call that has moved its games, `recv` returns its rows.
     """
 
     def __init__(self, server: "Server", opened: protocol.Opened, options: PoolOptions) -> None:
@@ -53,7 +63,7 @@ class Pool:
         self._lock = threading.RLock()
         #: The envs of the last batch, or None for all.
         self._last_ids: Array | None = None
-        self._recorder: Recorder | None = None
+        self._backlog: Backlog | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
         self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
 
@@ -72,15 +82,16 @@ class Pool:
         ids, rows = self._select(env_ids)
         seeds = None if episode_seeds is None else arguments.seeds(episode_seeds, "episode_seeds", rows)
         staged = decks is not None or positions is not None
-        with self._turn():
-            if staged:
-                builtin = self._connection.welcome.builtin_decks
-                packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
-                starts = entries(positions, "positions", rows)
-                for number, position in enumerate(starts):
-                    check_sendable(position, f"positions[{number}]")
-                deck_lists.warn_of(self._ask(protocol.Stage(self._id, self._listed(ids), packed, starts)))
-            return self._run(lib.Reset, staged, rows, ids, seeds)
+
+        def stage() -> None:
+            builtin = self._connection.welcome.builtin_decks
+            packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
+            starts = entries(positions, "positions", rows)
+            for number, position in enumerate(starts):
+                check_sendable(position, f"positions[{number}]")
+            deck_lists.warn_of(self._ask(protocol.Stage(self._id, self._listed(ids), packed, starts)), 3)
+
+        return self._run(lib.Reset, staged, rows, ids, seeds, stage=stage if staged else None)
 
     def step(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> Batch:
         """Takes one action in each env named. A finished row's action is ignored."""
@@ -92,25 +103,22 @@ class Pool:
         with self._turn():
             ring = self._open_ring()
             ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
-            ring.perform(lib.Send, 0, rows, ids, integers(actions, "actions", rows))
+            if self._backlog:
+                self._backlog.make_room()
+            ring.send(rows, ids, integers(actions, "actions", rows))
 
     def recv(self, timeout: float | None = None) -> Batch:
         """The first `batch_size` rows that are ready, or all that are in flight if those are fewer.
 
         Rows that are ready come in the order sent. A `TimeoutError`, after `timeout` seconds, loses nothing.
+        The batch of a call that was interrupted comes first, and whole. A rollout's has the steps it took.
         """
         if not (timeout is None or (isinstance(timeout, numbers.Real) and timeout >= 0)):
             raise UsageError(
                 f"timeout must be None or a number of seconds, not {printable(repr(timeout), 100)}"
             )
-        with self._turn():
-            ring = self._open_ring()
-            if not (rows := min(self.batch_size, ring.in_flight)):
-                raise UsageError("no step is in flight: call send() before recv()")
-            seconds = math.inf if timeout is None or timeout > sys.float_info.max else float(timeout)
-            batch = ring.run(lib.Receive, 0, rows, None, None, None, seconds)
-            self._last_ids = batch.env_ids.astype(np.int64)
-            return self._recorded(ring, batch)
+        seconds = math.inf if timeout is None or timeout > sys.float_info.max else float(timeout)
+        return self._run(lib.Receive, 0, self.batch_size, None, None, timeout=seconds)
 
     def step_with(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
         """Has a built-in policy pick the actions, inside the workers."""
@@ -151,11 +159,14 @@ class Pool:
         sources = integers(src_ids, "src_ids", len(targets))
         rows = np.empty((len(targets), 3), np.uint64)
         rows[:, 0], rows[:, 1:] = sources, arguments.seeds(seeds, "seeds", len(targets))
-        with self._turn():
-            if staged := self._overlap(sources, targets):
-                distinct, picks = np.unique(sources, return_inverse=True)
-                self._ask(protocol.Load(self._id, targets.tolist(), self.snapshot(distinct), picks.tolist()))
-            return self._run(lib.Fork, bool(redeal) + 2 * staged, len(targets), targets, rows)
+        staged = self._overlap(sources, targets)
+
+        def stage() -> None:
+            distinct, picks = np.unique(sources, return_inverse=True)
+            self._ask(protocol.Load(self._id, targets.tolist(), self.snapshot(distinct), picks.tolist()))
+
+        option = bool(redeal) + 2 * staged
+        return self._run(lib.Fork, option, len(targets), targets, rows, stage=stage if staged else None)
 
     def _overlap(self, sources: Array, targets: Array) -> bool:
         """Whether a copy would replace another copy's source. An id out of range is refused later."""
@@ -167,7 +178,7 @@ class Pool:
         """The envs' games, hidden cards included, with all that it takes to go on exactly as they would."""
         ids, rows = self._select(env_ids)
         with self._turn():
-            self._open_ring().perform(lib.Settle, 0, rows, ids, None)
+            self._settle(rows, ids)
             return bytes(self._request(protocol.Save(self._id, self._listed(ids))))
 
     def restore(self, env_ids: ArrayLike | None, snapshot: bytes) -> Batch:
@@ -175,9 +186,11 @@ class Pool:
         ids, rows = self._select(env_ids)
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise UsageError(f"snapshot must be the bytes from Pool.snapshot, not {type(snapshot).__name__}")
-        with self._turn():
+
+        def stage() -> None:
             self._ask(protocol.Load(self._id, self._listed(ids), bytes(snapshot)))
-            return self._run(lib.Restore, 0, rows, ids, None)
+
+        return self._run(lib.Restore, 0, rows, ids, None, stage=stage)
 
     def view(self, env_id: int, seat: int | None = None) -> dict[str, Any]:
         """The game as `seat` sees it, by default the seat of the env's latest row.
@@ -200,12 +213,25 @@ class Pool:
         return card_table(self._request(protocol.CardTable(self._id)))
 
     def close(self) -> None:
-        """Frees the games. Arrays already returned stay readable."""
+        """Writes the pending replays, and frees the games. Arrays already returned stay readable.
+
+        If a replay cannot be written, it raises `ReplaysLost`, and the pool is closed all the same. If Ctrl-C
+        interrupts the writing, the pool stays open.
+        """
+        loss = None
         with contextlib.nullcontext() if self._connection.unusable else self._lock:
-            self._ring = None
+            if self._backlog and not self._connection.unusable:
+                try:
+                    self._backlog.finish()
+                except ReplaysLost as error:
+                    loss = error
+            self._connection.savers.pop(self._id, None)
+            self._ring = self._backlog = None
         if self._abandon.detach() and not self._connection.unusable:
             with contextlib.suppress(ServerLost):
                 self._connection.request(protocol.Close(self._id))
+        if loss:
+            raise loss
 
     def __enter__(self) -> Self:
         return self
@@ -228,12 +254,21 @@ class Pool:
 
     def _record_with(self, recorder: Recorder) -> None:
         """The pool must have been opened with some `record`."""
-        self._recorder = recorder
-        self._open_ring().set_record_rate(recorder.options.rate)
+        with self._turn():
+            self._settle()
+            if not self._backlog:
+                tell = functools.partial(_tell, self._connection, self._id)
+                self._backlog = Backlog(self._open_ring(), tell, recorder)
+                self._connection.savers[self._id] = functools.partial(
+                    self._backlog.finish_in_turn, self._lock
+                )
+            self._backlog.recorder = recorder
+            self._open_ring().set_record_rate(recorder.options.rate)
 
     def _replay(self, env: int, episode: Any = None) -> Replay:
         """Of an episode record, or else of the env's game so far."""
-        return msgspec.convert(self._request(protocol.Tell(self._id, env, episode)), Replay)
+        self._open_ring()
+        return _tell(self._connection, self._id, env, episode)
 
     def _reset_as_staged(self, seeds: list[int]) -> Batch:
         return self._run(lib.Reset, True, self.num_envs, None, arguments.seeds(seeds, "seeds", self.num_envs))
@@ -266,10 +301,15 @@ class Pool:
         self._open_ring()
         return self._connection.request(message)
 
+    def _settle(self, rows: int = 0, ids: Array | None = None) -> None:
+        self._open_ring().settle(rows, ids)
+        if self._backlog:
+            self._backlog.catch_up()
+
     def _ask(self, message: protocol.Request) -> Any:
         """Waits for the steps under way first, so that the answer owes nothing to timing."""
         with self._turn():
-            self._open_ring().perform(lib.Settle, 0, 0, None, None)
+            self._settle()
             return self._request(message)
 
     def _run(
@@ -280,15 +320,36 @@ class Pool:
         ids: Array | None,
         data: Array | None,
         steps: int | None = None,
+        *,
+        stage: Callable[[], None] | None = None,
+        timeout: float = math.inf,
     ) -> Batch:
-        with self._turn():
-            ring = self._open_ring()
-            batch = ring.run(order, option, rows, ids, data, steps)
-            self._last_ids = None if ids is None else ids.copy()
-            return self._recorded(ring, batch)
+        """`stage` comes first, in the same turn.
 
-    def _recorded(self, ring: Ring, batch: Batch) -> Batch:
-        if self._recorder:
-            for game in ring.take_finished():
-                self._recorder.keep(self._replay(game["env"], game["episode"]), game["env"], game["number"])
-        return batch
+        The caller must return the batch at once. Python looks for signals after any call of a C function,
+        such as the release of a lock, and the rows would be lost to one that came then.
+        """
+        call = None
+        try:
+            with self._turn():
+                ring, backlog = self._open_ring(), self._backlog
+                if stage:
+                    stage()
+                if order == lib.Receive:
+                    if backlog:
+                        backlog.catch_up(timeout)
+                    batch = ring.receive(rows, timeout)
+                    self._last_ids = envs_of(batch).astype(np.int64)
+                else:
+                    if backlog:
+                        backlog.make_room()
+                    batch = ring.run(order, option, rows, ids, data, steps)
+                    self._last_ids = None if ids is None else ids.copy()
+                if backlog:
+                    backlog.write_new()
+                call, ring.call = ring.call, None
+                return batch
+        except BaseException:
+            if call:
+                ring.call = call
+            raise

@@ -6,6 +6,7 @@ import numpy as np
 
 from .adapters import Games, Source, needs
 from .arguments import Array
+from .batch import Batch
 from .errors import UsageError
 
 with needs("sb3"):
@@ -44,7 +45,9 @@ class VecEnv(vec_env.VecEnv):
         self._actions = actions
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
-        batch = self._games.step(self._actions)
+        return self._games.step(self._actions, self._report)
+
+    def _report(self, batch: Batch) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
         ended = batch.terminated | batch.truncated
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for row in np.flatnonzero(ended):
@@ -55,7 +58,7 @@ class VecEnv(vec_env.VecEnv):
                 "winner": batch.winner[row],
                 "end_reason": batch.end_reason[row],
             }
-        self._games.restart(ended)
+        self._games.restart(batch, ended)
         return batch.obs, batch.rewards[:, 0].copy(), ended, infos
 
     def action_masks(self) -> Array:

@@ -16,6 +16,7 @@ from . import protocol
 from .address import Address
 from .card_table import card_table
 from .connection import STATUS_PATIENCE, Connection
+from .errors import ReplaysLost
 from .inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
 from .options import MAX_WORKERS, Autoreset, Legal, OnIllegal, Policy, PoolOptions, Reward, Rules, Visibility
 from .pool import Pool
@@ -176,10 +177,19 @@ class Server:
         return card_table(self._connection.request(protocol.CardTable(None)))
 
     def close(self) -> None:
-        """Closes this server's pools and detaches. A daemon from `launch` stops."""
+        """Closes this server's pools and detaches. A daemon from `launch` stops.
+
+        If any pool has lost replays, it raises `ReplaysLost` once everything is closed.
+        """
+        losses = []
         for pool in list(self._pools):
-            pool.close()
+            try:
+                pool.close()
+            except ReplaysLost as error:
+                losses.append(str(error))
         self._shut()
+        if losses:
+            raise ReplaysLost("\n".join(losses))
 
     def __enter__(self) -> Self:
         return self

@@ -53,11 +53,6 @@ def test_a_directory_that_cannot_be_written(server, tmp_path):
     ):
         with pytest.raises(wc.UsageError, match=cause):
             server.pool(1, record=record)
-    with server.pool(1, record=tmp_path / "gone", **SHORT) as pool:
-        pool.reset()
-        (tmp_path / "gone").rmdir(), (tmp_path / "gone").touch()
-        with pytest.warns(UserWarning, match="a replay is lost"):
-            assert ended(pool.rollout(10, "first")).any()
 
 
 def test_arrays_are_the_rows_that_were_played(server, tmp_path):

@@ -1,11 +1,10 @@
 """Saving a pool's finished episodes as replays."""
 
-import itertools
 import os
 import secrets
 import time
-import warnings
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
@@ -36,19 +35,20 @@ class Recorder:
             if not os.access(self._directory, os.W_OK):
                 raise UsageError(f"cannot record to {self._directory}: it is read-only")
 
-    def keep(self, replay: Replay, env: int, episode: int) -> None:
-        """The step that ended the game has been taken, so a failure here is only a warning."""
-        versions = {f"-seat{seat}": seen_by(replay, seat) for seat in self.options.seats or ()} or {
-            "": replay
-        }
+    def name(self, env: int, episode: int, reserved: set[Path]) -> list[Path]:
+        """A game's files. `reserved` are those of other games, which have yet to be written."""
+        ends = [f"-seat{seat}" for seat in self.options.seats or ()] or [""]
         # A restore takes an env back to an earlier episode number.
-        for take in itertools.count(1):
+        take = 1
+        while True:
             name = f"{self._run}-env{env:04}-episode{episode:06}" + f"-take{take}" * (take > 1)
-            files = {self._directory / f"{name}{end}.replay": version for end, version in versions.items()}
-            if not any(map(os.path.exists, files)):
-                break
-        try:
-            for path, version in files.items():
-                save(version, path, compress=self.options.compress)
-        except UsageError as error:
-            warnings.warn(f"a replay is lost: {error}", stacklevel=5)
+            paths = [self._directory / f"{name}{end}.replay" for end in ends]
+            if reserved.isdisjoint(paths) and not any(map(os.path.exists, paths)):
+                return paths
+            take += 1
+
+    def write(self, replay: Replay, paths: list[Path]) -> None:
+        """Doing it again, after a failure or an interruption, gives the same files."""
+        versions = [seen_by(replay, seat) for seat in self.options.seats or ()] or [replay]
+        for version, path in zip(versions, paths, strict=True):
+            save(version, path, compress=self.options.compress)

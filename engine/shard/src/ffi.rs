@@ -135,8 +135,25 @@ pub struct WeissSizes {
     legal_ids: usize,
     final_bytes: usize,
     in_flight: usize,
-    /// How many records `weiss_ring_finished` would give.
+    /// How many sampled games have ended since the pool was opened.
     finished: usize,
+    /// How many jobs have been finished with rows, and how many steps the last of them took.
+    batches: usize,
+    steps: usize,
+}
+
+impl WeissSizes {
+    fn of(client: &Client) -> WeissSizes {
+        WeissSizes {
+            slot: client.slot,
+            legal_ids: client.ragged.legal_ids.len(),
+            final_bytes: client.ragged.final_obs.len(),
+            in_flight: client.in_flight(),
+            finished: client.ragged.finished_count(),
+            batches: client.batches,
+            steps: client.steps,
+        }
+    }
 }
 
 /// Takes an attachment, and replies with the address of a ring.
@@ -245,13 +262,7 @@ pub unsafe extern "C" fn weiss_ring_resume(
         |column, offset, bytes: &[u8]| unsafe { copy_to(bytes, copies.add(column as usize).read() + offset) };
     let patience = Duration::try_from_secs_f64(seconds.max(0.0)).map_or(NAP, |patience| patience.min(NAP));
     let finished = client.advance(patience, (!copies.is_null()).then_some(keep));
-    *sizes = WeissSizes {
-        slot: client.slot,
-        legal_ids: client.ragged.legal_ids.len(),
-        final_bytes: client.ragged.final_obs.len(),
-        in_flight: client.in_flight(),
-        finished: client.ragged.finished.len(),
-    };
+    *sizes = WeissSizes::of(client);
     match (finished, client.is_lost()) {
         (true, _) => WeissStatus::Done,
         (false, true) => WeissStatus::Lost,
@@ -290,10 +301,34 @@ pub unsafe extern "C" fn weiss_ring_ragged(
     }
 }
 
-/// Replies with the records of the sampled games that have ended since it was last called.
+/// Copies out the env of each of the finished job's final observations.
+///
+/// # Safety
+/// `envs` is the address of aligned room for a `uint32_t` for each.
 #[unsafe(no_mangle)]
-pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing) -> *mut c_char {
-    reply(Ok(json!(std::mem::take(&mut ring.client.ragged.finished))))
+pub unsafe extern "C" fn weiss_ring_final_envs(ring: &WeissRing, envs: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { copy_to(&ring.client.ragged.final_envs, envs) }
+}
+
+/// Has an interrupted job end with what it has posted. `weiss_ring_resume` then finishes it.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_cut_short(ring: &mut WeissRing) {
+    ring.client.cut_short();
+}
+
+/// Forgets every step in flight, but keeps the records of the games that those already taken have ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_discard_flight(ring: &mut WeissRing, sizes: &mut WeissSizes) {
+    ring.client.discard_flight();
+    *sizes = WeissSizes::of(&ring.client);
+}
+
+/// Replies with the records of the sampled games that have ended, after the first `taken`, which it forgets. So a
+/// caller that is interrupted before it has stored a reply can ask again.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing, taken: usize) -> *mut c_char {
+    reply(Ok(json!(ring.client.ragged.finished_after(taken))))
 }
 
 #[unsafe(no_mangle)]

@@ -38,10 +38,17 @@ impl Flight {
         self.sent.drain(count..).for_each(|(env, _)| self.aloft[env as usize] = false);
     }
 
-    pub fn discard(&mut self, envs: &[u32]) {
+    /// Forgets the steps of these envs. `on_each` gets the env and the task's number of each.
+    pub fn discard(&mut self, envs: impl Iterator<Item = u32>, mut on_each: impl FnMut(u32, u32)) {
         if !self.sent.is_empty() {
-            envs.iter().for_each(|&env| self.aloft[env as usize] = false);
-            self.sent.retain(|&(env, _)| self.aloft[env as usize]);
+            envs.for_each(|env| self.aloft[env as usize] = false);
+            self.sent.retain(|&(env, task)| {
+                let stays = self.aloft[env as usize];
+                if !stays {
+                    on_each(env, task);
+                }
+                stays
+            });
         }
     }
 

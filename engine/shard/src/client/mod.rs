@@ -71,6 +71,9 @@ pub struct Client {
     /// Where the job's rows go.
     pub slot: usize,
     pub ragged: Ragged,
+    /// How many jobs have been finished with rows, and how many steps the last of them took.
+    pub batches: usize,
+    pub steps: usize,
 }
 
 impl Client {
@@ -93,6 +96,8 @@ impl Client {
             forks: Forks::new(&shape),
             slot: 0,
             ragged,
+            batches: 0,
+            steps: 0,
         })
     }
 
@@ -108,21 +113,29 @@ impl Client {
         self.flight.count()
     }
 
-    /// Waits for what must be done before the order can begin, and returns whether it is: an interrupted step,
-    /// and the steps in flight that the order may discard.
-    pub fn make_way(&mut self, order: Order, patience: Duration) -> bool {
-        while matches!(self.job, Job::Rows { .. }) || order.starts_afresh() {
-            if !self.queues.wait(0, patience) {
-                return false;
-            } else if self.forks.is_finished() {
-                break;
-            }
-            self.forks.write_round(&mut self.queues);
-            self.queues.post();
+    /// Has an interrupted job end with what it has posted. One that was only waiting ends at once.
+    pub fn cut_short(&mut self) {
+        match &mut self.job {
+            Job::Rows { again, .. } => *again = 0,
+            job => *job = Job::Nothing,
         }
+    }
+
+    /// Forgets every step in flight, but keeps the records of the games that those already taken have ended.
+    pub fn discard_flight(&mut self) {
+        self.flight.discard(0..self.shape.num_envs, |env, task| {
+            if self.queues.is_done(env, task) {
+                self.ragged.keep_record(&self.queues.ring, env);
+            }
+        });
+    }
+
+    /// Waits for the steps in flight that the order may discard, and returns whether they are done. A job with
+    /// rows must have been finished, since they would be written over.
+    pub fn make_way(&mut self, order: Order, patience: Duration) -> bool {
         self.job = Job::Nothing;
         self.forks.clear();
-        true
+        !order.starts_afresh() || self.queues.wait(0, patience)
     }
 
     /// Checks the whole order, and posts it if it is sound. [`Self::make_way`] comes first.
@@ -143,7 +156,8 @@ impl Client {
             return Err(refusal);
         }
         if order.starts_afresh() {
-            self.flight.discard(&self.envs);
+            let keep_record = |env, _| self.ragged.keep_record(&self.queues.ring, env);
+            self.flight.discard(self.envs.iter().copied(), keep_record);
         }
         self.forks.write_round(&mut self.queues);
         self.queues.post();
@@ -265,6 +279,8 @@ impl Client {
                         self.job =
                             Job::Rows { again: again - 1, order: Some(order), steps_done: steps_done + 1 };
                         self.write_tasks(order, self.slot).expect("a policy's step is never refused");
+                    } else {
+                        (self.batches, self.steps) = (self.batches + 1, steps_done + 1);
                     }
                 }
             }
@@ -291,6 +307,7 @@ impl Client {
     /// A step in flight leaves its row at its env's index of a slot for the purpose, and it is fetched from there.
     fn receive(&mut self, count: usize, mut keep: Option<&mut impl Keep>) {
         (self.all_envs, self.slot) = (false, self.next_slot());
+        (self.batches, self.steps) = (self.batches + 1, 1);
         self.flight.land(count, &self.queues, &mut self.envs);
         let ring = &mut self.queues.ring;
         self.ragged.clear(&self.shape);

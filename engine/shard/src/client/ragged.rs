@@ -21,8 +21,11 @@ pub struct Ragged {
     /// One more than the rows, for each step.
     pub legal_offsets: Vec<u32>,
     pub final_obs: Vec<u8>,
-    /// These stay until they are taken.
-    pub finished: Vec<Finished>,
+    /// The env of each game in `final_obs`.
+    pub final_envs: Vec<u32>,
+    /// These stay until the caller says that it has them, and `forgotten` counts those that have gone.
+    finished: Vec<Finished>,
+    forgotten: usize,
 }
 
 impl Ragged {
@@ -37,6 +40,19 @@ impl Ragged {
         clear(&mut self.legal_ids, envs * MAX_LEGAL);
         clear(&mut self.legal_offsets, envs + 1);
         clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
+        clear(&mut self.final_envs, envs);
+    }
+
+    /// How many sampled games have ended since the pool was opened.
+    pub fn finished_count(&self) -> usize {
+        self.forgotten + self.finished.len()
+    }
+
+    /// Forgets the first `taken` of those, and gives the rest.
+    pub fn finished_after(&mut self, taken: usize) -> &[Finished] {
+        let count = taken.saturating_sub(self.forgotten).min(self.finished.len());
+        self.forgotten += self.finished.drain(..count).len();
+        &self.finished
     }
 
     /// Adds one step's.
@@ -62,14 +78,20 @@ impl Ragged {
             if legal.ending & ENDED != 0 {
                 let bytes = 2 * ring.layout.shape.observation_bytes();
                 self.final_obs.extend_from_slice(ring.memory.slice(ring.layout.finals(env as usize), bytes));
+                self.final_envs.push(env);
+                self.keep_record(ring, env);
             }
-            if legal.ending & RECORDED != 0 && ring.layout.shape.records {
-                let record = ring.layout.finished(env as usize);
-                let progress = record.head(&ring.memory).progress;
-                let (number, episode) =
-                    (progress.episodes.saturating_sub(1), record.episode(&ring.memory, progress.extent));
-                self.finished.push(Finished { env, number, episode });
-            }
+        }
+    }
+
+    /// Keeps the record of the game that ended in the env's latest row, if one did and it was sampled.
+    pub fn keep_record(&mut self, ring: &Ring, env: u32) {
+        if ring.legal(env as usize).ending & RECORDED != 0 && ring.layout.shape.records {
+            let record = ring.layout.finished(env as usize);
+            let progress = record.head(&ring.memory).progress;
+            let (number, episode) =
+                (progress.episodes.saturating_sub(1), record.episode(&ring.memory, progress.extent));
+            self.finished.push(Finished { env, number, episode });
         }
     }
 }
