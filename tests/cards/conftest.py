@@ -4,7 +4,6 @@ import pytest
 
 from weiss_server.cards import Library, import_cards
 from weiss_server.cards.compiler import compile_card
-from weiss_server.cards.corrections import Corrections
 from weiss_server.cards.database import read_card
 
 
@@ -26,7 +25,7 @@ def compiled():
     """Compiles an invented card from its lines of text."""
 
     def compile_text(*text, **fields):
-        return compile_card(read_card(make_entry("TST/T01-001", *text, **fields), Corrections())[0])
+        return compile_card(read_card(make_entry("TST/T01-001", *text, **fields))[0])
 
     return compile_text
 

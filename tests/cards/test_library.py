@@ -34,7 +34,7 @@ def test_a_path_may_be_text_and_start_at_home(monkeypatch):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda data: data.replace(b"library 1", b"library 2"), "version 2.*upgrade"),
+        (lambda data: data.replace(b"library 1", b"library 3"), "version 3.*upgrade"),
         (lambda data: data.replace(b"7500", b"7000"), "damaged"),
         (lambda data: data[:-9], "damaged"),
         (lambda data: b"[]", "not a card library"),

@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from .card import Card
-from .corrections import Corrections
 from .database import parse_entries, read_card
 
 BUILTIN_DECKS = ("aggro", "control", "standby", "memory")
@@ -18,7 +17,7 @@ _DATA = Path(__file__).with_name("data")
 def builtin_cards() -> tuple[Card, ...]:
     """A card's id is the last part of its number, so adding cards moves none."""
     entries = parse_entries((_DATA / "builtin.json").read_bytes(), "the built-in set")
-    cards = (read_card(entry, Corrections())[0] for entry in entries)
+    cards = (read_card(entry)[0] for entry in entries)
     return tuple(replace(card, id=int(card.number.rpartition("-")[2])) for card in cards)
 
 

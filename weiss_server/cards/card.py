@@ -17,7 +17,7 @@ Triggers = Annotated[tuple[Icon, ...], Meta(max_length=2)]
 
 
 class Card(Struct, frozen=True, array_like=True, gc=False):
-    """The order of the fields is that of version 1 of the library file."""
+    """The order of the fields is that of the library file."""
 
     id: int
     number: str

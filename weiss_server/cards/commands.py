@@ -80,7 +80,9 @@ def cards() -> None:
 @cards.command("import")
 @click.argument("source")
 @click.option("--out", type=_PATH, required=True, metavar="LIBRARY", help="The library to make or extend.")
-@click.option("--corrections", type=_PATH, multiple=True, metavar="FILE", help="A TOML table of corrections.")
+@click.option(
+    "--corrections", type=_PATH, multiple=True, metavar="FILE", help="Corrections to keep in the library."
+)
 @click.option("--ids", type=_PATH, metavar="FILE", help="Give cards the ids in this list, from `cards ids`.")
 def import_command(source: str, out: Path, corrections: tuple[Path, ...], ids: Path | None) -> None:
     """Read cards into a library.
@@ -92,7 +94,12 @@ def import_command(source: str, out: Path, corrections: tuple[Path, ...], ids: P
     track = partial(_track, "Reading set files", in_logs=True)
     report = import_cards(source, out, corrections, ids=ids, track=track)
     notes = {"mended": report.mended, "faulty": report.faulty, "left out": report.left_out}
+    notes |= {"replaced": report.replaced, "idle correction": report.idle}
     _say(f"{heading}: {line}" for heading, lines in notes.items() for line in lines)
+    if report.replaced:
+        click.echo(
+            "If a replaced fact was your own correction, import once more with --corrections.", err=True
+        )
     _say([f"commit: {report.commit}"] * bool(report.commit) + [f"digest of the ids: {report.digest}"])
     click.echo(
         f"{printable(str(out))} holds {report.total:,} imported cards: {report.added:,} added, "

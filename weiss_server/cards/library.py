@@ -1,36 +1,43 @@
-"""A library: the built-in cards and imported ones, with their ids, and its file format."""
+"""A library: the built-in cards and imported ones, with their ids and programs."""
 
 import copy
 import hashlib
-import re
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from weiss_client.errors import DeckError, UsageError
 from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited, user_path
 
+from . import library_file, version_1
 from .builtin import builtin_cards
-from .card import FIRST_IMPORTED_ID, LAST_ID, Card
+from .card import Card
 from .card_numbers import NumberIndex
 from .compiler import Reading, Unread, read_text
+from .corrections import NO_CORRECTIONS, Corrections, release_corrections
+from .library_file import Contents
+from .mending import Mended, Mender
 from .program import CardProgram
 from .spelling import respell
 
-VERSION = 1
 ONLY_BUILTIN = "only the built-in set is loaded; `weiss-server cards import` makes a library for --cards"
 _MAX_QUOTED = 400
-#: A card set, which the client makes of a WSDB file, has ids of its own and no built-in cards.
-_HEADER = re.compile(rb"weiss-(?:library|card-set) ([0-9]{1,9})(?: ([0-9a-f]{8})\n)?")
 
 
 class Library:
-    def __init__(self, imported: Sequence[Card] = (), *, alone: bool = False) -> None:
-        self.imported = tuple(imported)
+    def __init__(self, imported: Sequence[Card] | Contents = (), *, alone: bool = False) -> None:
+        """The cards get their user's corrections and this release's.
+
+        With `alone`, the library is just the given cards: none is built in, and none is corrected.
+        """
+        #: What the library's file holds.
+        self.contents = imported if isinstance(imported, Contents) else Contents(tuple(imported))
+        self._alone = alone
+        #: The imported cards, as they are played.
+        self.imported = self.contents.cards
+        if self.imported and not alone:
+            self.imported = tuple(map(self._mender.card, self._uncorrected[0].values()))
         #: Every card, in id order.
         self.cards = self.imported if alone else builtin_cards() + self.imported
         self.numbers = NumberIndex(self.cards)
@@ -48,36 +55,33 @@ class Library:
 
     @classmethod
     def from_bytes(cls, data: bytes, label: str = "the file") -> "Library":
-        header = _HEADER.match(data)
-        if not header:
-            raise UsageError(f"{label} is not a card library; `weiss-server cards import` makes one")
-        if (version := int(header[1])) > VERSION:
-            raise UsageError(
-                f"{label} is a card library of version {version}, and this release reads up to version "
-                f"{VERSION}; upgrade weiss-server"
-            )
-        damaged = f"{label} is a damaged card library"
-        body = memoryview(data)[header.end() :]
-        if version < 1 or not header[2] or zlib.crc32(body) != int(header[2], 16):
-            raise UsageError(f"{damaged}: its checksum does not match")
-        try:
-            cards = msgspec.json.decode(body, type=list[Card])
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise UsageError(f"{damaged}: {printable(str(error), 200)}") from None
-        ids = [card.id for card in cards]
-        if alone := header[0].startswith(b"weiss-card-set"):
-            if not (ids and ids == sorted(set(ids)) and ids[0] >= 1 and ids[-1] <= LAST_ID):
-                raise UsageError(f"{damaged}: its ids do not rise within 1 to {LAST_ID}")
-        elif ids != list(range(FIRST_IMPORTED_ID, min(FIRST_IMPORTED_ID + len(cards), LAST_ID + 1))):
-            raise UsageError(f"{damaged}: its ids do not run from {FIRST_IMPORTED_ID} to at most {LAST_ID}")
-        library = cls(cards, alone=alone)
+        contents, is_card_set = library_file.decode(data, label)
+        library = cls(contents, alone=is_card_set)
         if len(library.numbers) != len(library.cards):
-            raise UsageError(f"{damaged}: a card number occurs twice")
+            raise UsageError(f"{label} is a damaged card library: a card number occurs twice")
         return library
 
     def to_bytes(self) -> bytes:
-        body = b"[\n" + b",\n".join(map(msgspec.json.encode, self.imported)) + b"\n]\n"
-        return b"weiss-library %d %08x\n" % (VERSION, zlib.crc32(body)) + body
+        return library_file.encode(self.contents)
+
+    def stored(self, card: Card) -> Card:
+        """The card with its user's corrections, but without this release's.
+
+        A card from a version 1 library is just as that library held it, until it is imported again.
+        """
+        held = self._held.get(card.id, card)
+        if self._alone or card.id in self.contents.inherited or card.id not in self._held:
+            return held
+        return Mender(self.contents.corrections, NO_CORRECTIONS).card(held)
+
+    def mending(self, card: Card) -> Mended:
+        """What the corrections did to an imported card."""
+        return self._mender.mend(self._uncorrected[0][card.id])
+
+    @property
+    def own_corrections(self) -> Corrections:
+        """The user's corrections, with those that the cards from a version 1 library show."""
+        return self._uncorrected[1]
 
     @cached_property
     def digest(self) -> str:
@@ -147,6 +151,24 @@ class Library:
         if card.id not in self._readings:
             self._readings[card.id] = respell(read_text(card), self._by_title[card.title])
         return self._readings[card.id]
+
+    @cached_property
+    def _held(self) -> dict[int, Card]:
+        return {card.id: card for card in self.contents.cards}
+
+    @cached_property
+    def _uncorrected(self) -> tuple[dict[int, Card], Corrections]:
+        cards, kept, shown = dict(self._held), self.contents.corrections, {}
+        for card in self.contents.cards:
+            if card.id in self.contents.inherited:
+                cards[card.id], own = version_1.separate(card, kept.cards.get(card.number))
+                if own is not None:
+                    shown[card.number] = own
+        return cards, kept | Corrections(cards=shown)
+
+    @cached_property
+    def _mender(self) -> Mender:
+        return Mender(self.own_corrections, release_corrections())
 
     @cached_property
     def _by_title(self) -> dict[str, list[Card]]:

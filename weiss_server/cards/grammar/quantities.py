@@ -121,7 +121,9 @@ def icons_among(location: "Location", icon: p.Icon | None = None) -> p.Quantity:
     return p.Icons(location.cards(), icon)
 
 
-@rule("icons", "(<icon>|icons) in the trigger icons of <object>", "[<icon>] trigger icons on <object>")
+@rule(
+    "icons", "(<icon> [icons]|icons) in the trigger icons of <object>", "[<icon>] trigger icons on <object>"
+)
 def icons_of(object: Referent, icon: p.Icon | None = None) -> p.Quantity:
     return p.Icons(object.cards, icon)
 
