@@ -3,14 +3,24 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from . import protocol
 from .errors import DeckError, UsageError
 from .inputs import MAX_DECK_BYTES, check_sendable, plain, printable, read_limited, user_path
 
-#: A built-in name, a file's path, a list of card numbers, or a dict of number to count.
-Deck: TypeAlias = str | os.PathLike[str] | Sequence[str] | Mapping[str, int]
+
+@dataclass(frozen=True)
+class DeckFile:
+    """A file as it was when it was read."""
+
+    name: str
+    content: bytes
+
+
+#: A built-in name, a file's path or content, a list of card numbers, or a dict of number to count.
+Deck: TypeAlias = str | os.PathLike[str] | DeckFile | Sequence[str] | Mapping[str, int]
 DeckPair: TypeAlias = Sequence[Deck]
 
 
@@ -53,7 +63,19 @@ def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
     return packed
 
 
+def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
+    """The decks as they are now, for pools that open later. No change to a file or a list reaches them."""
+    read: dict[str, Deck] = {}
+    for deck in decks:
+        if repr(deck) not in read:
+            sent = _read(plain(deck, "a deck", DeckError), "a deck", builtin)
+            read[repr(deck)] = sent.cards if sent.file is None else DeckFile(sent.label, sent.file)
+    return [read[repr(deck)] for deck in decks]
+
+
 def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
+    if isinstance(deck, DeckFile):
+        return protocol.Deck(deck.name, file=deck.content)
     if deck in builtin or isinstance(deck, list | dict):
         check_sendable(deck, label, DeckError)
         return protocol.Deck(label, cards=deck)

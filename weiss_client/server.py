@@ -5,6 +5,7 @@ import os
 import secrets
 import weakref
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import msgspec
@@ -25,6 +26,16 @@ from .replays.recording import Recorder, Recording
 from .spec import spec
 
 PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CardsOf:
+    """As `cards`, the library that an open pool of the same server has, whatever has become of its file.
+
+    The abilities that it blanks stay blank, so the new pool must have `allow_unsupported` if that one has.
+    """
+
+    pool: Pool
 
 
 def connect(address: PathLike | None = None) -> "Server":
@@ -84,7 +95,7 @@ class Server:
         num_envs: int,
         *,
         decks: deck_lists.DeckPair | Sequence[deck_lists.DeckPair] | None = None,
-        cards: PathLike | None = None,
+        cards: PathLike | CardsOf | None = None,
         allow_unsupported: bool = False,
         seed: int | None = None,
         spec_version: int = 1,
@@ -152,7 +163,11 @@ class Server:
         }
         options = convert(given, PoolOptions, "pool")
         recorder = None if record is None else Recorder(record)
-        library = None if cards is None else read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
+        library: bytes | int | None = None
+        if isinstance(cards, CardsOf):
+            library = cards.pool._id
+        elif cards is not None:
+            library = read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
         builtin = self._connection.welcome.builtin_decks
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))

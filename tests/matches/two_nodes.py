@@ -23,6 +23,12 @@ def highest(batch):
     return batch.legal_ids[batch.legal_offsets[1:] - 1]
 
 
+def spoiler(batch):
+    for name in ("mine.txt", "cards.lib"):
+        (Path(os.environ["MARKS"]).parent / name).write_text("")
+    return highest(batch)
+
+
 def run(*arguments):
     return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=400)
 
@@ -51,6 +57,15 @@ def main():
     assert (local.returncode, spread.returncode) == (0, 0), local.stderr + spread.stderr
     assert json.loads(local.stdout) == json.loads(spread.stdout)
     assert len(list(Path(os.environ["MARKS"]).iterdir())) == 2
+
+    # A file that is spoilt during the match, or has the name of a built-in deck, changes nothing.
+    Path("aggro").write_text("not a deck")
+    entrants[2] = "two_nodes:spoiler"
+    spoilt = run(*match, *entrants, "--ray", cluster.address)
+    assert spoilt.stdout.replace("spoiler", "highest") == local.stdout, spoilt.stderr
+    assert not Path("mine.txt").read_text()
+    import_cards(Path("set.json"), Path("other.lib"))
+    Path("other.lib").replace("cards.lib")
 
     wrong = run(*match, "random", "nowhere:act", "--ray", cluster.address)
     assert wrong.returncode == 1 and "Error: cannot load nowhere" in wrong.stderr, wrong.stderr

@@ -15,7 +15,7 @@ import msgspec
 
 from ..errors import DeckError, UsageError
 from ..inputs import MAX_LIBRARY_BYTES, plain, printable, read_limited, user_path
-from ..server import Server
+from ..server import CardsOf, Server
 from . import _wsdb, _wsdb_cards
 
 DbPath: TypeAlias = str | os.PathLike[str] | None
@@ -28,12 +28,13 @@ def _numbers(table: dict[str, Any]) -> dict[int, str]:
 
 
 @contextlib.contextmanager
-def library(server: Server, db_path: DbPath) -> Iterator[tuple[Path | None, dict[int, str]]]:
+def library(server: Server, db_path: DbPath) -> Iterator[tuple[Path | CardsOf | None, dict[int, str]]]:
     """A value for `cards`, and the card number of each id that a deck may name."""
     if db_path is None:
         yield None, _numbers(server.card_table())
         return
     path = user_path(db_path, "db_path")
+    cards: Path | CardsOf
     with contextlib.ExitStack() as stack:
         try:
             data = read_limited(path, MAX_LIBRARY_BYTES)
@@ -43,7 +44,8 @@ def library(server: Server, db_path: DbPath) -> Iterator[tuple[Path | None, dict
                 cards.write_bytes(converted)
             else:
                 # The daemon reads libraries, and keeps this one for as long as a pool has it open.
-                cards, numbers = path, _numbers(stack.enter_context(server.pool(1, cards=path)).card_table())
+                pool = stack.enter_context(server.pool(1, cards=path))
+                cards, numbers = CardsOf(pool), _numbers(pool.card_table())
         except UsageError as error:
             raise RuntimeError(f"db_path {printable(str(path), 300)} did not load: {error}") from None
         yield cards, numbers

@@ -6,9 +6,10 @@ import numpy as np
 
 from .. import policies
 from ..arguments import Array
-from ..decks import Deck
+from ..decks import Deck, read_once
+from ..inputs import plain
 from ..options import Policy
-from ..server import Server
+from ..server import CardsOf, Server
 
 #: A game's result is the winning seat, or one of these.
 DRAW, TRUNCATED = 2, 3
@@ -18,6 +19,11 @@ class Entrant(NamedTuple):
     name: str
     policy: policies.AnyPolicy
     deck: Deck
+
+
+def with_decks_read(entrants: list[Entrant], builtin: list[str]) -> list[Entrant]:
+    decks = read_once([entrant.deck for entrant in entrants], builtin)
+    return [entrant._replace(deck=deck) for entrant, deck in zip(entrants, decks, strict=True)]
 
 
 class GameSet(NamedTuple):
@@ -31,26 +37,30 @@ class GameSet(NamedTuple):
 
 
 class Hall:
-    """Plays sets on one daemon."""
+    """Plays sets on one daemon, all with the policies, decks, cards and options that it started with."""
 
     def __init__(
         self, server: Server, entrants: list[Entrant], seeds: Array, options: dict[str, Any]
     ) -> None:
-        self._server, self._entrants, self._seeds, self._options = server, entrants, seeds, options
+        """Finds a wrong policy, deck or option before any game is played."""
+        self._server, self._seeds = server, seeds
+        self._entrants = with_decks_read(entrants, server._connection.welcome.builtin_decks)
         self._policies: dict[object, Policy | policies.Function] = {}
+        for entrant in entrants:
+            self._policy(entrant)
+        decks = [(entrant.deck, entrant.deck) for entrant in self._entrants]
+        # It plays no game. While it is open, the daemon keeps its library for the pools that do.
+        self._first_pool = server.pool(1, decks=decks, **options)
+        self._options = plain(options, "the options") | {"cards": CardsOf(self._first_pool)}
+
+    def close(self) -> None:
+        self._first_pool.close()
 
     def _policy(self, entrant: Entrant) -> Policy | policies.Function:
         key = entrant.policy if isinstance(entrant.policy, str) else id(entrant.policy)
         if key not in self._policies:
             self._policies[key] = policies.load(entrant.policy)
         return self._policies[key]
-
-    def check(self) -> None:
-        """Finds a wrong policy, deck or option before any game is played."""
-        for entrant in self._entrants:
-            self._policy(entrant)
-        decks = [(entrant.deck, entrant.deck) for entrant in self._entrants]
-        self._server.pool(1, decks=decks, **self._options).close()
 
     def play(self, games: GameSet) -> Array:
         sides, seeds = [self._entrants[index] for index in games.pairing], self._seeds[games.seeds]

@@ -2,45 +2,25 @@
 
 import contextlib
 import logging
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from ..arguments import Array
 from ..errors import ServerLost, WeissError
-from ..inputs import MAX_DECK_BYTES, read_limited
 from ..ray import Cluster
 from ..server import connect
-from .games import Entrant, GameSet, Hall
-
-
-def _deck_file(deck: object) -> tuple[str, bytes] | None:
-    is_file = isinstance(deck, str | os.PathLike) and (path := Path(deck).expanduser()).is_file()
-    return (path.name, read_limited(path, MAX_DECK_BYTES)) if is_file else None
+from .games import Entrant, GameSet, Hall, with_decks_read
 
 
 class _Node:
     def __init__(self, address: str) -> None:
-        self._address = address
+        self._server = connect(address)
 
-    def prepare(
-        self,
-        entrants: list[Entrant],
-        files: list[tuple[str, bytes] | None],
-        seeds: Array,
-        options: dict[str, Any],
-    ) -> None:
-        """The deck files are on the caller's machine, so they come along, and go with the daemon's folder."""
-        for index, file in enumerate(files):
-            if file:
-                (path := Path(self._address, "decks", str(os.getpid()), str(index), file[0])).parent.mkdir(
-                    parents=True
-                )
-                path.write_bytes(file[1])
-                entrants[index] = entrants[index]._replace(deck=path)
-        self._hall = Hall(connect(self._address), entrants, seeds, options)
-        self._hall.check()
+    def builtin_decks(self) -> list[str]:
+        return self._server._connection.welcome.builtin_decks
+
+    def prepare(self, entrants: list[Entrant], seeds: Array, options: dict[str, Any]) -> None:
+        self._hall = Hall(self._server, entrants, seeds, options)
 
     def play(self, games: GameSet) -> tuple[GameSet, Array]:
         return games, self._hall.play(games)
@@ -62,10 +42,9 @@ def play_on_ray(
             stack.callback(ray.shutdown)
         try:
             actors = stack.enter_context(Cluster(options.get("cards"))).spawn(_Node)
-            files = [_deck_file(entrant.deck) for entrant in entrants]
-            ray.get(
-                [actor.prepare.remote(entrants, files, seeds, options | {"cards": None}) for actor in actors]
-            )
+            # The deck files are on the caller's machine, so their content goes along.
+            entrants = with_decks_read(entrants, ray.get(actors[0].builtin_decks.remote()))
+            ray.get([actor.prepare.remote(entrants, seeds, options | {"cards": None}) for actor in actors])
             pool: Any = ray.util.ActorPool(actors)
             yield pool.map_unordered(lambda actor, games: actor.play.remote(games), sets)
         except ray.exceptions.RayError as error:

@@ -78,7 +78,7 @@ def match(
         finished: Iterator[tuple[GameSet, Array]]
         if ray is None:
             hall = Hall(find_server(server), entrants, seeds, options)
-            hall.check()
+            stack.callback(hall.close)
             finished = ((games_set, hall.play(games_set)) for games_set in sets)
         else:
             try:
