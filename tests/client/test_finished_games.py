@@ -39,7 +39,7 @@ CALLS = {
     "step_with": lambda pool: pool.step_with("random", [1]),
     "step_logits": lambda pool: pool.step_logits(np.zeros((2, NUM_ACTIONS), np.float32)),
     "rollout": lambda pool: pool.rollout(1, "first", [0]),
-    "reset": lambda pool: pool.reset([1], decks=[("memory", "standby")]),
+    "reset": lambda pool: pool.reset([1], decks=[None]),
     "fork": lambda pool: pool.fork([0, 1], [1, 0]),
 }
 
@@ -289,3 +289,26 @@ def test_close_raises_for_the_replays_that_a_dead_daemon_took_with_it(tmp_path):
         idle.close()
         with pytest.raises(wc.ReplaysLost, match=r"2 replays are lost: the daemon .* has stopped"):
             pool.close()
+
+
+@pytest.mark.filterwarnings("ignore:a replay is kept")
+def test_a_game_that_the_daemon_refuses_holds_up_no_other(open_pool, tmp_path, monkeypatch):
+    pool = open_pool(2, record=tmp_path, **BRIEF)
+    tell, refusals = pool._backlog._tell, []
+
+    def refuse_env_0(env, episode):
+        if env == 0:
+            refusals.append(env)
+            return tell(env, "not an episode")
+        return tell(env, episode)
+
+    pool.reset()
+    with monkeypatch.context() as patch:
+        patch.setattr(pool._backlog, "_tell", refuse_env_0)
+        pool.step([0, 0])
+        for count in range(2, 10):
+            pool.step([0], [1])
+            assert len(files(tmp_path)) == count
+    assert len(refusals) == 3
+    pool.close()
+    assert len(files(tmp_path)) == 10

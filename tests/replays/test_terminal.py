@@ -98,3 +98,17 @@ def test_a_person_plays_a_whole_game_against_a_policy(server, tmp_path):
     unseen = set(replay.cards) - set(replays.seen_by(replay, 0).cards)
     assert not any(replay.cards[card].name in done.stdout for card in unseen)
     assert "Opponent takes from the deck: 5 cards" in opening
+
+
+def test_play_fails_if_the_game_could_not_be_saved(server, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from pathlib import Path\n"
+        "def act(batch):\n"
+        "    if (folder := Path(__file__).with_name('games')).is_dir():\n"
+        "        folder.rmdir(), folder.touch()\n"
+        "    return batch.legal_ids[-1:]\n"
+    )
+    flags = ["--seed=1", "--record", tmp_path / "games"]
+    done = run(server, "play", f"{tmp_path}/mine.py:act", *flags, input="1\n" * 2000)
+    assert " wins" in done.stdout and done.returncode == 1
+    assert "Error: 1 replay is lost: cannot write" in done.stderr and "Traceback" not in done.stderr
