@@ -1,40 +1,32 @@
 """What sort of card: names, traits, colours, numbers and other features."""
 
-import re
 from typing import NamedTuple
 
 from .. import program as p
 from ..program.tree import walk
 from .build import all_filters, any_filter
+from .name_parts import JAPANESE, english, name_has
 from .parser import rule, same, series, words
 from .quantities import Bound
 from .scope import Referent, require
 
-_JAPANESE = re.compile("[\u3040-\u9fff]")
 KEYWORD_NAMES: dict[str, p.Keyword] = {
     keyword.replace("_", " ").title(): keyword for keyword in p.KEYWORDS
 } | {"CXCOMBO": "cx_combo"}
 
 
-def _latin(quoted: str) -> str:
-    """The data has no Japanese names, so the Latin part of `Latin(日本語)` is what is matched."""
-    latin = re.sub(r" ?\([^()]*[^ -~][^()]*\)$", "", quoted)
-    require(latin and not _JAPANESE.search(latin), "the data has no Japanese names")
-    return latin
-
-
 @rule("name", "<quoted>")
 def name(quoted: str) -> p.Filter:
     require(quoted and quoted not in KEYWORD_NAMES, "a keyword stands where a card name should")
-    return p.Named(_latin(quoted))
+    return p.Named(english(quoted))
 
 
-rule("name_part", "<quoted>")(lambda quoted: p.NameHas(_latin(quoted)))
+rule("name_part", "<quoted>")(lambda quoted: name_has(quoted))
 
 
 @rule("has_trait", "<trait>")
 def has_trait(trait: str) -> p.Filter:
-    require(not _JAPANESE.search(trait), "the data has no Japanese traits")
+    require(not JAPANESE.search(trait), "the data has no Japanese traits")
     return p.HasTrait(trait)
 
 

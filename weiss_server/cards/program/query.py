@@ -153,6 +153,8 @@ class Named(Variant, frozen=True, tag="name"):
 
 class NameHas(Variant, frozen=True):
     part: str
+    also: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
 
 
 class HasIcon(Variant, frozen=True, tag="icon"):

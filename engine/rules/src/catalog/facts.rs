@@ -4,13 +4,16 @@ use super::Catalog;
 use super::code::Label;
 use crate::program::{CardProgram, Filter};
 
-/// Whether `part` stands in `name` as whole words (2.1.2).
+/// Whether `part` stands in `name` as whole words (2.1.2), in any letter case.
 fn has_words(name: &str, part: &str) -> bool {
     let joins =
         |a: Option<char>, b: Option<char>| [a, b].iter().all(|c| c.is_some_and(char::is_alphanumeric));
-    name.char_indices().filter(|&(at, _)| name[at..].starts_with(part)).any(|(at, _)| {
-        !joins(name[..at].chars().next_back(), part.chars().next())
-            && !joins(part.chars().next_back(), name[at + part.len()..].chars().next())
+    let alike = |a: char, b: char| a.to_lowercase().eq(b.to_lowercase());
+    name.char_indices().any(|(at, _)| {
+        let mut rest = name[at..].chars();
+        part.chars().all(|wanted| rest.next().is_some_and(|found| alike(found, wanted)))
+            && !joins(name[..at].chars().next_back(), part.chars().next())
+            && !joins(part.chars().next_back(), rest.next())
     })
 }
 
@@ -44,8 +47,9 @@ fn passes<'a>(
         Filter::Color { color } => card.color == *color || is_gained(),
         Filter::Trait { name } => card.traits.contains(name) || is_gained(),
         Filter::Name { name } => card.name == *name || is_gained(),
-        Filter::NameHas { part } => {
-            has_words(&card.name, part)
+        Filter::NameHas { part, also, never } => {
+            (has_words(&card.name, part) && !never.contains(&card.number))
+                || also.contains(&card.number)
                 || gained.clone().any(|label| matches!(label, Filter::Name { name } if has_words(name, part)))
         }
         _ => unreachable!("lowering makes tests of printed facts only"),
@@ -64,5 +68,13 @@ mod tests {
         assert!(has_words("Mr.Ann", "Mr."));
         assert!(!has_words("Annabel", "Ann"));
         assert!(!has_words("JoAnn", "Ann"));
+    }
+
+    #[test]
+    fn letter_case_does_not_matter() {
+        assert!(has_words("Little Nova", "NOVA"));
+        assert!(has_words("ÉLAN of the Docks", "élan"));
+        assert!(!has_words("Supernova", "NOVA"));
+        assert!(!has_words("Little Nov", "NOVA"));
     }
 }

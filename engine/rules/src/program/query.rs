@@ -116,9 +116,15 @@ pub enum Filter {
     Name {
         name: String,
     },
-    /// The name holds `part` as whole words.
+    /// The name holds `part` as whole words, in any letter case.
     NameHas {
         part: String,
+        /// The numbers of cards that pass though their printed name lacks the part: their Japanese name has it.
+        #[serde(default)]
+        also: Box<[String]>,
+        /// The numbers of cards whose printed name does not count: their Japanese name lacks the part.
+        #[serde(default)]
+        never: Box<[String]>,
     },
     Icon {
         icon: Icon,
