@@ -15,6 +15,7 @@ def quoted_script(scope: Scope, script: Phrase) -> p.Effects:
     scope.chosen, scope.is_event = [], False
     effects: p.Effects = read_defining_x(scope, script, note_once)
     scope.chosen, scope.is_event = chosen + scope.chosen, is_event
+    scope.quotation_ends.append(effects[-1])
     return effects
 
 

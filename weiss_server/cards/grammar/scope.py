@@ -75,6 +75,8 @@ class Scope(Struct):
     agent: p.Who = "you"
     you: p.Who = "you"
     they: p.Who = "opponent"
+    #: The last effect of each quoted script. A later sentence is outside the quotation marks.
+    quotation_ends: list[p.Effect] = []
     is_event: bool = False
     batches: int = 0
     variables: int = 0

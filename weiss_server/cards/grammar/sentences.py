@@ -130,7 +130,7 @@ def script(scope: Scope, sentences: tuple[p.Effects, ...]) -> p.Effects:
         effects = (
             effects + sentence
             if scope.is_event and _stands_alone(effects[-1], sentence)
-            else _attach(effects, sentence)
+            else _attach(scope, effects, sentence)
         )
     return effects
 
@@ -149,11 +149,11 @@ def triggered_script(scope: Scope, phrase: Phrase, test: p.Condition | None) -> 
     effects: p.Effects = conditional(test, first) if test else first
     governs = len(effects) == 1 and isinstance(effects[0], p.If)
     for sentence in rest:
-        effects = _attach(effects, sentence, governs)
+        effects = _attach(scope, effects, sentence, governs)
     return effects
 
 
-def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p.Effects:
+def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p.Effects:
     before, last = effects[:-1], effects[-1]
     condition = sentence[0].condition if isinstance(sentence[0], p.If) else None
     asks_outcome = condition in (DONE, NOT_DONE)
@@ -161,15 +161,23 @@ def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p
         require(not last.otherwise, '"otherwise" follows another')
         if isinstance(inner := last.then[-1], p.If):
             require(inner.condition != DONE, '"otherwise" may answer either of two tests')
-            return (*before, replace(last, then=_attach(last.then, sentence)))
+            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
         require(last.condition != DONE and not governs, '"otherwise" follows no "if"')
         return (*before, replace(last, otherwise=sentence[0].then))
     if not isinstance(last, p.If | p.May | p.Repeat | p.Delay):
         return effects + sentence
-    depends = bool(read(sentence) & written((last,))) or all(isinstance(e, p.Shuffle) for e in sentence)
+    if not isinstance(last, p.Repeat | p.Delay) and _clears_up(before, sentence):
+        return effects + sentence
+    depends = bool(read(sentence) & written((last,)))
     depends |= condition == p.Canceled() and any(
         isinstance(part, p.Damage) for part in walk(last, (p.Ability,))
     )
+    if _is_closed(scope, last):
+        require(
+            not (depends or asks_outcome), "a sentence looks into a quotation or a repetition that has ended"
+        )
+        return effects + sentence
+    depends |= all(isinstance(effect, p.Shuffle) and _disturbs(last, effect) for effect in sentence)
 
     if isinstance(last, p.If) and not last.otherwise:
         if condition:
@@ -180,17 +188,42 @@ def _attach(effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p
             return (*before, replace(last, otherwise=sentence[0].then))
         paid = any(isinstance(part, p.Pay) for part in walk((*before[-1:], last), (p.Ability,)))
         if asks_outcome or depends or paid or (governs and condition is None):
-            return (*before, replace(last, then=_attach(last.then, sentence)))
+            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
         if condition and not governs and last.condition != DONE:
             return effects + sentence
     elif isinstance(last, p.May):
         if asks_outcome and not isinstance(last.effects[-1], p.If | p.May | p.Repeat | p.Modal | p.Delay):
             return effects + sentence
         if depends and not asks_outcome:
-            return (*before, replace(last, effects=_attach(last.effects, sentence)))
-    elif isinstance(last, p.Repeat) and isinstance(last.times, p.Number) and not (depends or asks_outcome):
-        # Quotation marks, or "2 times", show where it ends.
-        return effects + sentence
+            return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
     elif isinstance(last, p.Repeat) and depends and not asks_outcome:
-        return (*before, replace(last, effects=_attach(last.effects, sentence)))
+        return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
     raise Unreadable("a sentence may or may not depend on the one before")
+
+
+def _is_closed(scope: Scope, effect: p.Effect) -> bool:
+    """Whether quotation marks, or "2 times", show where the effect ends."""
+    if isinstance(effect, p.Repeat):
+        return isinstance(effect.times, p.Number) or effect.effects[-1] in scope.quotation_ends
+    return effect in scope.quotation_ends
+
+
+def _clears_up(before: p.Effects, sentence: p.Effects) -> bool:
+    """A closing "Put the rest..." belongs to the look that turned the cards up, even if none was chosen."""
+    looked_at = {p.Var(effect.into) for effect in before if isinstance(effect, p.Look)}
+    first = sentence[0]
+    return (
+        isinstance(first, p.Move)
+        and isinstance(first.cards, p.Where)
+        and first.cards.cards in looked_at
+        and any(isinstance(part, p.Among) for part in walk(first.cards.filter))
+    )
+
+
+def _disturbs(effect: p.Effect, shuffle: p.Shuffle) -> bool:
+    """Whether the effect gives cause for the shuffle: it looks into the pile, or puts cards there."""
+    return any(
+        (isinstance(part, p.Search | p.ToTop | p.ToBottom) and part.zone == shuffle.zone)
+        or (isinstance(part, p.Look | p.ToDeck) and shuffle.zone == "deck")
+        for part in walk(effect, (p.Ability,))
+    )
