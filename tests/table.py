@@ -104,10 +104,10 @@ class Player:
 class Table:
     """Each action fails unless it is legal. An empty counter step is passed, unless `patient`."""
 
-    def __init__(self, pool, position, patient=False):
+    def __init__(self, pool, position, patient=False, seed=1):
         self._pool, self._patient = pool, patient
         self.you, self.opponent = Player(self, 0), Player(self, 1)
-        self.batch = pool.reset(positions=[position], episode_seeds=[1])
+        self.batch = pool.reset(positions=[position], episode_seeds=[seed])
 
     @property
     def actor(self):

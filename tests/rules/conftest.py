@@ -35,15 +35,15 @@ def _tables(server, cards):
 
         def start(phase, *, opponent=None, turn=3, turn_player=0, rules=None, visibility="full", **yours):
             """A game at the start of `phase`, or a fresh deal for None. Other keywords are your `side`."""
-            patient = yours.pop("patient", False)
-            players = [side(**yours), opponent or side()]
+            patient, seed = yours.pop("patient", False), yours.pop("seed", 1)
+            players = yours.get("players") or [side(**yours), opponent or side()]
             position = phase and {
                 "turn": turn,
                 "turn_player": turn_player,
                 "phase": phase,
                 "players": players,
             }
-            return Table(pool(visibility, **rules or {}), position, patient)
+            return Table(pool(visibility, **rules or {}), position, patient, seed)
 
         yield start
 

@@ -76,6 +76,8 @@ class Event(Struct, omit_defaults=True, rename={"source": "from", "target": "to"
     canceled: bool = False
     ability: int = 0
     text: str = ""
+    #: The ability's condition failed, so it did nothing.
+    unmet: bool = False
 
 
 class Attack(Struct):

@@ -81,6 +81,8 @@ class Narrator:
                 return f"{who} attacks with {names} ({event.attack_type})"
             case "takes_damage":
                 return f"{who} {'cancels' if event.canceled else 'takes'} {event.amount} damage"
+            case "resolves" if event.unmet:
+                return f"{who} does not meet the condition of {names}: {event.text}"
             case "resolves":
                 return f"{who} resolves {f'{names}: ' if event.card else ''}{event.text}"
         return ""

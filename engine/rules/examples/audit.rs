@@ -85,6 +85,13 @@ fn witnessed(event: Event, viewer: Seat) -> Option<Event> {
     }
 }
 
+/// All that the viewer remembers of where cards can be shows in a redeal.
+fn redeal_alike(mut games: [Game; 2], setup: Setup, viewer: Seat, seed: u64) -> Check {
+    games.iter_mut().for_each(|game| game.permute_unknown(setup, viewer, seed));
+    let [one, other] = games.map(|game| game.fingerprint(setup));
+    if one == other { Ok(()) } else { Err("two worlds that look alike are redealt differently".into()) }
+}
+
 /// Plays both games on for as long as the viewer sees the same things happen in them.
 fn play_side_by_side(mut games: [Game; 2], setup: Setup, viewer: Seat, report: &mut Report) -> Check {
     while games[0].outcome().is_none() {
@@ -103,6 +110,7 @@ fn play_side_by_side(mut games: [Game; 2], setup: Setup, viewer: Seat, report: &
         }
         if one.1 != Some(viewer.other()) {
             look_alike(&games[0], &games[1], setup, viewer)?;
+            redeal_alike(games, setup, viewer, report.twin_decisions)?;
             report.twin_decisions += 1;
         }
     }
@@ -178,7 +186,7 @@ fn audit_game(setup: Setup, seed: u64, quick: bool, report: &mut Report) -> Chec
     report.games += 1;
     report.truncated += u64::from(game.outcome().is_some_and(|outcome| outcome.is_truncation()));
     for event in events {
-        if let Event::Resolves { card, ability, .. } = event {
+        if let Event::Resolves { card, ability, unmet: false, .. } = event {
             report.resolved.insert((card, ability));
         }
     }

@@ -61,6 +61,9 @@ pub enum Event {
         seat: Seat,
         card: u16,
         ability: i16,
+        /// Its condition fails, so it does nothing.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unmet: bool,
     },
     Ends {
         outcome: Outcome,

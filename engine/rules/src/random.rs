@@ -12,6 +12,7 @@ enum Stream {
     Policy,
     Redeal,
     Recording,
+    Sorting,
 }
 
 fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
@@ -49,6 +50,12 @@ pub(crate) fn shuffle<T>(items: &mut [T], seed: u64, seat: Seat, shuffles_before
 /// One of a redeal's shuffles.
 pub(crate) fn scatter<T>(items: &mut [T], seed: u64, seat: Seat, round: u64) {
     permute(items, derive(seed, Stream::Redeal, seat.index() as u32, round));
+}
+
+/// The draws with which a redeal sorts a side's cards into piles.
+pub(crate) fn sorting_draws(seed: u64, seat: Seat) -> impl FnMut(usize) -> usize {
+    let mut generator = SplitMix64::seed_from_u64(derive(seed, Stream::Sorting, seat.index() as u32, 0));
+    move |bound| below(generator.next_u64(), bound)
 }
 
 /// A Fisher-Yates shuffle of our own, because `rand` may change its results and records must replay for good.

@@ -1,5 +1,7 @@
 """Instructions that pick cards or show them: choose, search, look, reveal and declare."""
 
+from msgspec.structs import replace
+
 from .. import program as p
 from ..program.tree import walk
 from .build import ONE, OTHER, THIS, union, without
@@ -223,6 +225,9 @@ def move_picked(scope: Scope, by: p.Who, pick: Pick, destination: Destination) -
         "it does not say which cards",
     )
     effect = choice(scope, by, pick)
+    if pick.noun.zone == "markers" and not isinstance(effect.cards, p.Where):
+        # Nothing says that they are chosen, so they leave from the top (3.7).
+        effect = replace(effect, from_top=True)
     return effect, *move(scope, by, scope.chosen[-1], destination)
 
 

@@ -131,6 +131,7 @@ class Choose(Variant, frozen=True):
     into: int
     up_to: bool = False
     by: Who = "you"
+    from_top: bool = False
 
 
 class Search(Variant, frozen=True):

@@ -20,7 +20,7 @@ impl Table<'_> {
                 self.show_deck(chooser, deck);
             }
             Some((_, stock)) => {
-                self.game.knowledge[chooser.other()].lose_track(stock);
+                self.game.knowledge[chooser.other()].mix_stock(stock);
                 self.show_all(chooser, stock, true);
             }
             None => {}
@@ -66,7 +66,11 @@ impl Table<'_> {
                     None if frame.paying => Prompt::PickForCost,
                     None => Prompt::Pick,
                 };
-                let candidates = self.query().affordable_picks(&choose.price, pending, picked, left as usize);
+                let candidates = if choose.from_top {
+                    self.game.board.top_markers(pending)
+                } else {
+                    self.query().affordable_picks(&choose.price, pending, picked, left as usize)
+                };
                 let remaining = left.min(u8::MAX.into()) as u8;
                 self.open_choice(
                     chooser,
@@ -83,6 +87,7 @@ impl Table<'_> {
         let frame = &mut self.game.frame;
         let any = frame.variable(choose.into).cards.any();
         let short = !choose.up_to && frame.progress.left > 0;
+        debug_assert!(!(frame.paying && short), "a cost is paid in full");
         frame.short |= u16::from(short) << choose.into;
         frame.finish(any && !short);
         if let Some(address) = choose.declined.filter(|_| !any) {

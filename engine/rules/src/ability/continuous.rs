@@ -2,7 +2,7 @@
 
 use super::query::Query;
 use crate::catalog::AbilityId;
-use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, Label, layer};
+use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, Label, layer};
 use crate::catalog::reads::{Staleness, Tier};
 use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::play::{Setup, Table};
@@ -46,7 +46,7 @@ impl Table<'_> {
 
     #[inline(never)]
     fn recompute_stale(&mut self) {
-        if self.setup.matchup.repertoire.late_facts {
+        if self.setup.matchup.repertoire.interdependent {
             return self.compute_all();
         }
         self.refresh_tier(Tier::Facts, Self::compute_facts);
@@ -69,12 +69,14 @@ impl Table<'_> {
         self.game.derived.staleness.couple(tier);
     }
 
-    /// Where a granted CONT can change facts, the first two tiers depend on each other.
+    /// Where effects depend on each other across layers, the first two tiers are one.
     #[cold]
     fn compute_all(&mut self) {
-        Seat::BOTH.into_iter().for_each(|seat| self.reset(seat, Tier::Abilities));
-        self.compute_facts(&Seat::BOTH);
-        self.apply_layer(&Seat::BOTH, layer::ABILITIES);
+        for tier in [Tier::Abilities, Tier::Facts] {
+            Seat::BOTH.into_iter().for_each(|seat| self.reset(seat, tier));
+        }
+        self.apply_by_dependency();
+        self.apply_imposed(&Seat::BOTH);
         self.compute_strength(&Seat::BOTH);
         Tier::ALL.into_iter().for_each(|tier| self.game.derived.staleness.couple(tier));
         self.game.derived.staleness.forget_changes();
@@ -90,7 +92,7 @@ impl Table<'_> {
             self.apply_labels(seats);
         }
         self.apply_layer(seats, layer::LEVELS);
-        if uses(layer::DEPENDENT_LEVELS) | uses(layer::DEPENDENT_LEVELS_OFF_FIELD) {
+        if uses(layer::DEPENDENT_LEVELS) {
             self.apply_dependent_levels(seats);
         }
         // Any test of printed facts reads labels.
@@ -162,15 +164,12 @@ impl Table<'_> {
 
     #[inline(never)]
     fn apply_dependent_levels(&mut self, seats: &[Seat]) {
-        for layer in [layer::DEPENDENT_LEVELS, layer::DEPENDENT_LEVELS_OFF_FIELD] {
-            self.apply_layer(seats, layer);
-        }
+        self.apply_layer(seats, layer::DEPENDENT_LEVELS);
     }
 
     #[inline(always)]
     fn apply_layer(&mut self, seats: &[Seat], layer: usize) {
         let (matchup, tier) = (self.setup.matchup, Tier::of_layer(layer));
-        let granted_by_modifiers = self.game.derived.gains.each_ref().map(|gains| gains.abilities.len());
         for &seat in seats {
             let working = self.game.derived.cast(tier).sources[seat] - self.game.board.face_down[seat];
             for card in (working & matchup.conts_of_layer[layer][seat]).of(seat) {
@@ -179,9 +178,8 @@ impl Table<'_> {
                 }
             }
         }
-        let may_be_granted = tier != Tier::Facts || matchup.repertoire.late_facts;
-        if may_be_granted && self.game.derived.granted_conts != [false; 2] {
-            self.apply_granted(seats, layer, granted_by_modifiers);
+        if tier != Tier::Facts && self.game.derived.granted_conts != [false; 2] {
+            self.apply_granted(seats, layer);
         }
         if tier == Tier::Abilities && !self.game.delayed.is_empty() {
             self.apply_imposed(seats);
@@ -189,14 +187,12 @@ impl Table<'_> {
     }
 
     #[inline(never)]
-    fn apply_granted(&mut self, seats: &[Seat], layer: usize, granted_by_modifiers: [usize; 2]) {
+    fn apply_granted(&mut self, seats: &[Seat], layer: usize) {
         for &seat in seats {
-            // The list grows while abilities are granted. What joins it then has missed layers, and catches up.
+            // The list grows while abilities are granted.
             let mut index = 0;
             while let Some(&held) = self.game.derived.gains[seat].abilities.get(index) {
-                let is_late = layer == layer::ABILITIES && index >= granted_by_modifiers[seat];
-                (if is_late { 0 } else { layer }..=layer)
-                    .for_each(|layer| self.apply_cont(held.card, held.ability, layer));
+                self.apply_cont(held.card, held.ability, layer);
                 index += 1;
             }
         }
@@ -219,22 +215,14 @@ impl Table<'_> {
     }
 
     #[inline(always)]
-    fn apply_clause(&mut self, source: Card, clause: &ClauseCode, tier: Tier) {
-        let (game, guard, seat) = (&mut *self.game, &clause.guard, source.owner());
-        game.derived.staleness.read(seat, tier, guard.reads);
-        let is_in_place = (guard.zones >> game.board.zone(source) as u16 & 1 != 0)
-            & guard.slots.has(game.board.slot(source));
-        if !(is_in_place & guard.turns[usize::from(game.turn_player != seat)]) {
+    pub(super) fn apply_clause(&mut self, source: Card, clause: &ClauseCode, tier: Tier) {
+        let (game, seat) = (&mut *self.game, source.owner());
+        game.derived.staleness.read(seat, tier, clause.guard.reads);
+        if !game.is_in_place(source, &clause.guard) {
             return;
         }
         game.derived.staleness.read(seat, tier, clause.reads);
-        let query = self.query_for(source);
-        for condition in &clause.conditions {
-            if !query.holds(condition) {
-                return;
-            }
-        }
-        let targets = query.cards(&clause.targets);
+        let Some(targets) = self.query_for(source).targets(clause) else { return };
         let altered = &mut self.game.derived.casts[tier as usize].altered;
         *altered |= targets;
         if let [ChangeCode::Stat(Stat::Power, amount @ (Quantity::Number { .. } | Quantity::PerCard { .. }))] =
@@ -306,6 +294,13 @@ impl Table<'_> {
 
 impl Game {
     #[inline(always)]
+    pub(super) fn is_in_place(&self, source: Card, guard: &Guard) -> bool {
+        (guard.zones >> self.board.zone(source) as u16 & 1 != 0)
+            & guard.slots.has(self.board.slot(source))
+            & guard.turns[usize::from(self.turn_player != source.owner())]
+    }
+
+    #[inline(always)]
     fn add_power(&mut self, cards: CardSet, amount: i32) {
         if amount < 0 {
             self.derived.weakened |= cards;
@@ -316,6 +311,17 @@ impl Game {
 }
 
 impl Query<'_> {
+    /// The cards that a clause applies to, if its conditions hold.
+    #[inline(always)]
+    pub(super) fn targets(&self, clause: &ClauseCode) -> Option<CardSet> {
+        for condition in &clause.conditions {
+            if !self.holds(condition) {
+                return None;
+            }
+        }
+        Some(self.cards(&clause.targets))
+    }
+
     #[inline(always)]
     pub fn alteration(self, change: &ChangeCode, target: Card) -> Alteration {
         match change {

@@ -3,6 +3,7 @@
 use super::query::Query;
 use crate::catalog::code::{MAX_COST_PARTS, Need, Price, Spends};
 use crate::ids::CardSet;
+use crate::play::Table;
 use crate::program::{Flag, Zone};
 
 /// A part of a cost: how many it still needs, and of which cards.
@@ -44,13 +45,16 @@ impl Query<'_> {
         let seat = self.this.owner();
         if !price.substitute.is_some_and(|flag| self.game.uses_flag(seat, flag)) {
             let has_stock = self.game.board.count(seat, Zone::Stock) >= price.stock.into();
-            if price.is_stock_alone | !has_stock {
+            if price.is_stock_alone || !(has_stock || price.is_fed()) {
                 return has_stock;
             }
         }
         match &price.needs[..] {
             [need] if price.stock == 0 => (self.live(&need.cards) - gone).len() >= need.count.into(),
-            _ => self.can_meet_all(price, gone),
+            _ => {
+                self.can_meet_all(price, gone)
+                    || (price.is_fed() && self.can_pay_in_order(&price.needs, gone, CardSet::EMPTY))
+            }
         }
     }
 
@@ -71,6 +75,70 @@ impl Query<'_> {
         !overlap || can_meet(&price.needs, &demands)
     }
 
+    /// Tries the parts out in their order (8.4.2), for a cost in which one brings cards that another can use.
+    ///
+    /// `unknown` cards have come out of a hidden pile. The payer cannot count on them, unless any card will do.
+    #[cold]
+    fn can_pay_in_order(&self, needs: &[Need], gone: CardSet, unknown: CardSet) -> bool {
+        let Some(need) = needs.first() else { return true };
+        let usable = |need: &Need| {
+            self.live(&need.cards) - gone - if need.takes_any { CardSet::EMPTY } else { unknown }
+        };
+        if needs.iter().all(|need| need.feeds.is_none()) {
+            let mut demands = [Demand::default(); MAX_COST_PARTS];
+            demands
+                .iter_mut()
+                .zip(needs)
+                .for_each(|(demand, need)| *demand = (need.count.into(), usable(need)));
+            return can_meet(needs, &demands);
+        }
+        let count = usize::from(need.count);
+        let candidates = match need.top_of {
+            Some(zone) => {
+                self.game.board.pile(self.this.owner(), zone).iter().rev().take(count).copied().collect()
+            }
+            None => usable(need),
+        };
+        self.can_finish(needs, CardSet::EMPTY, candidates, gone, unknown)
+    }
+
+    /// Whether the first of `needs`, having `picked` some cards, can take the rest from `candidates` so that the later
+    /// parts can be paid.
+    fn can_finish(
+        &self,
+        needs: &[Need],
+        picked: CardSet,
+        mut candidates: CardSet,
+        gone: CardSet,
+        unknown: CardSet,
+    ) -> bool {
+        let [need, later @ ..] = needs else { return true };
+        let left = usize::from(need.count).saturating_sub(picked.len());
+        if left > 0 {
+            return candidates.into_iter().any(|card| {
+                candidates.remove(card);
+                candidates.len() + 1 >= left
+                    && self.can_finish(needs, picked | card.into(), candidates, gone, unknown)
+            });
+        }
+        let Some(place) = &need.feeds else {
+            let spent = if later.iter().any(|next| compete(need, next)) { picked } else { CardSet::EMPTY };
+            return self.can_pay_in_order(later, gone | spent, unknown);
+        };
+        let unknown = unknown | (picked - self.game.knowledge[self.this.owner()].located);
+        let mut trial = *self.game;
+        if self.frame.is_none() {
+            trial.frame.start(self.this, Default::default());
+        }
+        let mut table = Table::new(&mut trial, self.setup);
+        if let Some((to, cards)) = table.destination(place, picked) {
+            table.game.frame.follow(cards);
+            cards.into_iter().for_each(|card| _ = table.relocate(card, to));
+        }
+        table.settle();
+        table.query().can_pay_in_order(later, gone, unknown)
+    }
+
     /// The `candidates` for the first part of `price` that leave the rest payable, when that part has `picked`
     /// some cards already and needs `left` more.
     pub fn affordable_picks(
@@ -81,6 +149,12 @@ impl Query<'_> {
         left: usize,
     ) -> CardSet {
         let [current, later @ ..] = &price.needs[..] else { return candidates };
+        if price.is_fed() {
+            let none = CardSet::EMPTY;
+            return candidates.filter(|card| {
+                self.can_finish(&price.needs, picked | card.into(), candidates - card.into(), none, none)
+            });
+        }
         let mut demands = [Demand::default(); MAX_COST_PARTS];
         for (demand, need) in demands[1..].iter_mut().zip(later) {
             *demand = (need.count.into(), self.live(&need.cards));

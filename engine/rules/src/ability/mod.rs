@@ -3,6 +3,7 @@
 mod choose;
 mod continuous;
 mod cost;
+mod dependency;
 mod modifiers;
 mod options;
 mod query;

@@ -119,6 +119,27 @@ impl Query<'_> {
             })
     }
 
+    /// Each of the set's cards once more for each time that it was taken again. A refresh can bring a card back to the
+    /// deck while the deck is being milled, and it is a new card each time (3.1.4).
+    pub fn repeats(&self, cards: &Cards) -> impl Iterator<Item = Card> {
+        fn draws_on(cards: &Cards, variable: u8) -> bool {
+            match cards {
+                Cards::Var { index } => *index == variable,
+                Cards::Where { cards, .. } => draws_on(cards, variable),
+                Cards::Union { of } => of.iter().any(|part| draws_on(part, variable)),
+                _ => false,
+            }
+        }
+        let all = self.frame.map_or(&[][..], |frame| &frame.repeats).iter();
+        all.filter(|&&(variable, card)| draws_on(cards, variable) && self.cards(cards).has(card))
+            .map(|&(_, card)| card)
+    }
+
+    /// The set's cards for counting, with its repeats.
+    fn counted(&self, cards: &Cards) -> impl Iterator<Item = Card> {
+        self.cards(cards).into_iter().chain(self.repeats(cards))
+    }
+
     fn face_up(&self, cards: &Cards) -> CardSet {
         self.cards(cards) - self.game.board.face_down
     }
@@ -281,9 +302,9 @@ impl Query<'_> {
     fn compute(&self, quantity: &Quantity) -> i32 {
         match quantity {
             Quantity::Number { .. } | Quantity::PerCard { .. } => unreachable!("`quantity` finds these"),
-            Quantity::Count { cards } => self.cards(cards).len() as i32,
+            Quantity::Count { cards } => (self.cards(cards).len() + self.repeats(cards).count()) as i32,
             Quantity::Total { stat, cards } => {
-                self.cards(cards).into_iter().fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
+                self.counted(cards).fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
             }
             Quantity::Colors { cards } => {
                 let cards = self.face_up(cards);
@@ -294,7 +315,8 @@ impl Query<'_> {
                 names.collect::<CardSet>().len() as i32
             }
             Quantity::Icons { cards, icon } => {
-                let icons = self.face_up(cards).into_iter().flat_map(|card| self.icons(card));
+                let face_up = self.counted(cards).filter(|&card| !self.game.board.face_down.has(card));
+                let icons = face_up.flat_map(|card| self.icons(card));
                 icons.filter(|&other| icon.is_none_or(|icon| icon == other)).count() as i32
             }
             Quantity::Noted => self.frame.map_or(0, |frame| frame.noted),

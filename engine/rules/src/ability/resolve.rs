@@ -22,21 +22,54 @@ impl Table<'_> {
     /// Starts to resolve an ability of `source` that did not trigger.
     pub(crate) fn resolve(&mut self, source: Card, ability: AbilityId) {
         self.game.frame.start(source, ability);
+        self.begin_resolving();
+    }
+
+    pub(crate) fn resolve_triggered(&mut self, waiting: &Waiting) {
+        let frame = &mut self.game.frame;
+        frame.start(waiting.source(), waiting.ability);
+        (frame.is_triggered, frame.damage) = (true, waiting.damage);
+        frame.bind(0, waiting.captured.iter().copied().collect());
+        for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
+            frame.recall(variable, remembered);
+        }
+        self.begin_resolving();
+    }
+
+    #[inline(always)]
+    fn begin_resolving(&mut self) {
         self.game.is_busy = true;
-        let code = &self.setup.catalog[ability];
-        self.emit(|| Event::Resolves { seat: source.owner(), card: code.origin, ability: code.number });
+        let (source, code) = (self.game.frame.source, &self.setup.catalog[self.game.frame.ability]);
+        if self.is_reporting() {
+            let unmet = self.is_unmet(code);
+            self.emit(|| Event::Resolves {
+                seat: source.owner(),
+                card: code.origin,
+                ability: code.number,
+                unmet,
+            });
+        }
         if self.game.board.zone(source) == Zone::Hand && matches!(code.kind, AbilityKind::Act { .. }) {
             self.show(source.owner().other(), source, false);
         }
     }
 
-    pub(crate) fn resolve_triggered(&mut self, waiting: &Waiting) {
-        self.resolve(waiting.source(), waiting.ability);
-        let frame = &mut self.game.frame;
-        (frame.is_triggered, frame.damage) = (true, waiting.damage);
-        frame.bind(0, waiting.captured.iter().copied().collect());
-        for (variable, remembered) in [THIS, SUBJECT, OTHER, BATTLE_OPPONENT].into_iter().zip(waiting.cards) {
-            frame.recall(variable, remembered);
+    /// Whether all that the ability does hangs on conditions that fail.
+    #[cold]
+    fn is_unmet(&mut self, code: &AbilityCode) -> bool {
+        self.settle();
+        let (mut address, mut has_failed) = (0, false);
+        loop {
+            address = match code.ops.get(usize::from(address)) {
+                None | Some(Op::DiscardEvent) => return has_failed,
+                Some(Op::Jump(target)) => *target,
+                Some(Op::JumpUnless(condition, target)) if !self.query().holds(condition) => {
+                    has_failed = true;
+                    *target
+                }
+                Some(Op::JumpUnless(..) | Op::Play { .. }) => address + 1,
+                Some(_) => return false,
+            }
         }
     }
 
@@ -78,7 +111,7 @@ impl Table<'_> {
                 let defends = query.live(cards).single().is_some_and(|card| self.defend_with(card));
                 self.game.frame.finish(defends);
             }
-            &Op::PayStock { count, substitute } => self.run_pay_stock(count, substitute),
+            Op::PayStock { count, substitute, rest } => self.run_pay_stock(*count, *substitute, rest),
             &Op::Play { limit, purpose, declined } => self.run_play(limit, purpose, declined),
             &Op::Impose(ability, until) => self.run_impose(ability, until),
             Op::Reposition { cards, slots, optional } => self.run_reposition(cards, slots, *optional),
@@ -100,7 +133,12 @@ impl Table<'_> {
             }
             Op::Bind { cards, into } => {
                 let binding = Binding { cards: query.cards(cards), live: query.live(cards) };
+                let mut repeats = self.game.frame.repeats;
+                repeats.retain(|(variable, _)| variable != into);
+                let fitted = query.repeats(cards).all(|card| repeats.try_push((*into, card)));
+                self.game.require_room(fitted);
                 self.game.frame.set(*into, binding);
+                self.game.frame.repeats = repeats;
                 self.game.frame.go_on();
             }
             Op::Shuffle(who, zone) => {

@@ -1,7 +1,7 @@
 //! The operations that move cards.
 
 use crate::action::Action;
-use crate::catalog::code::Take;
+use crate::catalog::code::{Price, Take};
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::play::Table;
 use crate::program::{Cards, Flag, Place, Slots, State, Zone};
@@ -11,7 +11,7 @@ use crate::state::frame::{PENDING, UNUSED};
 
 impl Table<'_> {
     /// Where `place` is for `cards`, and which of them can go there. The stage needs a slot chosen instead.
-    fn destination(&self, place: &Place, cards: CardSet) -> Option<(Destination, CardSet)> {
+    pub(super) fn destination(&self, place: &Place, cards: CardSet) -> Option<(Destination, CardSet)> {
         Some(match *place {
             Place::Top { zone } => (Destination::Top(zone), cards - self.barred_from(zone)),
             Place::Bottom { zone } => (Destination::Within(zone, 0), cards),
@@ -30,10 +30,14 @@ impl Table<'_> {
         Flag::barring(zone).map_or(CardSet::EMPTY, |flag| self.game.all_flagged(flag))
     }
 
-    pub(super) fn run_pay_stock(&mut self, count: u8, substitute: Flag) {
+    pub(super) fn run_pay_stock(&mut self, count: u8, substitute: Flag, rest: &Price) {
         let seat = self.game.frame.master();
         if !self.game.frame.progress.started {
-            let hosts = self.query().substitutes(substitute, CardSet::EMPTY);
+            let mut hosts = self.query().substitutes(substitute, CardSet::EMPTY);
+            // The rest of the cost may be counting on a card of the stock.
+            if hosts.any() && !self.query().can_pay(rest) {
+                hosts = CardSet::EMPTY;
+            }
             self.game.frame.bind(PENDING, hosts);
             (self.game.frame.progress.started, self.game.frame.progress.left) = (true, count.into());
         }
@@ -51,7 +55,7 @@ impl Table<'_> {
                 Context { prompt, purpose, remaining: left, stock_cost: left, subject: None },
             );
             self.allow_if(self.game.board.count(seat, Zone::Stock) >= left.into(), Action::Pass);
-            self.offer_cards(self.game.board.markers(hosts));
+            self.offer_cards(self.game.board.top_markers(self.game.board.markers(hosts)));
             return self.ask();
         }
         self.pay_stock(seat, left.into());
@@ -77,11 +81,17 @@ impl Table<'_> {
             let purpose = Purpose::of_take(take.who, take.zone, &take.to);
             let Some(more) = self.one_more(query.seat(take.by), take.up_to, purpose) else { return };
             if more {
-                self.game.frame.progress.left -= 1;
+                let frame = &mut self.game.frame;
+                frame.progress.left -= 1;
+                if take.into != UNUSED && frame.variable(take.into).cards.has(card) {
+                    let fitted = frame.repeats.try_push((take.into, card));
+                    self.game.require_room(fitted);
+                }
                 return self.carry(&[card], to, take.into);
             }
         }
         let frame = &mut self.game.frame;
+        debug_assert!(!frame.paying || left <= 0, "a cost is paid in full");
         frame.finish(frame.variable(take.into).cards.any() && (take.up_to || left <= 0));
     }
 
@@ -157,7 +167,7 @@ impl Table<'_> {
             match to.zone() {
                 _ if matches!(place, Place::Deck) => known.mix(all),
                 Zone::Deck if viewer != chooser && all.len() > 1 => known.mix(all),
-                Zone::Stock if viewer != chooser && all.len() > 1 => known.lose_track(all),
+                Zone::Stock if viewer != chooser && all.len() > 1 => known.mix_stock(all),
                 _ => {}
             }
         }

@@ -2,7 +2,7 @@
 //! just a position in that list and its variables.
 
 use super::purpose::Purpose;
-use super::reads::{Reads, Tier};
+use super::reads::{Facts, Reads, Tier};
 use crate::ids::SlotSet;
 use crate::program::{
     Agency, Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State,
@@ -60,6 +60,13 @@ impl AbilityCode {
         }
     }
 
+    /// If it is a CONT, its clauses that change anything but power and soul, layer by layer.
+    pub(crate) fn clauses_before_power(&self) -> impl Iterator<Item = &ClauseCode> {
+        let layers =
+            if let AbilityKind::Cont { layers } = &self.kind { &layers[..layer::POWER] } else { &[] };
+        layers.iter().flatten().map(|clause| &**clause)
+    }
+
     /// Whether it works anywhere but on the stage and the climax area.
     pub(super) fn works_off_field(&self) -> bool {
         self.zones & !(1 << Zone::Stage as u16 | 1 << Zone::Climax as u16) != 0
@@ -71,9 +78,8 @@ pub(crate) mod layer {
     pub const LABELS: usize = 0;
     pub const LEVELS: usize = 1;
     pub const DEPENDENT_LEVELS: usize = 2;
-    pub const DEPENDENT_LEVELS_OFF_FIELD: usize = 3;
-    pub const ABILITIES: usize = 4;
-    pub const POWER: usize = 5;
+    pub const ABILITIES: usize = 3;
+    pub const POWER: usize = 4;
 }
 
 pub(crate) const LAYERS: usize = layer::POWER + 1;
@@ -127,6 +133,9 @@ pub(crate) struct ClauseCode {
     pub guard: Guard,
     /// What the rest reads.
     pub reads: Reads,
+    /// The facts that it reads, and those that it changes, itself or through a CONT that it grants.
+    pub facts_read: Facts,
+    pub facts_changed: Facts,
     pub conditions: Vec<Condition>,
     pub targets: Cards,
     pub changes: Vec<ChangeCode>,
@@ -187,13 +196,28 @@ pub(crate) struct Price {
     pub substitute: Option<Flag>,
 }
 
+impl Price {
+    /// Whether a part can be paid with cards that an earlier one moves.
+    pub fn is_fed(&self) -> bool {
+        self.needs.iter().any(|need| need.feeds.is_some())
+    }
+}
+
 pub(crate) const MAX_COST_PARTS: usize = 6;
+/// The most cards that are picked for a cost before a part that may use them. Each way to pick them is tried.
+pub(crate) const MAX_FEEDING_PICKS: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Need {
     pub cards: Cards,
     pub count: u8,
     pub spends: Spends,
+    /// Whether any card of a zone will do.
+    pub takes_any: bool,
+    /// The pile whose top cards it takes, if none is picked.
+    pub top_of: Option<Zone>,
+    /// Where its cards go, if a later part looks for cards there.
+    pub feeds: Option<Place>,
 }
 
 /// Two parts that spend the same thing cannot share a card.
@@ -230,6 +254,8 @@ pub(crate) enum Op {
     PayStock {
         count: u8,
         substitute: Flag,
+        /// The cost's other parts.
+        rest: Price,
     },
     /// Asks whether to play an "N/TURN" ability, and counts the play.
     Play {
@@ -307,6 +333,8 @@ pub(crate) struct Choose {
     pub count: Quantity,
     pub up_to: bool,
     pub into: u8,
+    /// Whether they are markers that leave from the top.
+    pub from_top: bool,
     /// The pile that the chooser sees first.
     pub search: Option<(Who, Zone)>,
     /// For "you may choose": where to go if nothing is picked.

@@ -4,12 +4,13 @@ use super::code::{
     AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, LAYERS, Label, Op,
     channel, layer,
 };
-use super::reads::{Reads, Tier};
+use super::reads::{Facts, Reads, Tier};
 use super::{Catalog, Repertoire, shorten};
 use crate::ids::SlotSet;
 use crate::program::*;
 use crate::state::frame::SCRATCH;
 use std::sync::Arc;
+use strum::VariantArray;
 
 pub(super) type Lowered<T = ()> = Result<T, String>;
 
@@ -20,9 +21,17 @@ pub(super) struct Lowering<'a> {
     abilities: i16,
     pub tests: Vec<u16>,
     pub repertoire: Repertoire,
-    /// What the queries lowered since these were last cleared read, and the latest layer of a stat among it.
-    reads: Reads,
-    layer_read: Option<usize>,
+    /// What the queries lowered since this was last cleared read.
+    pub read: Read,
+}
+
+/// What some queries read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Read {
+    pub parts: Reads,
+    facts: Facts,
+    /// The latest layer of a stat among it.
+    layer: Option<usize>,
 }
 
 fn layer_of(stat: Stat) -> usize {
@@ -58,8 +67,7 @@ impl<'a> Lowering<'a> {
             abilities: 0,
             tests: Vec::new(),
             repertoire: Repertoire::default(),
-            reads: Reads::NOTHING,
-            layer_read: None,
+            read: Read::default(),
         }
     }
 
@@ -94,40 +102,57 @@ impl<'a> Lowering<'a> {
     /// `zones` has a bit for each zone that it works in.
     pub fn cont(&mut self, clauses: Vec<Clause>, zones: u16) -> Lowered<AbilityKind> {
         let mut layers: [Vec<Arc<ClauseCode>>; LAYERS] = Default::default();
-        let off_field = zones >> Zone::Hand as u16 & 1 != 0;
         for Clause { condition, mut targets, changes } in clauses {
-            self.layer_read = None;
+            // Any test of printed facts reads labels.
+            self.read = Read { facts: Facts::LABELS, ..Read::default() };
             let (guard, conditions) = self.guard(condition, zones)?;
             self.cards(&mut targets)?;
-            let (shared_layer, shared_reads) = (self.layer_read, self.reads);
-            let mut by_layer: [(Vec<ChangeCode>, Reads); LAYERS] = Default::default();
+            let shared = self.read;
+            let mut by_layer: [Option<ClauseCode>; LAYERS] = Default::default();
             for change in changes {
-                (self.layer_read, self.reads) = (shared_layer, shared_reads);
+                self.read = shared;
                 let change = self.change(change)?;
                 let layer = match change {
                     ChangeCode::Stat(stat, _) => layer_of(stat),
                     ChangeCode::Fixed(alteration) => alteration.layer(),
                 };
-                let layer = match (layer, self.layer_read) {
-                    (layer::LEVELS, Some(layer::LEVELS)) if off_field => layer::DEPENDENT_LEVELS_OFF_FIELD,
-                    (layer::LEVELS, Some(layer::LEVELS)) => layer::DEPENDENT_LEVELS,
-                    _ => layer,
-                };
+                let is_dependent = (layer, self.read.layer) == (layer::LEVELS, Some(layer::LEVELS));
+                let layer = if is_dependent { layer::DEPENDENT_LEVELS } else { layer };
                 self.repertoire.layers |= 1 << layer;
-                if self.layer_read >= Some(layer) {
+                if self.read.layer >= Some(layer) {
                     return Err("a CONT reads a stat that is not settled before the change it makes".into());
                 }
-                by_layer[layer].0.push(change);
-                by_layer[layer].1 |= self.reads;
+                let clause = by_layer[layer].get_or_insert_with(|| ClauseCode {
+                    guard,
+                    reads: Reads::NOTHING,
+                    facts_read: Facts::NONE,
+                    facts_changed: Facts::NONE,
+                    conditions: conditions.clone(),
+                    targets: targets.clone(),
+                    changes: Vec::new(),
+                });
+                clause.reads |= self.read.parts;
+                clause.facts_read |= self.read.facts;
+                clause.facts_changed |= self.facts_changed(&change);
+                clause.changes.push(change);
             }
-            for (layer, (changes, reads)) in
-                layers.iter_mut().zip(by_layer).filter(|(_, part)| !part.0.is_empty())
-            {
-                let (conditions, targets) = (conditions.clone(), targets.clone());
-                layer.push(Arc::new(ClauseCode { guard, reads, conditions, targets, changes }));
-            }
+            layers.iter_mut().zip(by_layer).for_each(|(layer, clause)| layer.extend(clause.map(Arc::new)));
         }
         Ok(AbilityKind::Cont { layers })
+    }
+
+    fn facts_changed(&self, change: &ChangeCode) -> Facts {
+        match *change {
+            ChangeCode::Stat(stat, _) | ChangeCode::Fixed(Alteration::Stat(stat, _)) => Facts::of_stat(stat),
+            ChangeCode::Fixed(Alteration::Icon(_)) => Facts::ICONS,
+            ChangeCode::Fixed(Alteration::Label(_)) => Facts::LABELS,
+            ChangeCode::Fixed(Alteration::Flag(_) | Alteration::Shot) => Facts::NONE,
+            ChangeCode::Fixed(Alteration::Ability(ability)) => {
+                let mut facts = Facts::NONE;
+                self.catalog[ability].clauses_before_power().for_each(|clause| facts |= clause.facts_changed);
+                facts
+            }
+        }
     }
 
     /// Splits a clause's condition into a guard and the parts left over, whose reads it leaves noted.
@@ -139,22 +164,23 @@ impl<'a> Lowering<'a> {
         let mut guard = Guard { zones, slots: SlotSet::ALL, turns: [true; 2], reads: Reads::NOTHING };
         let (mut rest, mut reads) = (Vec::new(), Reads::NOTHING);
         for mut part in parts {
-            self.reads = Reads::NOTHING;
+            self.read.parts = Reads::NOTHING;
             self.condition(&mut part)?;
             if shorten::absorb(&mut guard, &part) {
-                guard.reads |= self.reads;
+                guard.reads |= self.read.parts;
             } else {
-                reads |= self.reads;
+                reads |= self.read.parts;
                 rest.push(part);
             }
         }
-        self.reads = reads;
+        self.read.parts = reads;
         Ok((guard, rest))
     }
 
-    fn read_layer(&mut self, layer: usize) {
-        self.layer_read = self.layer_read.max(Some(layer));
-        self.reads |= Reads::tier(Tier::of_layer(layer));
+    fn read_layer(&mut self, layer: usize, facts: Facts) {
+        self.read.layer = self.read.layer.max(Some(layer));
+        self.read.facts |= facts;
+        self.read.parts |= Reads::tier(Tier::of_layer(layer));
     }
 
     /// Returns the channels that the triggers listen on.
@@ -190,15 +216,15 @@ impl<'a> Lowering<'a> {
                 return Ok(ChangeCode::Fixed(Alteration::Label(label)));
             }
             Change::Label { label } => return Err(format!("no card can gain {label:?}")),
-            Change::Ability { ability } => {
-                let outer = (self.reads, self.layer_read);
-                let id = self.ability(*ability)?;
-                (self.reads, self.layer_read) = outer;
-                if let AbilityKind::Cont { layers } = &self.catalog[id].kind {
-                    self.repertoire.late_facts |=
-                        layers[..layer::ABILITIES].iter().any(|layer| !layer.is_empty());
+            Change::Ability { mut ability } => {
+                if ability.zones.is_empty() {
+                    ability.zones = Zone::VARIANTS.to_vec();
                 }
-                return Ok(ChangeCode::Fixed(Alteration::Ability(id)));
+                let outer = self.read;
+                let change = ChangeCode::Fixed(Alteration::Ability(self.ability(*ability)?));
+                self.read = outer;
+                self.repertoire.interdependent |= self.facts_changed(&change) != Facts::NONE;
+                return Ok(change);
             }
         };
         self.quantity(&mut amount)?;
@@ -228,7 +254,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn read_pile(&mut self, who: Who, zone: Zone) {
-        self.reads |= Reads::zone(zone) | if who == Who::Opponent { Reads::ACROSS } else { Reads::NOTHING };
+        self.read.parts |=
+            Reads::zone(zone) | if who == Who::Opponent { Reads::ACROSS } else { Reads::NOTHING };
     }
 
     pub fn cards(&mut self, cards: &mut Cards) -> Lowered {
@@ -236,18 +263,18 @@ impl<'a> Lowering<'a> {
             Cards::This | Cards::Subject | Cards::Other | Cards::Target => {}
             Cards::Var { index } => *index = variable(*index)?,
             Cards::BattleOpponent | Cards::Attacker | Cards::Defender | Cards::InBattle => {
-                self.reads |= Reads::BATTLE | Reads::ACROSS;
+                self.read.parts |= Reads::BATTLE | Reads::ACROSS;
             }
             Cards::Facing { of } => {
-                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS | Reads::ACROSS;
+                self.read.parts |= Reads::zone(Zone::Stage) | Reads::SLOTS | Reads::ACROSS;
                 self.cards(of)?;
             }
             Cards::InFront { of } | Cards::Behind { of } => {
-                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS;
+                self.read.parts |= Reads::zone(Zone::Stage) | Reads::SLOTS;
                 self.cards(of)?;
             }
             Cards::Markers { of } => {
-                self.reads |= Reads::zone(Zone::Markers);
+                self.read.parts |= Reads::zone(Zone::Markers);
                 self.cards(of)?;
             }
             Cards::Zone { who, zone } => self.read_pile(*who, *zone),
@@ -284,23 +311,23 @@ impl<'a> Lowering<'a> {
             }
             Filter::Not { filter } => self.filter(filter)?,
             Filter::Stat { stat, value, .. } => {
-                self.read_layer(layer_of(*stat));
+                self.read_layer(layer_of(*stat), Facts::of_stat(*stat));
                 self.quantity(value)?;
             }
             Filter::State { .. } => {
-                self.reads |= Reads::STATES | Reads::zone(Zone::Stage);
+                self.read.parts |= Reads::STATES | Reads::zone(Zone::Stage);
             }
             Filter::Slot { slots } => {
-                self.reads |= Reads::zone(Zone::Stage) | Reads::SLOTS;
+                self.read.parts |= Reads::zone(Zone::Stage) | Reads::SLOTS;
                 slots_exist(slots)?;
             }
-            Filter::InZone { zone } => self.reads |= Reads::zone(*zone),
+            Filter::InZone { zone } => self.read.parts |= Reads::zone(*zone),
             Filter::Among { cards } | Filter::Namesake { cards } => self.cards(cards)?,
-            Filter::Icon { .. } => self.read_layer(layer::LEVELS),
-            Filter::Keyword { .. } => self.read_layer(layer::ABILITIES),
-            Filter::Marked => self.reads |= Reads::zone(Zone::Markers),
+            Filter::Icon { .. } => self.read_layer(layer::LEVELS, Facts::ICONS),
+            Filter::Keyword { .. } => self.read_layer(layer::ABILITIES, Facts::NONE),
+            Filter::Marked => self.read.parts |= Reads::zone(Zone::Markers),
             Filter::FromHandThisTurn => {
-                self.reads |= Reads::TURN | Reads::zone(Zone::Stage);
+                self.read.parts |= Reads::TURN | Reads::zone(Zone::Stage);
             }
             _ => {}
         }
@@ -333,11 +360,11 @@ impl<'a> Lowering<'a> {
                 self.cards(cards)
             }
             Quantity::Icons { cards, .. } => {
-                self.read_layer(layer::LEVELS);
+                self.read_layer(layer::LEVELS, Facts::ICONS);
                 self.cards(cards)
             }
             Quantity::Total { stat, cards } => {
-                self.read_layer(layer_of(*stat));
+                self.read_layer(layer_of(*stat), Facts::of_stat(*stat));
                 self.cards(cards)
             }
             Quantity::Sum { of } | Quantity::Product { of } => {
@@ -366,8 +393,8 @@ impl<'a> Lowering<'a> {
                 self.quantity(left)?;
                 self.quantity(right)?;
             }
-            Condition::Turn { .. } => self.reads |= Reads::TURN,
-            Condition::Phase { .. } => self.reads |= Reads::PHASE,
+            Condition::Turn { .. } => self.read.parts |= Reads::TURN,
+            Condition::Phase { .. } => self.read.parts |= Reads::PHASE,
             Condition::Done | Condition::Canceled | Condition::Tally { .. } => {}
         }
         if let Some(shorter) = shorten::condition(condition) {

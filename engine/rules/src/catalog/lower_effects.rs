@@ -2,7 +2,7 @@
 
 use super::builtin::icon_effects;
 use super::code::*;
-use super::lower::{Lowered, Lowering, variable};
+use super::lower::{Lowered, Lowering, Read, variable};
 use super::purpose::Purpose;
 use crate::program::*;
 use crate::state::frame::{SCRATCH, UNUSED};
@@ -139,8 +139,8 @@ impl Script<'_, '_> {
 
     fn effect(&mut self, effect: &Effect, later: &[Effect]) -> Lowered {
         let op = match effect {
-            Effect::Choose { by, cards, count, up_to, into } => {
-                Op::Choose(Choose { up_to: *up_to, ..self.choose(*by, cards, count, *into, later)? })
+            &Effect::Choose { by, ref cards, ref count, up_to, into, from_top } => {
+                Op::Choose(Choose { up_to, from_top, ..self.choose(by, cards, count, into, later)? })
             }
             Effect::Search { zone, .. } | Effect::Shuffle { zone, .. }
                 if !matches!(zone, Zone::Deck | Zone::Stock) =>
@@ -248,6 +248,7 @@ impl Script<'_, '_> {
             count: self.quantity(count)?,
             up_to: false,
             into: variable(into)?,
+            from_top: false,
             search: None,
             declined: None,
             price: Price::default(),
@@ -273,12 +274,17 @@ impl Script<'_, '_> {
     fn may(&mut self, by: Who, effects: &[Effect]) -> Lowered {
         let question = self.reserve();
         self.ops[question] = match effects {
-            [Effect::Choose { by: chooser, cards, count, up_to, into }, later @ ..]
+            [Effect::Choose { by: chooser, cards, count, up_to, into, from_top }, later @ ..]
                 if *chooser == by && later.iter().all(|effect| only_affects(effect, *into)) =>
             {
                 let choose = self.choose(by, cards, count, *into, later)?;
                 self.effects(later)?;
-                Op::Choose(Choose { up_to: *up_to, declined: Some(self.here()), ..choose })
+                Op::Choose(Choose {
+                    up_to: *up_to,
+                    from_top: *from_top,
+                    declined: Some(self.here()),
+                    ..choose
+                })
             }
             [reposition @ Effect::Reposition { .. }] if by == Who::You => {
                 self.effect(reposition, &[])?;
@@ -368,19 +374,48 @@ impl Script<'_, '_> {
                 (Cards::Where { cards: Box::new(cards.clone()), filter }, count, Spends::Standing)
             }
         };
-        Ok(Need { cards: self.cards(&cards)?, count: *count, spends })
+        let top_of = if let Cost::Take { zone, .. } = part { Some(*zone) } else { None };
+        let takes_any = matches!(part, Cost::Take { .. } | Cost::Move { cards: Cards::Zone { .. }, .. });
+        Ok(Need { cards: self.cards(&cards)?, count: *count, spends, takes_any, top_of, feeds: None })
+    }
+
+    fn needs(&mut self, cost: &[Cost]) -> Lowered<Vec<Need>> {
+        if cost.len() > MAX_COST_PARTS {
+            return Err(format!("a cost has more than {MAX_COST_PARTS} parts"));
+        }
+        let (mut needs, mut zones_read) = (Vec::new(), Vec::new());
+        for part in cost {
+            self.lowering.read = Read::default();
+            needs.push(self.need(part)?);
+            zones_read.push(self.lowering.read.parts.zones());
+        }
+        let mut picks = 0;
+        for (index, (need, part)) in needs.iter_mut().zip(cost).enumerate() {
+            picks += if need.top_of.is_none() { usize::from(need.count) } else { 0 };
+            let (Cost::Take { to, .. } | Cost::Move { to, .. }) = part else { continue };
+            if zones_read[index + 1..].iter().any(|zones| zones >> to.zone() as u16 & 1 != 0) {
+                if picks > MAX_FEEDING_PICKS {
+                    return Err(format!(
+                        "a cost may use again more than {MAX_FEEDING_PICKS} cards that it picks"
+                    ));
+                }
+                need.feeds = Some(self.place_off_stage(to)?);
+            }
+        }
+        Ok(needs)
     }
 
     /// Writes the operations that pay the cost, part by part (8.4.2). `substitute` tells what it is for.
     fn payment(&mut self, cost: &[Cost], substitute: Option<Flag>) -> Lowered<Price> {
-        if cost.len() > MAX_COST_PARTS {
-            return Err(format!("a cost has more than {MAX_COST_PARTS} parts"));
-        }
-        let needs: Vec<Need> = cost.iter().map(|part| self.need(part)).collect::<Lowered<_>>()?;
+        let needs = self.needs(cost)?;
         let mut stock = 0u8;
         let start = self.ops.len();
         self.ops.push(Op::StartPaying);
         for (index, part) in cost.iter().enumerate() {
+            let from_top = matches!(
+                part,
+                Cost::Move { cards: Cards::Markers { .. } | Cards::Zone { zone: Zone::Markers, .. }, .. }
+            );
             let mut pick = |into: &Option<u8>, purpose| -> Lowered<Cards> {
                 let Need { cards, count, .. } = needs[index].clone();
                 let (by, into) = (Who::You, optional_variable(*into, SCRATCH)?);
@@ -392,6 +427,7 @@ impl Script<'_, '_> {
                     count,
                     up_to: false,
                     into,
+                    from_top,
                     search: None,
                     declined: None,
                     price,
@@ -408,7 +444,8 @@ impl Script<'_, '_> {
                     into: None,
                 } if index == 0 && substitute.is_some() => {
                     stock = count;
-                    Op::PayStock { count, substitute: substitute.expect("just tested") }
+                    let rest = Price { needs: needs[1..].to_vec(), ..Price::default() };
+                    Op::PayStock { count, substitute: substitute.expect("just tested"), rest }
                 }
                 &Cost::Take { zone, count, ref to, into } => {
                     stock = stock.saturating_add(if zone == Zone::Stock { count } else { 0 });

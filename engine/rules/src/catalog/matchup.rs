@@ -1,13 +1,13 @@
 //! A pair of decks, with every question about their printed cards answered in advance as a set of cards.
 
-use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel};
+use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel, layer};
 use super::listeners::{Listeners, enlist};
 use super::reads::Tier;
 use super::{CardCode, Catalog, Repertoire};
 use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
 use crate::observation::Columns;
-use crate::program::{CardProgram, Color, Icon, Kind, Zone};
+use crate::program::{CardProgram, Cards, Color, Icon, Kind, Zone};
 use crate::settings::Rules;
 use std::sync::Arc;
 use strum::{EnumCount, VariantArray};
@@ -116,7 +116,29 @@ impl Matchup {
             matchup.repertoire.add(code.repertoire);
         }
         kinds.iter().for_each(|&(_, copies)| matchup.index_triggers(catalog, copies));
+        matchup.repertoire.interdependent |= matchup.dependent_levels_meet();
         Ok(matchup)
+    }
+
+    /// Whether a change of level, cost or icons that reads one of those may read what another such change makes.
+    fn dependent_levels_meet(&self) -> bool {
+        let cards = (self.conts_of_layer[layer::DEPENDENT_LEVELS] & self.first_copies).into_iter();
+        let clauses: Vec<(Card, &ClauseCode)> = cards
+            .flat_map(|card| {
+                self.clauses(card, layer::DEPENDENT_LEVELS).iter().map(move |clause| (card, &**clause))
+            })
+            .collect();
+        clauses.iter().any(|&(card, changer)| {
+            let mut zones = if changer.targets == Cards::This { changer.guard.zones } else { u16::MAX };
+            if changer.targets == Cards::This && !self.climaxes.has(card) {
+                zones &= !(1 << Zone::Climax as u16);
+            }
+            clauses.iter().any(|&(other, reader)| {
+                let is_sibling = other == card && !std::ptr::eq(reader, changer);
+                reader.facts_read.meets(changer.facts_changed)
+                    && (is_sibling || reader.reads.zones() & zones != 0)
+            })
+        })
     }
 
     fn add(&mut self, catalog: &Catalog, rules: &Rules, code: &CardCode, copies: CardSet) {

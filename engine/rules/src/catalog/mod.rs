@@ -38,8 +38,8 @@ pub(crate) struct Repertoire {
     /// One bit for each layer that a CONT uses.
     pub layers: u8,
     pub labels: bool,
-    /// A granted CONT that changes facts, which come before grants.
-    pub late_facts: bool,
+    /// Whether a CONT may depend on one of its own layer or a later one, so that layers alone cannot order them.
+    pub interdependent: bool,
 }
 
 impl Repertoire {
@@ -47,7 +47,7 @@ impl Repertoire {
         self.channels |= other.channels;
         self.layers |= other.layers;
         self.labels |= other.labels;
-        self.late_facts |= other.late_facts;
+        self.interdependent |= other.interdependent;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::code::layer;
 use crate::ids::Seat;
-use crate::program::Zone;
+use crate::program::{Stat, Zone};
 use std::ops::{BitOr, BitOrAssign};
 
 /// The layers of effects that are computed together. Each can read only those before it.
@@ -25,6 +25,38 @@ impl Tier {
             layer::ABILITIES => Tier::Abilities,
             _ => Tier::Facts,
         }
+    }
+}
+
+/// Some kinds of a card's facts, which one continuous effect may change and another read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Facts(u8);
+
+impl Facts {
+    pub const NONE: Facts = Facts(0);
+    /// Traits, names and colours.
+    pub const LABELS: Facts = Facts(1);
+    pub const LEVEL: Facts = Facts(2);
+    pub const COST: Facts = Facts(4);
+    pub const ICONS: Facts = Facts(8);
+
+    /// Power and soul are no facts: they are settled after all of these.
+    pub fn of_stat(stat: Stat) -> Facts {
+        match stat {
+            Stat::Level => Facts::LEVEL,
+            Stat::Cost => Facts::COST,
+            Stat::Power | Stat::Soul => Facts::NONE,
+        }
+    }
+
+    pub fn meets(self, other: Facts) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOrAssign for Facts {
+    fn bitor_assign(&mut self, other: Facts) {
+        self.0 |= other.0;
     }
 }
 
@@ -55,6 +87,12 @@ impl Reads {
     /// Which cards are in the zone, and in what order.
     pub fn zone(zone: Zone) -> Reads {
         Reads(1 << zone as u16)
+    }
+
+    /// One bit for each zone that is read. Those who fight are on the stage.
+    pub fn zones(self) -> u16 {
+        let fighters = u16::from(self.0 & Reads::BATTLE.0 != 0) << Zone::Stage as u16;
+        (self.0 & (Reads::PHASE.0 - 1)) as u16 | fighters
     }
 
     /// What the tier's effects come to.

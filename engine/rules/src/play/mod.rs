@@ -186,6 +186,12 @@ impl<'a> Table<'a> {
         &self.setup.settings.rules
     }
 
+    /// Whether events are being reported.
+    #[inline]
+    pub(crate) fn is_reporting(&self) -> bool {
+        self.sink.is_some()
+    }
+
     #[inline]
     pub(crate) fn emit(&mut self, event: impl FnOnce() -> Event) {
         if let Some(sink) = &mut self.sink {

@@ -18,13 +18,13 @@ impl Table<'_> {
             if from.shows(is_owner, true) {
                 // It was located already.
             } else if to.zone().shows(is_owner, to.is_face_down()) || known.shown.has(card) {
-                known.locate(card, pile, matchup, is_owner);
+                known.locate(card, (from, pile), matchup, is_owner);
             } else if from != to.zone() {
-                known.lose_one(card, pile.only_if(!known.located.has(card)), matchup);
+                known.lose_one(card, (from, pile), to.zone(), matchup);
             }
         }
         if to.zone() == Zone::Hand {
-            self.game.knowledge[seat.other()].mix_side(seat, card.into());
+            self.game.knowledge[seat.other()].mix_side(seat, card.into(), Zone::Hand);
         }
     }
 
@@ -56,7 +56,7 @@ impl Table<'_> {
             game.knowledge.iter_mut().for_each(|known| known.mix(cards));
             self.emit(|| Event::Shuffles { seat });
         } else {
-            game.knowledge.iter_mut().for_each(|known| known.lose_track(cards));
+            game.knowledge.iter_mut().for_each(|known| known.mix_stock(cards));
         }
     }
 
@@ -79,9 +79,9 @@ impl Table<'_> {
         if deck[viewer.other()].any() || self.sink.is_some() {
             deck.into_iter().for_each(|card| self.show(viewer, card, false));
         }
-        // That is all that a seat can learn from its own.
-        self.game.knowledge[viewer].in_pile |= deck;
-        self.game.knowledge[viewer].shown -= deck;
+        for side in Seat::BOTH.into_iter().filter(|&side| deck[side].any()) {
+            self.game.knowledge[viewer].learn_deck(side, deck[side], self.setup.matchup);
+        }
     }
 
     /// `viewer` sees what the card is and, with `in_place`, exactly where it lies.
@@ -92,9 +92,9 @@ impl Table<'_> {
             return;
         }
         if zone == Zone::Hand || (zone == Zone::Deck && !in_place) {
-            self.game.knowledge[viewer].show(card, pile, matchup, is_own);
+            self.game.knowledge[viewer].show(card, (zone, pile), matchup, is_own);
         } else {
-            self.game.knowledge[viewer].locate(card, pile, matchup, is_own);
+            self.game.knowledge[viewer].locate(card, (zone, pile), matchup, is_own);
         }
         self.emit(|| Event::Sees { seat: viewer, card: matchup.ids[card] });
     }

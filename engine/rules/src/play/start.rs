@@ -1,11 +1,12 @@
 //! Setting up a game (5.2).
 
 use super::Table;
-use crate::ids::{Seat, Slot};
+use crate::ids::{Seat, SideSet, Slot};
 use crate::position::{Placement, Position};
 use crate::program::{Phase, Zone};
 use crate::random;
 use crate::state::board::Destination;
+use crate::state::whereabouts::HIDING_PLACES;
 use crate::state::{Game, Step};
 use std::sync::LazyLock;
 
@@ -40,6 +41,7 @@ impl Table<'_> {
     fn deal(&mut self) {
         for seat in Seat::BOTH {
             self.game.board.stack(seat, self.setup.matchup.cards[seat]);
+            self.hide_anywhere(seat);
             self.shuffle(seat, Zone::Deck);
             (0..OPENING_HAND).for_each(|_| self.draw(seat));
         }
@@ -69,11 +71,22 @@ impl Table<'_> {
                 };
                 board.put(card, to);
                 for viewer in Seat::BOTH.into_iter().filter(|&viewer| board.is_visible(card, viewer)) {
-                    self.game.knowledge[viewer].locate(card, card.into(), matchup, viewer == seat);
+                    self.game.knowledge[viewer].located.insert(card);
+                    self.game.knowledge[viewer].listed.insert(card);
                 }
             }
+            self.hide_anywhere(seat);
         }
         self.open_at(position.turn.into(), position.turn_player, position.phase);
+    }
+
+    /// Any of the side's hidden cards can be in any pile that hides one.
+    fn hide_anywhere(&mut self, side: Seat) {
+        let Game { board, knowledge, .. } = &mut *self.game;
+        for known in knowledge {
+            let hides = |zone| (board.side(side, zone) - known.located[side]).any();
+            known.whereabouts.0[side] = HIDING_PLACES.map(|zone| SideSet::ALL.only_if(hides(zone)));
+        }
     }
 
     fn open_at(&mut self, turn: u32, turn_player: Seat, phase: Phase) {

@@ -17,6 +17,9 @@ pub enum Effect {
         #[serde(default)]
         up_to: bool,
         into: u8,
+        /// For markers that text moves without having them chosen: only a character's uppermost can be picked.
+        #[serde(default)]
+        from_top: bool,
     },
     /// `by` sees the whole of `who`'s deck or stock, and picks up to `count` of `cards` from it. It does not shuffle.
     Search {
@@ -182,7 +185,7 @@ pub struct Mode {
     pub effects: Vec<Effect>,
 }
 
-/// One part of a cost. A cost has at most six, and is paid only if all can be.
+/// One part of a cost. A cost has at most six, and is paid only if all can be, in their order.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Cost {
@@ -193,7 +196,8 @@ pub enum Cost {
         to: Place,
         into: Option<u8>,
     },
-    /// You pick `count` of `cards`, and they move, after being shown if `reveal`. `to` is not the stage.
+    /// You pick `count` of `cards`, and they move, after being shown if `reveal`. `to` is not the stage. Markers that
+    /// are not of a stated sort leave from the top.
     Move {
         cards: Cards,
         count: u8,
@@ -289,7 +293,8 @@ pub enum Change {
     Label {
         label: Filter,
     },
-    /// In the granted ability, "this card" and "you" are the card that gets it and its master.
+    /// In the granted ability, "this card" and "you" are the card that gets it and its master. Unless it names
+    /// zones, it works wherever that card is.
     Ability {
         ability: Box<Ability>,
     },
@@ -345,6 +350,17 @@ pub enum Until {
     EndOfNextTurn,
     EndOfOpponentsNextTurn,
     EndOfYourNextTurn,
+}
+
+impl Place {
+    pub(crate) fn zone(&self) -> Zone {
+        match *self {
+            Place::Top { zone } | Place::Bottom { zone } | Place::FaceDown { zone } => zone,
+            Place::Deck => Zone::Deck,
+            Place::Stage { .. } => Zone::Stage,
+            Place::Marker { .. } => Zone::Markers,
+        }
+    }
 }
 
 impl Flag {

@@ -100,9 +100,9 @@ pub enum Body {
 
 /// One statement of a CONT: while `condition` holds, `targets` have `changes`.
 ///
-/// Changes apply in layers: traits, names and colours, until no more are gained; level, cost and icons; those
-/// of them that read a level, cost or icon, first from the field and then from other zones; abilities and
-/// flags; power and soul. A clause reads only what earlier layers settle, so none reads power or soul.
+/// Changes apply in layers: traits, names and colours; level, cost and icons; those of them that read a level, cost
+/// or icon; abilities and flags; power and soul. A clause reads only what earlier layers settle, so none reads power
+/// or soul. Where one depends on another all the same, as on the grant of a CONT, it follows that one (8.9.1.4).
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Clause {

@@ -219,6 +219,21 @@ impl Board {
         self.all_in(Zone::Markers).filter(|marker| hosts.has(self.host(marker)))
     }
 
+    /// Of these markers, the uppermost beneath each character. Markers leave from the top (3.7).
+    pub fn top_markers(&self, markers: CardSet) -> CardSet {
+        let mut hosts = CardSet::EMPTY;
+        let from_the_top =
+            Seat::BOTH.into_iter().flat_map(|seat| self.pile(seat, Zone::Markers).iter().rev());
+        from_the_top
+            .copied()
+            .filter(|&marker| {
+                let is_top = markers.has(marker) && !hosts.has(self.host(marker));
+                hosts |= is_top.then(|| self.host(marker)).into();
+                is_top
+            })
+            .collect()
+    }
+
     pub fn is_visible(&self, card: Card, viewer: Seat) -> bool {
         self.zone(card).shows(card.owner() == viewer, self.face_down.has(card))
     }

@@ -1,6 +1,7 @@
 //! The invariants of a game, and its fingerprint.
 
 use super::Game;
+use super::whereabouts::pile_index;
 use crate::action::Action;
 use crate::ids::{CardSet, Seat, Slot};
 use crate::play::Setup;
@@ -60,6 +61,11 @@ impl Game {
                 ((known.located | known.in_pile | owned) - known.listed).is_empty(),
                 "a known card is listed",
             )?;
+            for card in setup.matchup.cards - known.located {
+                let (piles, actual) = (known.whereabouts.of(card), 1 << pile_index(board.zone(card)));
+                ensure(piles & actual != 0, "a hidden card is in a pile that it can be in")?;
+                ensure(piles == actual || !known.shown.has(card), "a card that is shown is in no doubt")?;
+            }
         }
         let stage = board.all_in(Zone::Stage);
         ensure(board.markers(stage) == board.all_in(Zone::Markers), "a marker is under a character")?;

@@ -56,6 +56,8 @@ pub(crate) struct Frame {
     /// Cards that the ability itself is moving, which it can follow.
     following: CardSet,
     pub progress: Progress,
+    /// A variable and a card for each time that the card was taken into it again, after a refresh put it back.
+    pub repeats: List<(u8, Card), 32>,
     variables: [Binding; PENDING as usize + 1],
 }
 
@@ -93,6 +95,9 @@ impl Frame {
     pub fn set(&mut self, index: u8, binding: Binding) {
         self.variables[usize::from(index)] = binding;
         self.watched |= binding.live;
+        if !self.repeats.is_empty() {
+            self.repeats.retain(|(variable, _)| *variable != index);
+        }
     }
 
     #[inline]
@@ -123,6 +128,11 @@ impl Frame {
     pub(super) fn hand_down(&mut self, heirs: &Heirs) {
         self.progress.picked.iter_mut().for_each(|card| *card = heirs.of(*card));
         (self.following, self.watched) = (heirs.of_all(self.following), CardSet::ALL);
+        for (variable, card) in self.repeats.iter_mut() {
+            if self.variables[usize::from(*variable)].live.has(*card) {
+                *card = heirs.of(*card);
+            }
+        }
         for binding in &mut self.variables {
             let (lost, live) = (binding.cards - binding.live, heirs.of_all(binding.live));
             binding.cards = lost | heirs.of_all(binding.cards & binding.live);

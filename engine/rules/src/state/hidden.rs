@@ -2,14 +2,13 @@
 
 use super::Game;
 use super::decision::{Choice, Prompt};
+use super::knowledge::Knowledge;
+use super::whereabouts::{ByPile, HIDING_PLACES, pile_index};
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
 use crate::list::List;
 use crate::play::{Setup, Table};
 use crate::program::Zone;
 use crate::random;
-
-const HIDING_PLACES: [Zone; 6] =
-    [Zone::Deck, Zone::Hand, Zone::Stock, Zone::Level, Zone::Memory, Zone::Markers];
 
 /// A permutation of some cards: for each, the card that takes its place.
 #[derive(Default)]
@@ -45,10 +44,11 @@ impl Game {
     ///
     /// Which card lands where depends on the seed and on the viewer's knowledge, never on the real layout.
     pub fn permute_unknown(&mut self, setup: Setup, viewer: Seat, seed: u64) {
-        let known = self.knowledge[viewer];
-        let mut heirs = Heirs { moved: setup.matchup.cards - known.located, ..Heirs::default() };
+        let mut heirs =
+            Heirs { moved: setup.matchup.cards - self.knowledge[viewer].located, ..Heirs::default() };
         for owner in Seat::BOTH {
-            self.draw_heirs(&mut heirs, owner, known.in_pile, seed);
+            let sorted = self.sort_into_piles(setup.matchup, viewer, owner, seed);
+            self.draw_heirs(&mut heirs, owner, &sorted, seed);
         }
         let piles = [Zone::Deck, Zone::Hand].map(|zone| self.board.all_in(zone));
         self.board.hand_down(&heirs);
@@ -64,20 +64,24 @@ impl Game {
         !self.frame.running && ((self.singled_out() | self.decision.mulligan_picks) & hidden).is_empty()
     }
 
-    /// The cards of `in_pile` stay in their piles, among the others that are dealt there.
-    fn draw_heirs(&self, heirs: &mut Heirs, owner: Seat, in_pile: CardSet, seed: u64) {
+    /// The `sorted` cards go to their piles, among the others that are dealt there.
+    fn draw_heirs(&self, heirs: &mut Heirs, owner: Seat, sorted: &ByPile, seed: u64) {
         let [mut loose, mut arriving] = [List::<Card, DECK_SIZE>::default(); 2];
-        (heirs.moved - in_pile).owned_by(owner).for_each(|card| loose.push(card));
+        sorted
+            .iter()
+            .fold(heirs.moved[owner], |rest, &cards| rest - cards)
+            .of(owner)
+            .for_each(|card| loose.push(card));
         random::scatter(&mut loose, seed, owner, 0);
         let mut loose = loose.iter().copied();
-        for (round, zone) in (1..).zip(HIDING_PLACES) {
+        for (round, (zone, &staying)) in (1..).zip(HIDING_PLACES.into_iter().zip(sorted)) {
             let places = self.board.cards_in(owner, zone) & heirs.moved;
             if places.is_empty() {
                 continue;
             }
             arriving.clear();
-            let (staying, vacant) = (places & in_pile, (places - in_pile).len());
-            staying.owned_by(owner).chain(loose.by_ref().take(vacant)).for_each(|card| arriving.push(card));
+            let vacant = places.len() - staying.len();
+            staying.of(owner).chain(loose.by_ref().take(vacant)).for_each(|card| arriving.push(card));
             if staying.any() {
                 random::scatter(&mut arriving, seed, owner, round);
             }
@@ -88,8 +92,15 @@ impl Game {
 
     /// The other seat knows the same places as before, and as many cards of each pile, first those that both know of.
     fn pass_on_knowledge(&mut self, viewer: Seat, heirs: &Heirs, old_piles: [CardSet; 2]) {
-        let common = self.knowledge[viewer].in_pile;
+        let Knowledge { in_pile: common, whereabouts, .. } = self.knowledge[viewer];
         let known = &mut self.knowledge[viewer.other()];
+        // A card can be wherever either seat thought that it could.
+        for owner in Seat::BOTH {
+            let (moved, seen) = (heirs.moved[owner], known.located[owner]);
+            for (theirs, own) in known.whereabouts.0[owner].iter_mut().zip(whereabouts.0[owner]) {
+                *theirs = (*theirs - seen) | (own & moved);
+            }
+        }
         (known.located, known.shown) = (heirs.of_all(known.located), heirs.of_all(known.shown));
         let old = known.in_pile;
         let both_know = (old & common) - known.located;
@@ -106,6 +117,9 @@ impl Game {
         }
         known.shown &= known.in_pile;
         known.listed |= known.located | known.in_pile;
+        for card in known.shown {
+            known.whereabouts.set(card, 1 << pile_index(self.board.zone(card)));
+        }
     }
 
     /// What refers to a card by its place now refers to the card that is there. A card that the viewer was

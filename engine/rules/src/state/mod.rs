@@ -11,6 +11,8 @@ pub(crate) mod frame;
 mod hidden;
 pub(crate) mod knowledge;
 pub(crate) mod pile;
+mod sorting;
+pub(crate) mod whereabouts;
 
 use crate::action::{ActionId, is_among};
 use crate::ids::{Card, CardSet, Seat, Slot};
