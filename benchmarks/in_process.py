@@ -45,7 +45,7 @@ def job(
         "workers": [0],
         "ring": str(folder / "ring"),
         "records": str(folder / "records"),
-        "cards": [library.program(card) for card in cards],
+        "cards": [(card.id, library.program(card)) for card in cards],
         "decks": [[[card.id for card in deck] for deck in pair] for pair in pairs],
         "pair_indices": list(range(len(pairs))),
         "staged": [],

@@ -10,7 +10,7 @@ from weiss_client.spec import spec
 
 ROOT = Path(__file__).parents[1]
 OBSERVATION = ROOT / "docs" / "observation.md"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def observation_page():

@@ -10,7 +10,16 @@
 """
 
 from .batch import Batch
-from .errors import CapacityError, DeckError, IllegalAction, ReplaysLost, ServerLost, UsageError, WeissError
+from .errors import (
+    CapacityError,
+    ChangedGameWarning,
+    DeckError,
+    IllegalAction,
+    ReplaysLost,
+    ServerLost,
+    UsageError,
+    WeissError,
+)
 from .matches import MatchResult, match
 from .options import Record, Reward, Rules
 from .pool import Pool
@@ -20,6 +29,7 @@ from .spec import spec as get_spec
 __all__ = [
     "Batch",
     "CapacityError",
+    "ChangedGameWarning",
     "DeckError",
     "IllegalAction",
     "MatchResult",

@@ -6,6 +6,7 @@ import math
 import numbers
 import sys
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -20,7 +21,7 @@ from .arguments import Array, entries, integers, policy_index
 from .batch import Batch
 from .card_table import card_table
 from .connection import Connection
-from .errors import CapacityError, DeckError, ReplaysLost, ServerLost, UsageError
+from .errors import CapacityError, ChangedGameWarning, DeckError, ReplaysLost, ServerLost, UsageError
 from .inputs import check_sendable, integer, printable
 from .interrupted import envs_of
 from .native import lib
@@ -50,12 +51,15 @@ class Pool:
     interrupts a call that has moved its games, `recv` returns its rows.
     """
 
-    def __init__(self, server: "Server", opened: protocol.Opened, options: PoolOptions) -> None:
+    def __init__(
+        self, server: "Server", opened: protocol.Opened, options: PoolOptions, seed_is_drawn: bool
+    ) -> None:
         self.num_envs = options.num_envs
         #: How many rows `recv` returns.
         self.batch_size = options.batch_size
-        #: The seed given, or the one drawn.
+        #: The seed given, or the one drawn, or that of the snapshot that a pool with none given has restored.
         self.seed = options.seed
+        self._seed_is_drawn = seed_is_drawn
         # A server that is collected closes its pools, so a pool keeps its server.
         self._server = server
         self._connection = connection = server._connection
@@ -182,13 +186,23 @@ class Pool:
             return bytes(self._request(protocol.Save(self._id, self._listed(ids))))
 
     def restore(self, env_ids: ArrayLike | None, snapshot: bytes) -> Batch:
-        """Puts a snapshot's games in these envs, in order. The pool must have its settings and card ids."""
+        """Puts a snapshot's games in these envs, in order. The pool must have its settings and card numbers.
+
+        Each game goes on with the cards that it was played with, and later episodes use the pool's. Those are
+        drawn from the snapshot's seed, unless the pool was given one. A `ChangedGameWarning` names any game
+        that does not go on as it would have.
+        """
         ids, rows = self._select(env_ids)
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise UsageError(f"snapshot must be the bytes from Pool.snapshot, not {type(snapshot).__name__}")
 
         def stage() -> None:
-            self._ask(protocol.Load(self._id, self._listed(ids), bytes(snapshot)))
+            load = protocol.Load(self._id, self._listed(ids), bytes(snapshot), takes_seed=self._seed_is_drawn)
+            loaded = msgspec.convert(self._ask(load), protocol.Loaded)
+            if loaded.changed:
+                warnings.warn(ChangedGameWarning("env", loaded.changed), stacklevel=4)
+            if self._seed_is_drawn and rows == self.num_envs and loaded.seed is not None:
+                self.seed = loaded.seed
 
         return self._run(lib.Restore, 0, rows, ids, None, stage=stage)
 
@@ -270,8 +284,8 @@ class Pool:
         self._open_ring()
         return _tell(self._connection, self._id, env, episode)
 
-    def _reset_as_staged(self, seeds: list[int]) -> Batch:
-        return self._run(lib.Reset, True, self.num_envs, None, arguments.seeds(seeds, "seeds", self.num_envs))
+    def _restore_as_staged(self) -> Batch:
+        return self._run(lib.Restore, 0, self.num_envs, None, None)
 
     def _listed(self, ids: Array | None) -> list[int]:
         return list(range(self.num_envs) if ids is None else ids.tolist())

@@ -9,12 +9,12 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from . import errors
-from .episodes import Episode, Opening
+from .episodes import Card, Episode
 from .native import Shape
 from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
-VERSION = 1
+VERSION = 2
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -125,22 +125,50 @@ class Save(Message):
 
 
 class Load(Message):
-    """Readies a snapshot's games for the restore or fork that the client then posts."""
+    """Readies a snapshot's games for the restore or fork that the client posts. The reply is `Loaded`."""
 
     pool: int
     envs: list[int]
     snapshot: bytes
     #: Which of its games each env gets. None takes them all, in order.
     picks: list[int] | None = None
+    #: Whether the envs' later episodes are to come from the snapshot's seed, and not from their own.
+    takes_seed: bool = False
 
 
-class Begin(Message):
-    """Readies replays' openings, for the envs from 0 on."""
+class Loaded(Struct):
+    #: What became of each game that does not go on just as it would have, by env.
+    changed: dict[int, str]
+    #: The seed of the games' later episodes, if they share one.
+    seed: int | None
+
+
+class Rehearse(Message):
+    """Plays stored episodes again, with their own cards. The reply has a `Rehearsed` for each."""
 
     pool: int
-    openings: list[Opening]
-    #: For each, the number of each card id.
-    cards: list[dict[int, str]]
+    #: Each set of cards by id, with the episodes that were played with it.
+    groups: list[tuple[dict[int, Card], list[Episode]]]
+    #: The env of each episode in turn, if its opening is to be readied for a restore.
+    envs: list[int] | None
+
+
+class Mark(Struct):
+    """How a game stood at a decision, as a replay's frame has it, and the action that was then taken."""
+
+    fingerprint: int
+    observation: int | None
+    action: int | None
+
+
+class Rehearsed(Struct):
+    #: The last is for where the episode ends, or stops.
+    marks: list[Mark]
+    outcome: dict[str, Any] | None
+    #: If an action no longer fits, the part of the episode before it.
+    played: Episode | None
+    #: The numbers of its cards that a corrected rule may show otherwise, in a way that no fingerprint tells.
+    doubtful: list[str] = []
 
 
 class Tell(Message):
@@ -180,7 +208,7 @@ Request = (
     | Inspect
     | Save
     | Load
-    | Begin
+    | Rehearse
     | Tell
     | Close
     | CardTable

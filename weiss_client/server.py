@@ -172,7 +172,7 @@ class Server:
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))
         opened = msgspec.convert(reply, protocol.Opened)
-        pool = Pool(self, opened, options)
+        pool = Pool(self, opened, options, seed_is_drawn=seed is None)
         self._pools.add(pool)
         if recorder:
             pool._record_with(recorder)

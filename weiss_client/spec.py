@@ -18,6 +18,7 @@ def _encoded() -> bytes:
         {
             "version": raw["version"],
             "hash": hashlib.sha256(msgspec.json.encode([places, raw["actions"]])).hexdigest()[:16],
+            "rules_version": raw["rules_version"],
             "obs_length": raw["obs_length"],
             "num_actions": len(raw["actions"]),
             "fields": fields,
@@ -33,3 +34,4 @@ def spec() -> dict[str, Any]:
 
 
 SPEC = spec()
+RULES_VERSION: int = SPEC["rules_version"]

@@ -9,9 +9,10 @@ import click
 import weiss_client as wc
 from weiss_client import policies, replays
 from weiss_client.adapters import shared_server
+from weiss_client.episodes import Card
 from weiss_client.inputs import printable
 from weiss_client.render import render
-from weiss_client.replays.schema import Card, Side, cards_on, tables
+from weiss_client.replays.schema import Side, cards_on, tables
 from weiss_client.replays.words import Narrator, card_lines
 
 YOU, OPPONENT = 0, 1

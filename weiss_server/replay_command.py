@@ -73,7 +73,13 @@ def _step_through(replay: replays.Replay) -> None:
 @click.option("--html", type=_FILE, metavar="FILE", help="Write a self-contained page.")
 @click.option("--export", type=_FILE, metavar="FILE", help="Write the replay of --seat, which has no seed.")
 @click.option("--verify", is_flag=True, help="Play it again, and name the first decision that differs.")
-@click.option("--cards", envvar="WEISS_CARDS", show_envvar=True, metavar="LIBRARY", help="For --verify.")
+@click.option(
+    "--cards",
+    envvar="WEISS_CARDS",
+    show_envvar=True,
+    metavar="LIBRARY",
+    help="For --verify of format version 1.",
+)
 def replay(
     file: Path, seat: int | None, html: Path | None, export: Path | None, verify: bool, cards: str | None
 ) -> None:

@@ -1,23 +1,23 @@
-"""The snapshot format: episode records, which a pool replays to get its games back.
+"""The snapshot format: games in progress, with the cards that they are played with.
 
 A snapshot is `MAGIC`, a version byte, and a `Snapshot` in MessagePack, compressed and checksummed by zlib.
 """
 
 import zlib
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, Self
 
 import msgspec
 from msgspec import Struct, structs
 
-from weiss_client.episodes import U16, U32, U64, Episode, Side
+from weiss_client.episodes import U16, U32, U64, Card, Episode, Side, renamed
 from weiss_client.errors import UsageError
 from weiss_client.inputs import printable
 from weiss_client.options import PoolOptions
-
-from .cards import Card, Library
+from weiss_client.spec import RULES_VERSION
 
 MAGIC = b"WEISSSNP"
-VERSION = 1
+VERSION = 2
 _MAX_UNPACKED_BYTES = 1 << 30
 #: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
 SETTINGS = ("spec_version", "rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
@@ -36,18 +36,54 @@ class Progress(Struct, forbid_unknown_fields=True):
 
 
 class Saved(Struct, forbid_unknown_fields=True):
+    """One env, as `Saved` in the shard."""
+
     episode: Episode
-    #: Those of the episodes to come.
-    decks: tuple[Side, Side]
     progress: Progress
-    fingerprint: U64
+    #: A `GameState` of the rules crate. A game that the engine threw away has none.
+    state: dict[str, Any] | None = None
+    #: The decks and the seed of the episodes to come.
+    decks: tuple[Side, Side] | None = None
+    seed: U64 | None = None
+
+    def card_ids(self) -> set[int]:
+        return self.episode.card_ids().union(*self.decks or ())
+
+    def renamed(self, ids: Mapping[int, int]) -> Self:
+        return structs.replace(
+            self, episode=self.episode.renamed(ids), decks=self.decks and renamed(self.decks, ids)
+        )
 
 
 class Snapshot(Struct, forbid_unknown_fields=True):
+    rules_version: int
     settings: dict[str, Any]
-    #: The number of each card id that it uses.
-    cards: dict[int, str]
+    #: By ids that hold in this file alone. Restored games may have other versions of a card.
+    cards: dict[int, Card]
     games: list[Saved]
+
+
+class SavedV1(Struct, forbid_unknown_fields=True):
+    episode: Episode
+    decks: tuple[Side, Side]
+    progress: Progress
+    #: Of where the episode led, under version 1 of the rules.
+    fingerprint: U64
+
+    def card_ids(self) -> set[int]:
+        return self.episode.card_ids().union(*self.decks)
+
+
+class SnapshotV1(Struct, forbid_unknown_fields=True):
+    """Version 1 holds no state, no seed and no card's facts."""
+
+    settings: dict[str, Any]
+    #: The number of each library id that it uses.
+    cards: dict[int, str]
+    games: list[SavedV1]
+
+
+_VERSIONS: dict[int, type[Snapshot | SnapshotV1]] = {1: SnapshotV1, VERSION: Snapshot}
 
 
 def _settings(options: PoolOptions) -> dict[str, Any]:
@@ -56,27 +92,24 @@ def _settings(options: PoolOptions) -> dict[str, Any]:
     )
 
 
-def _card_ids(games: list[Saved]) -> list[int]:
-    return sorted(set().union(*(game.episode.card_ids().union(*game.decks) for game in games)))
-
-
-def take(options: PoolOptions, library: Library, games: list[Any]) -> Snapshot:
-    """`games` are as the workers saved them."""
+def take(options: PoolOptions, card_of: Callable[[int], Card], games: list[Any]) -> Snapshot:
+    """`games` are as the workers saved them, and `card_of` gives the card of each of their keys."""
     saved = msgspec.convert(games, list[Saved])
-    return Snapshot(_settings(options), {id: library.by_id[id].number for id in _card_ids(saved)}, saved)
+    decks = (deck for game in saved for deck in (*game.episode.opening.decks, *(game.decks or ())))
+    ids = {key: id for id, key in enumerate(dict.fromkeys(key for deck in decks for key in deck), 1)}
+    cards = {id: card_of(key) for key, id in ids.items()}
+    return Snapshot(RULES_VERSION, _settings(options), cards, [game.renamed(ids) for game in saved])
 
 
 def encode(snapshot: Snapshot) -> bytes:
     return MAGIC + bytes([VERSION]) + zlib.compress(msgspec.msgpack.encode(snapshot), 1)
 
 
-def decode(data: bytes) -> Snapshot:
+def decode(data: bytes) -> Snapshot | SnapshotV1:
     if not data.startswith(MAGIC) or data == MAGIC:
         raise UsageError("this is not a snapshot: it does not begin as the bytes from Pool.snapshot do")
-    if (version := data[len(MAGIC)]) != VERSION:
-        raise UsageError(
-            f"the snapshot has format version {version}, and this release reads version {VERSION}"
-        )
+    if (version := data[len(MAGIC)]) not in _VERSIONS:
+        raise UsageError(f"the snapshot has format version {version}, and this release reads up to {VERSION}")
     unpacker = zlib.decompressobj()
     try:
         packed = unpacker.decompress(data[len(MAGIC) + 1 :], _MAX_UNPACKED_BYTES)
@@ -86,16 +119,17 @@ def decode(data: bytes) -> Snapshot:
             raise UsageError("the snapshot is cut off")
         if unpacker.unused_data:
             raise UsageError(f"the snapshot is corrupt: {len(unpacker.unused_data):,} bytes follow its end")
-        return msgspec.msgpack.decode(packed, type=Snapshot)
+        snapshot = msgspec.msgpack.decode(packed, type=_VERSIONS[version])
     except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"the snapshot is corrupt: {printable(str(error), 300)}") from None
+    if missing := set[int]().union(*(game.card_ids() for game in snapshot.games)) - set(snapshot.cards):
+        raise UsageError(f"the snapshot is corrupt: it does not say what card {min(missing)} is")
+    return snapshot
 
 
-def check_fit(snapshot: Snapshot, options: PoolOptions, library: Library) -> list[Card]:
-    """Returns the cards that it needs, if a pool with these options and this library can play it."""
+def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions) -> None:
     if differences := _differences(_with_defaults(snapshot.settings, options), _settings(options)):
         raise UsageError(f"the snapshot is from a pool with other settings: {'; '.join(differences)}")
-    return library.identify(_card_ids(snapshot.games), snapshot.cards, "the snapshot")
 
 
 def _with_defaults(settings: dict[str, Any], options: PoolOptions) -> dict[str, Any]:

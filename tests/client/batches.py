@@ -1,7 +1,9 @@
 """Reading and comparing batches."""
 
 import dataclasses
+import zlib
 
+import msgspec
 import numpy as np
 
 import weiss_client as wc
@@ -51,3 +53,10 @@ def fingerprints(pool):
 
 def position(you, opponent, phase="main", **more):
     return {"turn": 3, "turn_player": 0, "phase": phase, "players": [you, opponent]} | more
+
+
+def repacked(snapshot, change):
+    """The snapshot after `change` has been made to its content."""
+    heading, content = snapshot[:9], msgspec.msgpack.decode(zlib.decompress(snapshot[9:]))
+    change(content)
+    return heading + zlib.compress(msgspec.msgpack.encode(content))

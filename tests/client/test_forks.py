@@ -151,7 +151,7 @@ def test_a_game_redealt_at_every_decision_plays_to_its_end_and_replays(open_pool
 def test_redeals_beyond_the_records_room_truncate_the_game(open_pool):
     pool = open_pool(1, max_decisions=5, autoreset="disabled")
     pool.reset()
-    for _ in range(60):
+    for _ in range(100):
         pool.fork([0], [0], redeal=True)
     assert named("engine_status", pool.step_with("first").engine_status) == {"overflow"}
 

@@ -10,7 +10,7 @@ REFRESHED = [CX] * 8 + [PLAIN] * 12 + [BLUE] * 11
 
 
 def two_turns_after_a_refresh(open_pool, seed, old_hand):
-    """Seat 1 refreshes and draws 5 cards unseen, with a stock that it never touches. Then seat 0 is to act."""
+    """Seat 1 refreshes and draws 5 cards unseen, and never touches its stock. Then seat 0 is to act."""
     pool = open_pool(1 + WORLDS, visibility="full", autoreset="disabled")
     opponent = {"deck": [RED], "waiting_room": REFRESHED, "hand": old_hand, "stock": [LEVEL_2] * 6}
     position = {"turn_player": 1, "phase": "draw", "players": [{"deck": [PLAIN] * 30}, opponent]}

@@ -1,19 +1,13 @@
 """snapshot and restore."""
 
-import json
 import random
-import zlib
-from pathlib import Path
 
-import msgspec
 import numpy as np
 import pytest
-from client.batches import DECKS, differences, fingerprints, position
+from client.batches import DECKS, differences, fingerprints, position, repacked
 
 import weiss_client as wc
-from weiss_server import snapshots
 
-DATA = Path(__file__).parent / "data"
 PLAIN = "WSV/B01-001"
 
 
@@ -72,30 +66,16 @@ def test_other_settings_are_refused_with_the_reason(open_pool, options, reason):
         open_pool(1, **options).restore([0], pool.snapshot())
 
 
-def test_other_cards_are_refused_with_the_reason(open_pool, library_with):
-    side = {"deck": [PLAIN] * 9, "stage": ["TST/S01-001"]}
-    pool = open_pool(1, cards=library_with())
-    pool.reset(positions=[position(side, side)])
-    snapshot = pool.snapshot()
-    with pytest.raises(wc.UsageError, match="other card ids: 256 is TST/S01-001 there, and no card here"):
-        open_pool(1).restore([0], snapshot)
-    with pytest.raises(wc.UsageError, match="does not replay: it leads to another position"):
-        open_pool(1, cards=library_with(power=2000)).restore([0], snapshot)
-
-
-def repacked(snapshot, change):
-    content = msgspec.msgpack.decode(zlib.decompress(snapshot[len(snapshots.MAGIC) + 1 :]))
-    change(content)
-    return snapshots.MAGIC + b"\1" + zlib.compress(msgspec.msgpack.encode(content))
-
-
 def test_a_damaged_snapshot_gets_a_clear_error_and_changes_nothing(open_pool):
     pool = open_pool(40)
     play_a_bit_of_everything(pool)
     good, before = pool.snapshot(), fingerprints(pool)
 
-    def episode(**changes):
-        return repacked(good, lambda content: content["games"][-1]["episode"].update(changes))
+    def changed(part, **changes):
+        return repacked(good, lambda content: content["games"][-1][part].update(changes))
+
+    def without_state(**changes):
+        return repacked(changed("episode", **changes), lambda content: content["games"][-1].pop("state"))
 
     for snapshot, cause in (
         (b"", "not a snapshot"),
@@ -104,18 +84,22 @@ def test_a_damaged_snapshot_gets_a_clear_error_and_changes_nothing(open_pool):
         (good[:100], "cut off"),
         (good + b"x", "1 bytes follow its end"),
         (good[:300] + bytes([good[300] ^ 1]) + good[301:], "corrupt"),
-        (good[:8] + b"\2" + good[9:], "format version 2"),
+        (good[:8] + b"\3" + good[9:], "format version 3"),
         (pool.snapshot([0]), "holds 1 games, and 40 envs are named"),
-        (episode(steps=-1), "corrupt.*steps"),
-        (episode(steps=10**6), "env 39 does not replay"),
-        (episode(actions=[600]), "action 600 is not legal at decision 0"),
-        (episode(redeals=[[10**6, 1]]), "goes on after its last decision"),
+        (changed("episode", steps=-1), "corrupt.*steps"),
+        (without_state(steps=10**6), "game 39 cannot be played"),
+        (without_state(actions=[600]), "action 600 is not legal at decision 0"),
+        (without_state(redeals=[[10**6, 1]]), "goes on after its last decision"),
+        (changed("state", stage=[], piles=[{}, {}]), "game 39 .* each card is in exactly one"),
+        (changed("state", decision=None), "game 39 .* a live game has a legal action"),
+        (repacked(good, lambda content: content["cards"].pop(1)), "what card 1 is"),
     ):
         with pytest.raises(wc.UsageError, match=cause):
             pool.restore(None, snapshot)
     assert fingerprints(pool) == before
 
 
+@pytest.mark.filterwarnings("ignore::weiss_client.ChangedGameWarning")
 def test_no_change_to_a_snapshot_harms_a_worker(server, open_pool):
     pool, draw = open_pool(5), random.Random(0)
     play_a_bit_of_everything(pool)
@@ -130,19 +114,10 @@ def test_no_change_to_a_snapshot_harms_a_worker(server, open_pool):
                 [0, 1, 4, 51, 255, 65535, 2**32 - 1, 2**64 - 1, "markers", "stage", None, []]
             )
 
-    for _ in range(300):
+    for part in ["games"] * 250 + ["cards"] * 50:
         try:
-            pool.restore([0, 1], repacked(good, lambda content: change(content["games"])))
+            pool.restore([0, 1], repacked(good, lambda content, part=part: change(content[part])))
         except wc.UsageError:
             refused += 1
         pool.rollout(3, "random")
     assert 100 < refused < 300 and not any(worker["restarts"] for worker in server.status()["workers"])
-
-
-def test_version_1_restores_and_goes_on_as_it_did(open_pool):
-    """The sample was taken from `play_a_bit_of_everything`, in a pool of 5 with seed 1."""
-    pool, expected = open_pool(5), json.loads((DATA / "version-1.snapshot.json").read_text())
-    pool.restore(None, (DATA / "version-1.snapshot").read_bytes())
-    assert fingerprints(pool) == expected["restored"]
-    pool.rollout(300, "random")
-    assert fingerprints(pool) == expected["300 steps later"]

@@ -17,7 +17,8 @@ COMBO = "【AUTO】 【CXCOMBO】 When this card attacks, if a climax is in your
 )
 def test_an_ability_is_said_to_resolve_only_if_its_condition_holds(record, tmp_path, climax, words):
     card = {"code": "TST/S01-001", "name": "Duet", "type": "Character", "color": "RED", "ability": [COMBO]}
-    (source := tmp_path / "set.json").write_text(json.dumps(card | dict(level=0, cost=0, power=500, soul=1)))
+    card |= {"level": 0, "cost": 0, "power": 500, "soul": 1}
+    (source := tmp_path / "set.json").write_text(json.dumps(card))
     import_cards(source, library := tmp_path / "cards.lib")
     side = {"deck": [PLAIN] * 20}
     position = {"phase": "attack", "players": [side | {"stage": ["TST/S01-001"], "climax": climax}, side]}

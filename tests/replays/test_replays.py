@@ -15,10 +15,9 @@ import weiss_client as wc
 import weiss_client.compat as weiss_sim
 from weiss_client import replays
 from weiss_client.replays.schema import PILES, tables
-from weiss_client.replays.words import scenes
 from weiss_server.cards import Library, resolve_deck
 
-SAMPLE = Path(__file__).parent / "data" / "version-1.replay"
+SAMPLE = Path(__file__).parents[1] / "stored" / "data" / "version-1.replay"
 SHORT = {"max_decisions": 8, "seed": 1}
 
 
@@ -40,7 +39,7 @@ def test_all_episodes_or_a_sample_that_depends_on_the_seed_alone(server, tmp_pat
             batch = pool.recv()
     assert names(tmp_path / "some") == names(tmp_path / "sent") and 15 < len(names(tmp_path / "some")) < 45
     some, sent = (min((tmp_path / name).iterdir()) for name in ("some", "sent"))
-    assert replays.load(some) == replays.load(sent) and json.loads(sent.read_text())["version"] == 1
+    assert replays.load(some) == replays.load(sent) and json.loads(sent.read_text())["version"] == 2
 
 
 def test_a_directory_that_cannot_be_written(server, tmp_path):
@@ -85,27 +84,26 @@ def test_arrays_are_the_rows_that_were_played(server, tmp_path):
     assert [replays.verify(file, server=server) for file in files] == [None] * 5
 
 
-def test_verify_names_the_first_decision_that_differs(server, record, odd_game):
-    replay = replays.load(record()[0])
-    index = next(
-        at for at, frame in enumerate(replay.frames) if at > 40 and 102 <= frame.decision.action < 352
-    )
-    replay.frames[index].decision.action = 51
-    assert replays.verify(replay, server=server).decision == index + 1
-    replay.frames[index].decision.action = 644
-    difference = replays.verify(replay, server=server)
-    assert (
-        difference.description.startswith(f"decision {index} (turn ")
-        and "not legal" in difference.description
-    )
-    with pytest.raises(wc.UsageError, match=f"replay 1 no longer plays the same: decision {index}"):
-        replays.to_arrays([record()[0], replay], server=server)
+def test_verify_names_the_first_decision_that_differs(server, record):
+    (file,) = record()
+    frames = replays.load(file).frames
+    index = next(at for at, frame in enumerate(frames) if at > 40 and 102 <= frame.decision.action < 352)
+    unforced = sum(not frame.decision.forced for frame in frames[:index])
 
-    (file, library), (_, stronger) = odd_game(), odd_game(power=2000)
-    assert replays.verify(file, server=server, cards=library) is None
-    assert replays.verify(file, server=server, cards=stronger).decision == 0
-    with pytest.raises(wc.UsageError, match="other card ids: 256 is TST/S01-001 there"):
-        replays.verify(file, server=server)
+    def difference(action=None, **frame):
+        replay = replays.load(file)
+        replay.frames[index] = msgspec.structs.replace(replay.frames[index], **frame)
+        if action:
+            replay.frames[index].decision.action = replay.episode.actions[unforced] = action
+        return replays.verify(replay, server=server)
+
+    assert difference(51).decision == index + 1
+    for found, words in (
+        (difference(644), "not legal"),
+        (difference(observation=1), "does not observe the same"),
+        (difference(fingerprint=1), "legal actions are not the same"),
+    ):
+        assert found.description.startswith(f"decision {index} (turn ") and words in found.description
 
 
 def test_one_seats_replay_shows_what_its_views_did(server, tmp_path):
@@ -184,7 +182,7 @@ def test_a_damaged_file_gets_a_clear_error(tmp_path):
         (good[:-5], "cut off"),
         (text[:-500], "cut off"),
         (good[:900] + bytes([good[900] ^ 1]) + good[901:], "corrupt"),
-        (text.replace(b'"version":1', b'"version":2', 1), "format version 2"),
+        (text.replace(b'"version":1', b'"version":3', 1), "format version 3"),
         (text.replace(b'"turn":1,', b'"turn":"1",'), r"corrupt: Expected `int`"),
         (text.replace(b'"hand":[', b'"hand":[999,', 1), "what card 999 is"),
     ):
@@ -214,15 +212,6 @@ def test_no_change_to_a_file_gives_more_than_a_clear_error(server, record, tmp_p
         except wc.UsageError:
             pass
     assert 50 < loaded < 350
-
-
-def test_version_1_opens_whole_and_plays_the_same(server):
-    replay = replays.load(SAMPLE)
-    assert msgspec.json.decode(msgspec.json.encode(replay)) == json.loads(
-        gzip.decompress(SAMPLE.read_bytes())
-    )
-    assert list(scenes(replay))[-1].log[-1].endswith("wins: the other reached level 4")
-    assert replays.verify(replay, server=server) is None
 
 
 @pytest.mark.parametrize(

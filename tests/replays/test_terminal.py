@@ -72,8 +72,11 @@ def test_verifying_and_exporting(server, odd_game, tmp_path, monkeypatch):
         replays.load(export) == replays.seen_by(replays.load(file), 0)
         and '"seat":1,"scenes"' not in page.read_text()
     )
+    assert run(server, "replay", file, "--verify", "--cards", stronger).returncode == 0
+    (replay := replays.load(file)).frames[0].fingerprint ^= 1
+    replays.save(replay, altered := tmp_path / "altered.replay")
     for arguments, cause in (
-        ([file, "--verify", "--cards", stronger], "Error: decision 0 (turn 3, main phase, seat 0 chose"),
+        ([altered, "--verify"], "Error: decision 0 (turn 3, main phase, seat 0 chose"),
         ([page], "is not a replay"),
         ([loop, "--html", page], "cannot read"),
         ([file, "--html", file], "overwrite the replay"),

@@ -8,8 +8,8 @@ DISCARD = "Put 1 card from your hand into your waiting room"
 ARCHIVIST = character("Archivist", f"【ACT】 [{DISCARD} & {REMEMBER}] Draw 1 card.")
 GREETER = character(
     "Greeting Archivist",
-    f"【AUTO】 [{DISCARD} & {REMEMBER}] When this card is placed on the stage from your hand, you may pay the "
-    "cost. If you do, draw 1 card.",
+    f"【AUTO】 [{DISCARD} & {REMEMBER}] When this card is placed on the stage from your hand, you may pay "
+    "the cost. If you do, draw 1 card.",
 )
 BACKWARDS = character("Backward Archivist", f"【ACT】 [{REMEMBER} & {DISCARD}] Draw 1 card.")
 BUYER = character("Buying Archivist", f"【ACT】 [(1) {REMEMBER}] Draw 1 card.")

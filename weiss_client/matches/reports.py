@@ -51,7 +51,8 @@ def tables(result: "MatchResult") -> RenderableType:
         standings.add_row(Text(row.name), f"{row.win_rate:.1%}", _interval(row), *counts)
     first = result.first_player
     edge = Text(f"The first player won {first.win_rate:.1%} ({_interval(first)}) of {first.games:,} games.")
-    return Group(*[pairings] * (len(ranks) > 2), standings, edge)
+    rules = Text(f"Rules version {result.rules_version}, seed {result.seed}.")
+    return Group(*[pairings] * (len(ranks) > 2), standings, edge, rules)
 
 
 def as_text(result: "MatchResult") -> str:
@@ -67,11 +68,14 @@ def _inert(name: str) -> str:
 
 def as_csv(result: "MatchResult") -> str:
     writer = csv.writer(output := io.StringIO())
-    writer.writerow(["name", "opponent", *_COUNTS, *_RATES, *(f"first_player_{key}" for key in _RATES)])
+    first_rates = (f"first_player_{key}" for key in _RATES)
+    writer.writerow(["name", "opponent", *_COUNTS, *_RATES, *first_rates, "rules_version"])
     for pairing in result.pairings:
         rates = (f"{getattr(score, key):.6f}" for score in (pairing, pairing.first_player) for key in _RATES)
         counts = (getattr(pairing, key) for key in _COUNTS)
-        writer.writerow([_inert(pairing.name), _inert(pairing.opponent), *counts, *rates])
+        writer.writerow(
+            [_inert(pairing.name), _inert(pairing.opponent), *counts, *rates, result.rules_version]
+        )
     return output.getvalue()
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from rich.console import RenderableType
 
 from ..arguments import Array
+from ..spec import RULES_VERSION
 from . import reports
 from .games import DRAW, TRUNCATED
 
@@ -80,6 +81,8 @@ def _reversed(outcomes: Array) -> Array:
 
 class MatchResult(Struct, frozen=True):
     seed: int
+    #: The version of the rules that the games were played under.
+    rules_version: int
     #: The best first.
     standings: list[Standing]
     #: Each two entrants twice, once from each side.
@@ -110,7 +113,7 @@ class MatchResult(Struct, frozen=True):
             for own, name in enumerate(names)
         ]
         standings.sort(key=lambda standing: -standing.win_rate)
-        return cls(seed, standings, pairings, score(np.vstack(list(going_first.values()))))
+        return cls(seed, RULES_VERSION, standings, pairings, score(np.vstack(list(going_first.values()))))
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"

@@ -23,6 +23,15 @@ class _Heading(msgspec.Struct):
     version: object = None
 
 
+def _from_version_1(data: bytes) -> Replay:
+    """Its cards have facts and text but no programs, and its frames no hashes of observations."""
+    replay = msgspec.convert(
+        msgspec.json.decode(data) | {"version": VERSION, "rules_version": 1}, Replay, str_keys=True
+    )
+    replay.episode = replay.episode and replay.episode.from_version_1()
+    return replay
+
+
 def as_replay(source: Source) -> Replay:
     return source if isinstance(source, Replay) else load(source)
 
@@ -47,10 +56,10 @@ def load(path: str | os.PathLike[str]) -> Replay:
         heading = msgspec.json.decode(data, type=_Heading) if data.lstrip()[:1] == b"{" else _Heading()
         if heading.format != FORMAT:
             raise UsageError(f"{name} is not a replay")
-        if heading.version != VERSION:
+        if heading.version not in (1, VERSION):
             found = printable(repr(heading.version), 20)
-            raise UsageError(f"{name} has format version {found}, and this release reads version {VERSION}")
-        replay = msgspec.json.decode(data, type=Replay)
+            raise UsageError(f"{name} has format version {found}, and this release reads up to {VERSION}")
+        replay = _from_version_1(data) if heading.version == 1 else msgspec.json.decode(data, type=Replay)
     except EOFError:
         raise UsageError(f"{name} is cut off") from None
     except (gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,11 +12,11 @@ import numpy as np
 
 from .. import protocol
 from ..arguments import Array
-from ..batch import Batch
-from ..errors import UsageError
+from ..episodes import Card, Episode
+from ..errors import ChangedGameWarning, UsageError
 from ..inputs import printable
 from .files import Source, as_replay
-from .schema import Replay
+from .schema import Frame, Replay
 
 if TYPE_CHECKING:
     from ..adapters import Source as ServerSource
@@ -34,14 +35,6 @@ class Difference(NamedTuple):
     description: str
 
 
-class _Diverged(Exception):
-    def __init__(self, env: int, replay: Replay, step: int, how: str) -> None:
-        frame = replay.frames[step]
-        what = f"seat {frame.decision.seat} chose {frame.decision.label!r}" if frame.decision else "the end"
-        where = f"decision {step} (turn {frame.turn}, {frame.phase} phase, {what})"
-        self.env, self.difference = env, Difference(step, printable(f"{where} differs: {how}"))
-
-
 def _whole(source: Source) -> Replay:
     replay = as_replay(source)
     if replay.episode is None:
@@ -53,66 +46,67 @@ def _whole(source: Source) -> Replay:
 
 @contextlib.contextmanager
 def _pool(replays: Sequence[Replay], server: "ServerSource", options: dict[str, Any]) -> Iterator["Pool"]:
-    """They share their settings. Each env has its replay's cards staged."""
+    """An env for each of the replays, which share their settings."""
     from ..adapters import find_server  # The pool imports this package.
 
     fixed: dict[str, Any] = {"autoreset": "disabled", "skip_forced": False, "on_illegal": "lose"}
     with find_server(server).pool(len(replays), **replays[0].settings | options | fixed) as pool:
-        numbers = [{id: card.number for id, card in replay.cards.items()} for replay in replays]
-        openings = [replay.episode.opening for replay in replays if replay.episode]
-        pool._ask(protocol.Begin(pool._id, openings, numbers))
         yield pool
 
 
-def _play(pool: "Pool", replays: Sequence[Replay], every_frame: bool) -> Iterator[tuple[int, Batch, Array]]:
-    """Gives each step's number, its rows, and their actions, with -1 at an end. Raises `_Diverged`."""
-    episodes = [replay.episode for replay in replays if replay.episode]
-    batch = pool._reset_as_staged([episode.seed for episode in episodes])
-    for step in itertools.count():
-        envs = batch.env_ids
-        for env in envs:
-            for seed in (seed for at, seed in episodes[env].redeals if at == step):
-                pool.fork([env], [env], redeal=True, seeds=[seed])
-                batch = pool.fork(envs, envs)
-        decisions = [replays[env].frames[step].decision for env in envs]
-        actions = np.array([decision.action if decision else -1 for decision in decisions])
-        is_last = (actions < 0) | [step + 1 == len(replays[env].frames) for env in envs]
-        checked = envs if every_frame else envs[is_last]
-        for env, facts in zip(checked, pool._inspect(checked) if len(checked) else (), strict=True):
-            if facts["fingerprint"] != replays[env].frames[step].fingerprint:
-                raise _Diverged(
-                    env, replays[env], step, "the cards, their numbers or the legal actions are not the same"
-                )
-        assert batch.masks is not None
-        for row in np.flatnonzero((actions >= 0) & (actions != _FORFEIT)):
-            if not (actions[row] < batch.masks.shape[1] and batch.masks[row, actions[row]]):
-                raise _Diverged(envs[row], replays[envs[row]], step, "that is not legal")
-        for row in np.flatnonzero(is_last):
-            outcome = replays[envs[row]].outcome
-            if batch.winner[row] != (-1 if outcome is None or outcome.winner is None else outcome.winner):
-                raise _Diverged(envs[row], replays[envs[row]], step, "the winner is not the same")
-        yield step, batch, np.where(is_last, -1, actions)
-        if is_last.all():
-            return
-        batch = pool.step(actions[~is_last], envs[~is_last])
+def _episode(replay: Replay) -> Episode:
+    assert replay.episode
+    return replay.episode
+
+
+def _rehearse(pool: "Pool", replays: Sequence[Replay], stage: bool) -> list[protocol.Rehearsed]:
+    """Has each played again with its own cards. With `stage`, its opening is readied in its env too."""
+    groups: dict[bytes, tuple[dict[int, Card], list[int]]] = {}
+    for env, replay in enumerate(replays):
+        groups.setdefault(msgspec.json.encode(replay.cards), (replay.cards, []))[1].append(env)
+    envs = [env for _, alike in groups.values() for env in alike]
+    episodes = [(cards, [_episode(replays[env]) for env in alike]) for cards, alike in groups.values()]
+    reply = pool._ask(protocol.Rehearse(pool._id, episodes, envs if stage else None))
+    by_env = dict(zip(envs, msgspec.convert(reply, list[protocol.Rehearsed]), strict=True))
+    return [by_env[env] for env in range(len(replays))]
+
+
+def _how_it_differs(frame: Frame, mark: protocol.Mark) -> str | None:
+    if frame.fingerprint != mark.fingerprint:
+        return "the cards, their numbers or the legal actions are not the same"
+    if frame.observation not in (None, mark.observation):
+        return "the player to act does not observe the same"
+    if (frame.decision and frame.decision.action) != mark.action:
+        return "that is not legal" if mark.action is None else "the episode's record has another action"
+    return None
+
+
+def _first_difference(replay: Replay, rehearsed: protocol.Rehearsed) -> Difference | None:
+    hows = [_how_it_differs(frame, mark) for frame, mark in zip(replay.frames, rehearsed.marks, strict=False)]
+    if len(replay.frames) != len(rehearsed.marks):
+        hows[-1] = hows[-1] or "the game does not end there"
+    elif (replay.outcome and replay.outcome.winner) != (rehearsed.outcome or {}).get("winner"):
+        hows[-1] = hows[-1] or "the winner is not the same"
+    for step, (frame, how) in enumerate(zip(replay.frames, hows, strict=False)):
+        if how:
+            decision = frame.decision
+            what = f"seat {decision.seat} chose {decision.label!r}" if decision else "the end"
+            where = f"decision {step} (turn {frame.turn}, {frame.phase} phase, {what})"
+            return Difference(step, printable(f"{where} differs: {how}"))
+    return None
 
 
 def verify(
     replay: Source, *, server: "ServerSource" = None, cards: str | os.PathLike[str] | None = None
 ) -> Difference | None:
-    """Plays it again under today's rules, and returns the first decision that differs, if any does.
+    """Plays it again with its own cards under today's rules, and returns the first difference, if any.
 
-    `cards` is a library with the same card ids. The default server is the daemon at WEISS_ADDRESS, if that is
-    set, or else a private one.
+    The default server is the daemon at WEISS_ADDRESS, if that is set, or else a private one. Only a replay of
+    format version 1 has a use for `cards`: the library helps to read the names in its cards' text.
     """
-    replays = [_whole(replay)]
-    with _pool(replays, server, {"cards": cards}) as pool:
-        try:
-            for _ in _play(pool, replays, every_frame=True):
-                pass
-        except _Diverged as error:
-            return error.difference
-    return None
+    whole = _whole(replay)
+    with _pool([whole], server, {"cards": cards}) as pool:
+        return _first_difference(whole, *_rehearse(pool, [whole], stage=False))
 
 
 def to_arrays(
@@ -126,37 +120,65 @@ def to_arrays(
     """A row for each decision, in order. Those with one legal action are left out, unless `forced`.
 
     The keys are `obs`, `masks`, `actor`, `decision_kind`, `actions`, `replay` (its index) and `winner`.
+    Observations show the ids that the library gives to the cards' numbers. A replay that a corrected rule has
+    touched gives its rows up to where it differs, and a `ChangedGameWarning` names it.
     """
     sources = replays if isinstance(replays, Iterable) and not isinstance(replays, str) else [replays]
     parts: list[dict[str, Array]] = []
+    changed: dict[int, str] = {}
     start = 0
     for _, alike in itertools.groupby(
         map(_whole, sources), lambda replay: msgspec.json.encode(replay.settings)
     ):
         while some := list(itertools.islice(alike, _ENVS)):
             with _pool(some, server, {"cards": cards, "obs_dtype": obs_dtype}) as pool:
-                parts.append(_rows(pool, some, start, forced))
+                ends, changes = _playable(some, _rehearse(pool, some, stage=True))
+                rows = _rows(pool, some, ends, forced)
+            parts.append(rows | {"replay": rows["replay"] + start})
+            changed |= {start + env: change for env, change in changes.items()}
             start += len(some)
     if not parts:
         raise UsageError("no replay was given")
+    if changed:
+        warnings.warn(ChangedGameWarning("replay", changed), stacklevel=2)
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _rows(pool: "Pool", replays: list[Replay], start: int, forced: bool) -> dict[str, Array]:
-    steps, winners = [], np.zeros(len(replays), np.int8)
-    try:
-        for step, batch, actions in _play(pool, replays, every_frame=False):
-            winners[batch.env_ids] = batch.winner
-            decisions = (replays[env].frames[step].decision for env in batch.env_ids)
-            is_wanted = np.array([forced or not (decision and decision.forced) for decision in decisions])
-            kept = is_wanted & (actions >= 0) & (actions != _FORFEIT)
-            columns = {name: getattr(batch, name) for name in _COLUMNS}
-            columns |= {"actions": actions.astype(np.int32), "replay": batch.env_ids}
-            steps.append({name: column[kept] for name, column in columns.items()})
-    except _Diverged as error:
-        raise UsageError(
-            f"replay {start + error.env} no longer plays the same: {error.difference.description}"
-        ) from None
+def _playable(replays: list[Replay], rehearsals: list[protocol.Rehearsed]) -> tuple[Array, dict[int, str]]:
+    """How many decisions of each are as they were, and what is to be said of those that have changed."""
+    ends, changes = [], {}
+    for env, (replay, rehearsed) in enumerate(zip(replays, rehearsals, strict=True)):
+        difference = _first_difference(replay, rehearsed)
+        ends.append(difference.decision if difference else len(replay.frames) - 1)
+        if difference:
+            changes[env] = f"its rows stop early, since {difference.description}"
+        elif rehearsed.doubtful:
+            numbers = printable(", ".join(rehearsed.doubtful), 200)
+            changes[env] = f"it plays the same, but its rows may show the effects of {numbers} otherwise"
+    return np.array(ends), changes
+
+
+def _rows(pool: "Pool", replays: list[Replay], ends: Array, forced: bool) -> dict[str, Array]:
+    """The pool has their openings staged. Each is played up to the decision that `ends` gives."""
+    batch, steps = pool._restore_as_staged(), []
+    for step in range(ends.max() + 1):
+        envs = batch.env_ids
+        for env in envs:
+            for seed in (seed for at, seed in _episode(replays[env]).redeals if at == step):
+                pool.fork([env], [env], redeal=True, seeds=[seed])
+                batch = pool.fork(envs, envs)
+        goes_on = step < ends[envs]
+        decisions = [replays[env].frames[step].decision for env in envs]
+        actions = np.array([decision.action if decision else -1 for decision in decisions], np.int32)
+        is_wanted = np.array([forced or not (decision and decision.forced) for decision in decisions])
+        kept = goes_on & is_wanted & (actions != _FORFEIT)
+        columns = {name: getattr(batch, name) for name in _COLUMNS} | {"actions": actions, "replay": envs}
+        steps.append({name: column[kept] for name, column in columns.items()})
+        if goes_on.any():
+            batch = pool.step(actions[goes_on], envs[goes_on])
     order = np.argsort(np.concatenate([rows["replay"] for rows in steps]), kind="stable")
     rows = {name: np.concatenate([rows[name] for rows in steps])[order] for name in steps[0]}
-    return rows | {"winner": winners[rows["replay"]], "replay": rows["replay"] + start}
+    winners = (replay.outcome and replay.outcome.winner for replay in replays)
+    return rows | {
+        "winner": np.array([-1 if won is None else won for won in winners], np.int8)[rows["replay"]]
+    }

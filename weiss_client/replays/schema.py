@@ -1,14 +1,14 @@
-"""What a replay holds: version 1 of the format, which docs/replays.md describes."""
+"""What a replay holds: version 2 of the format, which docs/replays.md describes."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ..episodes import DECK_SIZE, U16, U64, Episode
+from ..episodes import DECK_SIZE, U16, U64, Card, Episode
 
 FORMAT = "weiss-replay"
-VERSION = 1
+VERSION = 2
 
 Seat = Literal[0, 1]
 Slot = Annotated[int, Meta(ge=0, le=4)]
@@ -16,20 +16,6 @@ Slot = Annotated[int, Meta(ge=0, le=4)]
 Shown = int
 #: In order of arrival, so the top card is last.
 Pile = Annotated[list[Shown], Meta(max_length=DECK_SIZE)]
-
-
-class Card(Struct):
-    number: str
-    name: str
-    kind: str
-    color: Annotated[str, Meta(pattern="^(yellow|green|red|blue|purple)$")]
-    level: int
-    cost: int
-    power: int
-    soul: int
-    triggers: list[str]
-    traits: list[str]
-    text: str
 
 
 class Character(Struct):
@@ -107,7 +93,9 @@ class Frame(Struct, omit_defaults=True):
     attack: Attack | None = None
     #: None in the last frame, and where the decision is hidden from the viewer.
     decision: Decision | None = None
+    #: Hashes of the position with the legal actions, and of what the player to act observed.
     fingerprint: U64 | None = None
+    observation: U64 | None = None
 
 
 class Outcome(Struct):
@@ -123,6 +111,8 @@ class Replay(Struct, kw_only=True):
     version: int = VERSION
     #: The release that wrote it.
     release: str
+    #: The rules that it was played under.
+    rules_version: int
     #: The seat whose eyes it is seen through, or None if nothing is hidden.
     seat: Seat | None = None
     #: The pool's options that decide how a game goes, as `Server.pool` takes them.

@@ -62,7 +62,8 @@ def frames_seen_by(frames: list[Frame], seat: int) -> Iterator[tuple[int, Frame]
             decision = None
         now = _side(table[0], seat == 0), _side(table[1], seat == 1)
         sides = _changes(now[0], before[0]), _changes(now[1], before[1])
-        yield index, structs.replace(frame, events=events, sides=sides, decision=decision, fingerprint=None)
+        seen = structs.replace(frame, events=events, sides=sides, decision=decision)
+        yield index, structs.replace(seen, fingerprint=None, observation=None)
         events, before = [], now
 
 
@@ -74,5 +75,5 @@ def seen_by(replay: Source, seat: int) -> Replay:
     if replay.seat is not None:
         raise UsageError(f"this replay holds only what seat {replay.seat} saw")
     frames = [frame for _, frame in frames_seen_by(replay.frames, seat)]
-    cards = {card: replay.cards[card] for card in sorted(cards_in(frames))}
+    cards = {card: structs.replace(replay.cards[card], program=None) for card in sorted(cards_in(frames))}
     return structs.replace(replay, seat=int(seat), episode=None, cards=cards, frames=frames)

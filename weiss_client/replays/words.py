@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..episodes import Card
 from ..inputs import printable
-from .schema import Card, Decision, Event, Frame, Outcome, Replay, Side, tables
+from .schema import Decision, Event, Frame, Outcome, Replay, Side, tables
 
 _SLOTS = ("center left", "center middle", "center right", "back left", "back right")
 _STATES = {"stand": "stands", "rest": "rests", "reverse": "is reversed"}

@@ -121,17 +121,6 @@ class Library:
     def by_id(self) -> dict[int, Card]:
         return {card.id: card for card in self.cards}
 
-    def identify(self, ids: list[int], numbers: dict[int, str], source: str) -> list[Card]:
-        """The cards of these ids, each of which must have the number that it had in `source`."""
-        for id in ids:
-            if (card := self.by_id.get(id)) is None or card.number != numbers.get(id):
-                raise UsageError(
-                    f"{source} is from a library with other card ids: {id} is "
-                    f"{printable(numbers.get(id, 'not named'), 70)} there, "
-                    f"and {card.number if card else 'no card'} here"
-                )
-        return [self.by_id[id] for id in ids]
-
     def blanking(self) -> "Library":
         """The same cards and ids, but `program` leaves out the abilities that it cannot read.
 

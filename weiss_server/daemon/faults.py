@@ -38,7 +38,7 @@ class FaultReports:
         self._seen[pool.number] = count
         try:
             for game in await pool.faults():
-                path = self._write(pool, snapshots.take(pool.options, pool.library, [game]))
+                path = self._write(pool, snapshots.take(pool.options, pool.cards.card, [game]))
                 log.warning("a game of pool %d ended in an engine fault; its record is %s", pool.number, path)
         except (WeissError, OSError, KeyError, msgspec.ValidationError) as error:
             log.error("could not keep the record of an engine fault of pool %d: %s", pool.number, error)

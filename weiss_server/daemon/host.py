@@ -21,12 +21,13 @@ from .access import Access
 from .activity import Activity
 from .faults import FaultReports
 from .pools import HostedPool
+from .restoring import load
 from .segments import Segment
 from .served_library import ServedLibrary
 from .sessions import Session
-from .starts import Starts, unpack_openings, unpack_snapshot
+from .starts import Starts
 from .status import status
-from .stories import tell
+from .stories import rehearse, tell
 from .workers import Worker
 
 log = logging.getLogger(__name__)
@@ -97,23 +98,21 @@ class Host:
                 return await self._open(session, request)
             case protocol.Stage(number, envs, decks, positions):
                 pool = self._pool(session, number)
-                starts = await asyncio.to_thread(Starts, pool.library, decks, positions)
-                await pool.stage(starts.programs, starts.entries(envs))
+                starts = await asyncio.to_thread(Starts, pool.cards.library, decks, positions)
+                entries = starts.entries(envs)
+                await pool.learn(starts.card_ids)
+                await pool.stage(entries)
                 return starts.blanked
             case protocol.Save(number, envs):
                 pool = self._pool(session, number)
                 games = await pool.ask_each("save", envs)
                 return await asyncio.to_thread(
-                    lambda: snapshots.encode(snapshots.take(pool.options, pool.library, games))
+                    lambda: snapshots.encode(snapshots.take(pool.options, pool.cards.card, games))
                 )
             case protocol.Load(number):
-                pool = self._pool(session, number)
-                await pool.stage(
-                    *await asyncio.to_thread(unpack_snapshot, pool.options, pool.library, request)
-                )
-            case protocol.Begin(number):
-                pool = self._pool(session, number)
-                await pool.stage(*await asyncio.to_thread(unpack_openings, pool.library, request))
+                return await load(self._pool(session, number), request)
+            case protocol.Rehearse(number):
+                return await rehearse(self._pool(session, number), request)
             case protocol.Tell(number):
                 return await tell(self._pool(session, number), request)
             case protocol.View(number, env, seat):
@@ -145,7 +144,7 @@ class Host:
     async def _library_of(self, session: Session, pool: int | None) -> Library:
         if pool is None:
             return await asyncio.to_thread(self.library.current)
-        return self._pool(session, pool).library
+        return self._pool(session, pool).cards.library
 
     def _check_limits(self, session: Session, envs: int) -> None:
         limits, in_use = self.config.limits, sum(pool.options.num_envs for pool in self.pools.values())

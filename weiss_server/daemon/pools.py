@@ -5,16 +5,20 @@ import bisect
 import logging
 import struct
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import msgspec
+
 from weiss_client import native, protocol
+from weiss_client.episodes import Card, Episode
 from weiss_client.errors import ServerLost, UsageError
 from weiss_client.options import PoolOptions
 
-from ..cards import CardProgram, Library
+from ..snapshots import Saved
 from .access import Access
 from .activity import Activity
+from .pool_cards import PoolCards, program_of
 from .segments import Segment, check_room
 from .starts import Starts
 from .workers import Worker
@@ -30,7 +34,7 @@ class HostedPool:
         self, number: int, client: int, options: PoolOptions, starts: Starts, workers: list[Worker]
     ) -> None:
         self.number, self.client, self.options, self.workers = number, client, options, workers
-        self.library: Library = starts.library
+        self.cards = PoolCards(starts.library)
         self.shape = native.Shape.of(options, len(workers))
         self.layout = native.ring_layout(self.shape)
         self.lost: str | None = None
@@ -40,8 +44,10 @@ class HostedPool:
         #: The ring, then the episode records.
         self._segments: list[Segment] = []
         self._decks = {"decks": starts.pairs, "pair_indices": starts.pair_indices}
-        #: What the workers have been or are being told: the cards in order, and each lane's last staging.
-        self._cards = {program.id: program for program in starts.programs}
+        #: What the workers have been or are being told: the cards by key, and each lane's last staging.
+        self._programs: dict[int, object] = {
+            id: starts.library.program(starts.library.by_id[id]) for id in sorted(starts.card_ids)
+        }
         self._staged: list[list[dict[str, Any]]] = [[] for _ in workers]
 
     async def open(self, prefix: str, access: Access) -> protocol.Opened:
@@ -81,17 +87,16 @@ class HostedPool:
             "workers": [worker.index for worker in self.workers],
             "ring": str(ring.path),
             "records": str(records.path),
-            "cards": list(self._cards.values()),
+            "cards": list(self._programs.items()),
             "staged": self._staged[lane],
             **self._decks,
         }
 
-    async def stage(self, programs: list[CardProgram], entries: list[dict[str, Any]]) -> None:
+    async def stage(self, entries: list[dict[str, Any]]) -> None:
         """Each entry names an `env`, and what its next reset, restore or fork is to use."""
         staged: list[list[dict[str, Any]]] = [[] for _ in self.workers]
         for entry in entries:
             staged[self._lane_of(entry["env"])].append(entry)
-        await self._learn([program for program in programs if program.id not in self._cards])
         self._staged = staged
         try:
             await _all(map(self._in_parts, self.workers, ["stage"] * len(staged), staged))
@@ -99,23 +104,51 @@ class HostedPool:
             self._staged = [[] for _ in self.workers]
             raise
 
-    async def _learn(self, programs: list[CardProgram]) -> None:
-        if programs:
-            known = self._cards
-            self._cards = known | {program.id: program for program in programs}
+    async def learn(self, keys: set[int]) -> None:
+        """Gives the workers those of these cards that they lack."""
+        known = self._programs
+        if programs := {key: self.cards.program(key) for key in sorted(keys - known.keys())}:
+            self._programs = known | programs
             try:
-                await _all(worker.command(self.number, "learn", cards=programs) for worker in self.workers)
+                await _all(
+                    w.command(self.number, "learn", cards=list(programs.items())) for w in self.workers
+                )
             except UsageError:
-                self._cards = known
+                self._programs = known
                 raise
 
+    async def check(self, games: list[Saved]) -> list[str | None]:
+        """For each, why it cannot be restored, if it cannot."""
+        return await self._shared_out("check", "games", games)
+
+    async def rehearse(
+        self, cards: Mapping[int, Card], episodes: list[Episode], every_step: bool
+    ) -> list[protocol.Rehearsed]:
+        """Plays the episodes with these cards, by these ids. No env changes."""
+        programs = [program_of(card, id) for id, card in cards.items()]
+        replies = await self._shared_out(
+            "rehearse", "episodes", episodes, cards=programs, every_step=every_step
+        )
+        return msgspec.convert(replies, list[protocol.Rehearsed])
+
+    async def _shared_out(self, command: str, name: str, items: list[Any], **arguments: object) -> list[Any]:
+        """For work that any of the workers can do. The replies come in the order of the items."""
+        self._check_served()
+        size = -(-len(items) // len(self.workers))
+        calls = (
+            self._in_parts(worker, command, items[lane * size :][:size], name, **arguments)
+            for lane, worker in enumerate(self.workers)
+        )
+        return [reply for replies in await _all(calls) for reply in replies]
+
     async def _in_parts(
-        self, worker: Worker, command: str, envs: list[Any], **arguments: object
+        self, worker: Worker, command: str, items: list[Any], name: str = "envs", /, **arguments: object
     ) -> list[Any]:
+        """`name` is what the command calls its list of items."""
         replies: list[Any] = []
-        for start in range(0, len(envs), _ENVS_A_COMMAND):
-            part = envs[start : start + _ENVS_A_COMMAND]
-            replies += await worker.command(self.number, command, envs=part, **arguments) or []
+        for start in range(0, len(items), _ENVS_A_COMMAND):
+            part = {name: items[start : start + _ENVS_A_COMMAND]}
+            replies += await worker.command(self.number, command, **part, **arguments) or []
         return replies
 
     async def ask(self, command: str, env: int, **arguments: object) -> Any:
@@ -141,9 +174,12 @@ class HostedPool:
         lanes = await _all(worker.command(self.number, "faults") for worker in self.workers)
         return [game for games in lanes for game in games]
 
-    def _lane_of(self, env: int) -> int:
+    def _check_served(self) -> None:
         if self.lost:
             raise ServerLost(f"this pool's games are lost: {self.lost}")
+
+    def _lane_of(self, env: int) -> int:
+        self._check_served()
         if not 0 <= env < self.options.num_envs:
             raise UsageError(f"env id {env} is not between 0 and {self.options.num_envs - 1}")
         return bisect.bisect_right(self.layout.lane_starts, env) - 1

@@ -13,6 +13,7 @@ use weiss_rules::program::{CardProgram, Zone};
 use weiss_rules::random::episode_seed;
 use weiss_rules::settings::Settings;
 use weiss_rules::state::EngineStatus;
+use weiss_rules::stored::GameState;
 use weiss_rules::{Game, Setup, Start, Table};
 
 /// One decision in this many also has every legal action tried, and a permuted twin played on beside it.
@@ -136,6 +137,28 @@ fn audit_redeal(game: &Game, setup: Setup, actor: Seat, seed: u64) -> Check {
     Ok(())
 }
 
+/// A game that has been stored and loaded goes on just as it would have.
+fn audit_storing(game: &Game, setup: Setup, seed: u64) -> Check {
+    let text = serde_json::to_string(&GameState::of(game, setup)).map_err(|error| error.to_string())?;
+    let state: GameState = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    let mut games = [*game, state.load(setup)?];
+    for step in 0..2 * THOROUGH {
+        let [one, other] =
+            games.each_ref().map(|game| (GameState::of(game, setup), game.observation_hash(setup)));
+        if one != other {
+            return Err(format!("it differs after {step} decisions:\n{one:?}\n{other:?}"));
+        }
+        for game in games.iter_mut().filter(|game| game.outcome().is_none()) {
+            if step == THOROUGH {
+                game.redeal(setup, seed);
+            }
+            let action = Policy::Random.choose(game, setup);
+            Table::new(game, setup).act(action);
+        }
+    }
+    Ok(())
+}
+
 fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -> Check {
     let thorough = report.decisions.is_multiple_of(THOROUGH);
     for viewer in Seat::BOTH {
@@ -155,6 +178,9 @@ fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -
     if report.decisions.is_multiple_of(THOROUGH / 2) {
         audit_redeal(game, setup, actor, report.decisions)
             .map_err(|failure| format!("redealt, {failure}"))?;
+    }
+    if report.decisions.is_multiple_of(4 * THOROUGH + 1) {
+        audit_storing(game, setup, report.decisions).map_err(|failure| format!("stored, {failure}"))?;
     }
     for &action in game.legal_actions().iter().filter(|_| thorough) {
         let mut copy = *game;

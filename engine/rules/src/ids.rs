@@ -66,8 +66,23 @@ impl<T> IndexMut<Seat> for [T; 2] {
 }
 
 /// A stage position: 0 to 2 are the center stage from the owner's left, 3 and 4 the back stage (3.6.4).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "u8", try_from = "u8")]
 pub struct Slot(pub(crate) u8);
+
+impl From<Slot> for u8 {
+    fn from(slot: Slot) -> u8 {
+        slot.0
+    }
+}
+
+impl TryFrom<u8> for Slot {
+    type Error = String;
+
+    fn try_from(slot: u8) -> Result<Slot, String> {
+        Slot::ALL.get(usize::from(slot)).copied().ok_or_else(|| format!("there is no slot {slot}"))
+    }
+}
 
 impl Slot {
     pub const ALL: [Slot; 5] = [Slot(0), Slot(1), Slot(2), Slot(3), Slot(4)];
@@ -115,8 +130,11 @@ impl SlotSet {
     }
 }
 
-/// One physical card of a game. A seat's cards are numbered in order of library id, so copies are neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+/// One physical card of a game. A seat's cards are numbered in the order of its deck list, with copies as neighbours.
+///
+/// It is stored as its index in that list, plus [`DECK_SIZE`] for seat 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "u8", try_from = "u8")]
 #[repr(transparent)]
 pub struct Card(pub(crate) u8);
 
@@ -141,6 +159,22 @@ impl Card {
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0 & 63)
+    }
+}
+
+impl From<Card> for u8 {
+    fn from(card: Card) -> u8 {
+        (card.owner().index() * DECK_SIZE + card.index()) as u8
+    }
+}
+
+impl TryFrom<u8> for Card {
+    type Error = String;
+
+    fn try_from(number: u8) -> Result<Card, String> {
+        let seat =
+            Seat::try_from(number / DECK_SIZE as u8).map_err(|_| format!("there is no card {number}"))?;
+        Ok(Card::at(seat, number % DECK_SIZE as u8))
     }
 }
 

@@ -19,7 +19,12 @@ pub mod random;
 mod sets;
 pub mod settings;
 pub mod state;
+pub mod stored;
 pub mod view;
 
 pub use play::{Setup, Start, Table};
 pub use state::Game;
+
+/// The version of the rules. It rises with any change that can make a seeded game go differently: to the engine, to
+/// how text is read, or to the cards' corrections. `CHANGELOG.md` says what each version changed.
+pub const RULES_VERSION: u32 = 2;

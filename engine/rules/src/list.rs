@@ -106,6 +106,19 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 }
 
+impl<T: Copy + Default, const N: usize> List<T, N> {
+    /// The list of the items, unless one is an error or there are too many.
+    pub fn try_collect(items: impl IntoIterator<Item = Result<T, String>>) -> Result<Self, String> {
+        let mut list = Self::default();
+        for item in items {
+            if !list.try_push(item?) {
+                return Err(format!("a list has more than {N} entries"));
+            }
+        }
+        Ok(list)
+    }
+}
+
 impl<T, const N: usize> Deref for List<T, N> {
     type Target = [T];
 

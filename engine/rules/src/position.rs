@@ -1,5 +1,6 @@
 //! A game set up by hand.
 
+use crate::catalog::CardKey;
 use crate::ids::{DECK_SIZE, Seat};
 use crate::program::{Phase, State, Zone};
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub struct Position {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Placement {
-    pub id: u16,
+    pub id: CardKey,
     pub zone: Zone,
     /// For the stage and the markers.
     pub slot: u8,
@@ -27,8 +28,8 @@ pub struct Placement {
 }
 
 impl Position {
-    /// The library ids of each seat's cards.
-    pub fn decks(&self) -> [Vec<u16>; 2] {
+    /// Each seat's cards, in order of arrival.
+    pub fn decks(&self) -> [Vec<CardKey>; 2] {
         self.cards.each_ref().map(|cards| cards.iter().map(|placement| placement.id).collect())
     }
 

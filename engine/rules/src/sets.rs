@@ -1,6 +1,7 @@
 //! Sets of cards, as bits.
 
 use crate::ids::{Card, Seat};
+use serde::{Deserialize, Serialize};
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
@@ -45,7 +46,7 @@ impl SideSet {
         SideSet(self.0 & !(self.0 | ends).wrapping_sub(starts.0))
     }
 
-    /// The cards, by library id.
+    /// The cards, in the order of the deck list.
     pub fn of(self, owner: Seat) -> impl Iterator<Item = Card> + Clone {
         let mut bits = self.0;
         std::iter::from_fn(move || {
@@ -68,8 +69,21 @@ impl From<Card> for SideSet {
 }
 
 /// Cards of either seat. Indexing by a seat gives that seat's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Vec<Card>", from = "Vec<Card>")]
 pub struct CardSet([SideSet; 2]);
+
+impl From<CardSet> for Vec<Card> {
+    fn from(cards: CardSet) -> Vec<Card> {
+        cards.into_iter().collect()
+    }
+}
+
+impl From<Vec<Card>> for CardSet {
+    fn from(cards: Vec<Card>) -> CardSet {
+        cards.into_iter().collect()
+    }
+}
 
 impl CardSet {
     pub const EMPTY: CardSet = CardSet([SideSet::EMPTY; 2]);
@@ -124,7 +138,7 @@ impl CardSet {
         })
     }
 
-    /// The cards that `seat` owns, by library id.
+    /// The cards that `seat` owns, in the order of its deck list.
     pub fn owned_by(self, seat: Seat) -> impl Iterator<Item = Card> + Clone {
         self[seat].of(seat)
     }

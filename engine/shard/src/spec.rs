@@ -34,6 +34,7 @@ pub fn answer(question: Question) -> Value {
         Question::Bell {} => size_of::<Bell>().into(),
         Question::Spec {} => json!({
             "version": 1,
+            "rules_version": weiss_rules::RULES_VERSION,
             "obs_length": observation::LENGTH,
             "fields": observation::fields(),
             "actions": (0..ACTION_COUNT as ActionId).map(Action::from_id).collect::<Vec<_>>(),

@@ -113,10 +113,8 @@ impl Query<'_> {
         let passing = cards & self.setup.matchup.answers[usize::from(test)];
         let catalog = self.setup.catalog;
         passing
-            | ((cards - passing) & self.game.derived.labelled).filter(|card| {
-                let code = catalog.card(self.setup.matchup.ids[card]);
-                code.is_some_and(|code| catalog.passes(&code.printed, test, self.game.labels(card)))
-            })
+            | ((cards - passing) & self.game.derived.labelled)
+                .filter(|card| catalog.passes(&self.setup.code(card).printed, test, self.game.labels(card)))
     }
 
     /// Each of the set's cards once more for each time that it was taken again. A refresh can bring a card back to the
@@ -163,10 +161,8 @@ impl Query<'_> {
 
     /// The card's trigger icons, printed and gained.
     pub fn icons(&self, card: Card) -> impl Iterator<Item = Icon> {
-        let printed =
-            self.setup.catalog.card(self.setup.matchup.ids[card]).map(|code| &code.printed.triggers);
         let gained = self.game.derived.gains[card.owner()].icons.iter().filter(move |gain| gain.0 == card);
-        printed.into_iter().flatten().copied().chain(gained.map(|gain| gain.1))
+        self.setup.code(card).printed.triggers.iter().copied().chain(gained.map(|gain| gain.1))
     }
 
     fn select_other(&self, cards: &Cards, live: bool) -> CardSet {

@@ -3,8 +3,8 @@
 //! Every legal action gets a score, passing scores 0, and the first of the best is taken.
 
 use super::reading::{Reading, size};
+use crate::Setup;
 use crate::action::{Action, ActionId};
-use crate::catalog::Catalog;
 use crate::catalog::code::{AbilityKind, Spends};
 use crate::ids::Slot;
 use crate::observation::Observation;
@@ -12,8 +12,8 @@ use crate::program::{AttackType, Cards, Kind, State, Zone};
 
 const NEVER: i32 = -1_000_000;
 
-pub(super) fn choose(obs: &Observation<i32>, legal: &[ActionId], catalog: &Catalog) -> ActionId {
-    let reading = Reading { obs, catalog };
+pub(super) fn choose(obs: &Observation<i32>, legal: &[ActionId], setup: Setup) -> ActionId {
+    let reading = Reading { obs, setup };
     let score = |id: ActionId| Action::from_id(id).map_or(NEVER, |action| reading.score(action));
     legal.iter().copied().min_by_key(|&id| -score(id)).expect("a live game has a legal action")
 }

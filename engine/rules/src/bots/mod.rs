@@ -71,5 +71,5 @@ impl Policy {
 fn by_heuristic(game: &Game, setup: Setup, observe: impl FnOnce(Seat, &mut Observation<i32>)) -> ActionId {
     let mut observation = Observation::BLANK;
     observe(game.decision.seat, &mut observation);
-    heuristic::choose(&observation, game.legal_actions(), setup.catalog)
+    heuristic::choose(&observation, game.legal_actions(), setup)
 }

@@ -1,13 +1,15 @@
 //! How the heuristic reads its observation, and what it thinks cards are worth.
 
-use crate::catalog::Catalog;
+use crate::Setup;
+use crate::catalog::CardCode;
 use crate::catalog::code::{AbilityCode, AbilityKind, ChangeCode, Op};
 use crate::observation::{Observation, SideSection, place_of};
 use crate::program::{CardProgram, Cards, Color, Keyword, Kind, Quantity, Stat, Zone};
 
 pub(super) struct Reading<'a> {
     pub obs: &'a Observation<i32>,
-    pub catalog: &'a Catalog,
+    /// Only for what is printed on the cards that `obs` names.
+    pub setup: Setup<'a>,
 }
 
 pub(super) fn size(side: &SideSection<i32>, zone: Zone) -> i32 {
@@ -23,8 +25,12 @@ impl<'a> Reading<'a> {
         size(&self.obs.own, zone)
     }
 
+    fn code(&self, id: i32) -> Option<&'a CardCode> {
+        self.setup.catalog.card(self.setup.matchup.key_of(id as u16))
+    }
+
     pub fn card(&self, id: i32) -> Option<&'a CardProgram> {
-        self.catalog.card(id as u16).map(|code| &code.printed)
+        self.code(id).map(|code| &code.printed)
     }
 
     pub fn is(&self, id: i32, kind: Kind) -> bool {
@@ -32,12 +38,8 @@ impl<'a> Reading<'a> {
     }
 
     pub fn abilities(&self, id: i32) -> impl Iterator<Item = &'a AbilityCode> + use<'a> {
-        let catalog = self.catalog;
-        catalog
-            .card(id as u16)
-            .into_iter()
-            .flat_map(|code| &code.abilities)
-            .map(move |&ability| &catalog[ability])
+        let catalog = self.setup.catalog;
+        self.code(id).into_iter().flat_map(|code| &code.abilities).map(move |&ability| &catalog[ability])
     }
 
     pub fn hand(&self) -> &'a [i32] {

@@ -110,5 +110,5 @@ pub(super) fn lower(catalog: &mut Catalog) -> Builtin {
     for icon in icons {
         lowering.keep_card(icon);
     }
-    Builtin { icons, encore, blank_event, tests: lowering.tests }
+    Builtin { icons, encore, blank_event, tests: lowering.tests, count: catalog.abilities.len() }
 }

@@ -23,6 +23,11 @@ impl Catalog {
         &self.tests[usize::from(label.test)]
     }
 
+    /// The index of a test that some card makes.
+    pub(crate) fn test_of(&self, filter: &Filter) -> Option<u16> {
+        self.test_index.get(filter).copied()
+    }
+
     /// Whether the card passes the test of this index, once it has gained the labels.
     pub(crate) fn passes(
         &self,

@@ -3,7 +3,7 @@
 use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel, layer};
 use super::listeners::{Listeners, enlist};
 use super::reads::Tier;
-use super::{CardCode, Catalog, Repertoire};
+use super::{CardCode, CardKey, Catalog, Repertoire};
 use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
 use crate::observation::Columns;
@@ -36,7 +36,11 @@ pub(crate) struct Acts {
 /// Abilities that the rules switch off are left out of every set here.
 #[derive(Default)]
 pub struct Matchup {
+    /// The library ids, which observations show.
     pub(crate) ids: PerCard<u16>,
+    pub(crate) keys: PerCard<CardKey>,
+    /// The id and key of each card whose two differ.
+    other_versions: Vec<(u16, CardKey)>,
     pub(crate) faces: PerCard<Face>,
     /// Each card and its owner's other copies of it.
     pub(crate) copies: PerCard<SideSet>,
@@ -84,21 +88,28 @@ pub struct Matchup {
 }
 
 impl Matchup {
-    /// `decks` holds library ids, in any order. Deck-building limits are the caller's to check.
-    pub fn new(catalog: &Catalog, rules: &Rules, decks: &[Vec<u16>; 2]) -> Result<Matchup, String> {
+    /// Cards are numbered in the order of their first copies in `decks`, on which the shuffles depend. Deck-building
+    /// limits are the caller's to check.
+    pub fn new(catalog: &Catalog, rules: &Rules, decks: &[Vec<CardKey>; 2]) -> Result<Matchup, String> {
         let mut matchup =
             Matchup { answers: vec![CardSet::EMPTY; catalog.tests.len()], ..Matchup::default() };
         let mut kinds: Vec<(&CardCode, CardSet)> = Vec::new();
         for seat in Seat::BOTH {
-            let mut ids = decks[seat].clone();
-            if ids.len() > DECK_SIZE {
-                return Err(format!("a side has {} cards, and at most {DECK_SIZE} fit", ids.len()));
+            let deck = &decks[seat];
+            if deck.len() > DECK_SIZE {
+                return Err(format!("a side has {} cards, and at most {DECK_SIZE} fit", deck.len()));
             }
-            ids.sort_unstable();
+            let mut keys = deck.clone();
+            keys.sort_by_key(|key| deck.iter().position(|first| first == key));
             let mut next = 0;
-            for run in ids.chunk_by(PartialEq::eq) {
-                let code = catalog.card(run[0]).ok_or_else(|| format!("no card has the id {}", run[0]))?;
-                let copies = (next..next + run.len()).map(|index| Card::at(seat, index as u8)).collect();
+            for run in keys.chunk_by(PartialEq::eq) {
+                let code = catalog.card(run[0]).ok_or_else(|| format!("there is no card {}", run[0]))?;
+                let copies: CardSet =
+                    (next..next + run.len()).map(|index| Card::at(seat, index as u8)).collect();
+                copies.into_iter().for_each(|card| matchup.keys[card] = run[0]);
+                matchup
+                    .other_versions
+                    .extend((code.printed.id != run[0]).then_some((code.printed.id, run[0])));
                 matchup.add(catalog, rules, code, copies);
                 kinds.push((code, copies));
                 next += run.len();
@@ -264,8 +275,18 @@ impl Matchup {
         &self.clauses[range[layer].into()..range[layer + 1].into()]
     }
 
-    /// The library ids of a seat's cards, in rising order.
-    pub fn deck(&self, seat: Seat) -> impl Iterator<Item = u16> {
-        self.cards.owned_by(seat).map(|card| self.ids[card])
+    /// A seat's deck list, in order.
+    pub fn deck(&self, seat: Seat) -> impl Iterator<Item = CardKey> {
+        self.cards.owned_by(seat).map(|card| self.keys[card])
+    }
+
+    /// The key of the card that has this library id in these games.
+    pub(crate) fn key_of(&self, id: u16) -> CardKey {
+        self.other_versions.iter().find(|version| version.0 == id).map_or(id, |version| version.1)
+    }
+
+    /// The first card that has this library id.
+    pub(crate) fn card_with_id(&self, id: u16) -> Option<Card> {
+        self.first_copies.into_iter().find(|&card| self.ids[card] == id)
     }
 }

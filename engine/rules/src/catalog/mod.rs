@@ -18,7 +18,7 @@ pub(crate) use matchup::{Face, TABULATED};
 use crate::program::{CardProgram, Filter, Icon};
 use code::{AbilityCode, AbilityKind};
 use std::collections::HashMap;
-use std::ops::Index;
+use std::ops::{Index, Range};
 use strum::EnumCount;
 
 /// The highest library id, so that ids fit an int16 observation.
@@ -55,15 +55,21 @@ pub(crate) struct CardCode {
     /// The printed facts. Its abilities have been taken out and lowered.
     pub printed: CardProgram,
     pub abilities: Vec<AbilityId>,
+    /// Where those lie in the catalog, with the abilities that they grant or set up.
+    numbered: Range<usize>,
     /// The tests of printed facts that those abilities, and the ones they grant, make.
     tests: Vec<u16>,
     repertoire: Repertoire,
 }
 
+/// What a pool calls a card. For a card of its library that is the library id. A stored game may bring another version
+/// of a card, which has the same id and a key of its own.
+pub type CardKey = u16;
+
 /// Cards are only ever added, so games in progress are not disturbed.
 pub struct Catalog {
     cards: Vec<CardCode>,
-    /// By library id.
+    /// By key.
     card_index: Vec<Option<u16>>,
     abilities: Vec<AbilityCode>,
     tests: Vec<Filter>,
@@ -80,6 +86,8 @@ pub(crate) struct Builtin {
     /// The effect of an event with no text.
     pub blank_event: AbilityId,
     tests: Vec<u16>,
+    /// How many abilities there are, which come first in the catalog.
+    count: usize,
 }
 
 impl Default for Catalog {
@@ -98,16 +106,21 @@ impl Default for Catalog {
 }
 
 impl Catalog {
-    /// Adds a card, unless its id is already here.
-    pub fn add(&mut self, mut printed: CardProgram) -> Result<(), String> {
-        let id = usize::from(printed.id);
+    /// Adds a card with its id for a key, unless that key is already here.
+    pub fn add(&mut self, printed: CardProgram) -> Result<(), String> {
+        self.add_as(printed.id, printed)
+    }
+
+    /// Adds a card, unless the key is already here.
+    pub fn add_as(&mut self, key: CardKey, mut printed: CardProgram) -> Result<(), String> {
+        let (id, first) = (printed.id, self.abilities.len());
         if !(1..=MAX_CARD_ID).contains(&printed.id) {
             return Err(format!("{}: its id {id} is not between 1 and {MAX_CARD_ID}", printed.number));
         }
         if !(0..=MAX_POWER).contains(&printed.power) {
             return Err(format!("{}: its power is not between 0 and {MAX_POWER}", printed.number));
         }
-        if self.card(printed.id).is_some() {
+        if self.card(key).is_some() {
             return Ok(());
         }
         let mut lowering = lower::Lowering::new(self, printed.id);
@@ -115,9 +128,15 @@ impl Catalog {
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
         let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
         let (tests, repertoire) = (lowering.tests, lowering.repertoire);
-        self.card_index.resize(self.card_index.len().max(id + 1), None);
-        self.card_index[id] = Some(self.cards.len() as u16);
-        self.cards.push(CardCode { printed, abilities, tests, repertoire });
+        self.card_index.resize(self.card_index.len().max(usize::from(key) + 1), None);
+        self.card_index[usize::from(key)] = Some(self.cards.len() as u16);
+        self.cards.push(CardCode {
+            printed,
+            abilities,
+            numbered: first..self.abilities.len(),
+            tests,
+            repertoire,
+        });
         Ok(())
     }
 
@@ -136,14 +155,14 @@ impl Catalog {
         })
     }
 
-    /// The text of the ability that has this origin and number.
-    pub(crate) fn text_of(&self, origin: u16, number: i16) -> &str {
-        let found = self.abilities.iter().find(|code| (code.origin, code.number) == (origin, number));
-        found.map_or("", |code| &code.text)
+    /// The ability that has this number on the card, or else among the rules' own.
+    pub(crate) fn numbered(&self, card: Option<&CardCode>, number: i16) -> Option<AbilityId> {
+        let mut indices = card.map_or(0..self.builtin.count, |card| card.numbered.clone());
+        indices.find(|&index| self.abilities[index].number == number).map(|index| AbilityId(index as u16))
     }
 
-    pub(crate) fn card(&self, id: u16) -> Option<&CardCode> {
-        self.card_index.get(usize::from(id))?.map(|index| &self.cards[usize::from(index)])
+    pub(crate) fn card(&self, key: CardKey) -> Option<&CardCode> {
+        self.card_index.get(usize::from(key))?.map(|index| &self.cards[usize::from(index)])
     }
 }
 

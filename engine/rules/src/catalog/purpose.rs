@@ -1,11 +1,11 @@
 //! What a choice is for, read off the effects that follow it, so that an observation can say.
 
 use crate::program::{Cards, Change, Effect, Flag, Icon, Place, Quantity, State, Who, Zone};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 /// Observations show the discriminant, so new ones go at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     #[default]

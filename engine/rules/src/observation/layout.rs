@@ -23,16 +23,27 @@ impl Cell for i32 {
     const ZERO: i32 = 0;
 }
 
-trait Blank {
+/// A cell, or an array of them.
+trait Cells {
     const BLANK: Self;
+
+    fn for_each_cell(&self, visit: &mut impl FnMut(i32));
 }
 
-impl<T: Cell> Blank for T {
+impl<T: Cell> Cells for T {
     const BLANK: T = T::ZERO;
+
+    fn for_each_cell(&self, visit: &mut impl FnMut(i32)) {
+        visit((*self).into());
+    }
 }
 
-impl<T: Cell, const N: usize> Blank for [T; N] {
+impl<T: Cell, const N: usize> Cells for [T; N] {
     const BLANK: Self = [T::ZERO; N];
+
+    fn for_each_cell(&self, visit: &mut impl FnMut(i32)) {
+        self.iter().for_each(|&cell| visit(cell.into()));
+    }
 }
 
 #[derive(Serialize)]
@@ -53,7 +64,11 @@ macro_rules! section {
         }
 
         impl<T: Cell> $section<T> {
-            const BLANK: Self = $section { $($field: Blank::BLANK,)* };
+            const BLANK: Self = $section { $($field: Cells::BLANK,)* };
+
+            fn for_each_cell(&self, visit: &mut impl FnMut(i32)) {
+                $(self.$field.for_each_cell(visit);)*
+            }
         }
 
         impl $section<u8> {
@@ -263,6 +278,15 @@ impl<T: Cell> Observation<T> {
         choice: ChoiceSection::BLANK,
     };
 
+    /// Visits the cells in order.
+    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(i32)) {
+        self.own.for_each_cell(&mut visit);
+        self.opponent.for_each_cell(&mut visit);
+        self.hand.for_each_cell(&mut visit);
+        self.game.for_each_cell(&mut visit);
+        self.choice.for_each_cell(&mut visit);
+    }
+
     /// In two parts, because glibc fills 2 KB or more with a string instruction that is slow at this size.
     #[inline(always)]
     pub(super) fn clear(&mut self) {
@@ -273,13 +297,13 @@ impl<T: Cell> Observation<T> {
 }
 
 pub fn fields() -> Vec<Field> {
-    type Cells = Observation<u8>;
+    type Bytes = Observation<u8>;
     let sections = [
-        SideSection::describe("own", offset_of!(Cells, own)),
-        SideSection::describe("opponent", offset_of!(Cells, opponent)),
-        HandSection::describe("hand", offset_of!(Cells, hand)),
-        GameSection::describe("game", offset_of!(Cells, game)),
-        ChoiceSection::describe("choice", offset_of!(Cells, choice)),
+        SideSection::describe("own", offset_of!(Bytes, own)),
+        SideSection::describe("opponent", offset_of!(Bytes, opponent)),
+        HandSection::describe("hand", offset_of!(Bytes, hand)),
+        GameSection::describe("game", offset_of!(Bytes, game)),
+        ChoiceSection::describe("choice", offset_of!(Bytes, choice)),
     ];
     sections.into_iter().flatten().collect()
 }

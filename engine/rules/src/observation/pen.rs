@@ -70,7 +70,7 @@ pub trait Lister {
     /// One card more, if `wanted`.
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize);
 
-    /// By library id, which says nothing about how the cards lie.
+    /// In the order of the deck list, which says nothing about how the cards lie.
     fn unordered(&mut self, cards: SideSet, place: i16);
 
     /// A pile of this length, from its top down.

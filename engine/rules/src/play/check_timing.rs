@@ -91,11 +91,12 @@ impl Table<'_> {
 
     #[inline(never)]
     fn order_waiting(&mut self) -> bool {
-        let (board, ids) = (&self.game.board, &self.setup.matchup.ids);
+        let (board, copies) = (&self.game.board, &self.setup.matchup.copies);
         // Otherwise the options' order would depend on which copy of a card was drawn, which nobody can see.
         let looks = |card: Remembered| {
             let place = if card.was_on_stage { 2 + board.slot(card.card).index() as u32 } else { 1 };
-            if card.hold == Hold::Absent { 0 } else { place << 16 | u32::from(ids[card.card]) }
+            let listed = (card.card.owner().index() as u32) << 8 | copies[card.card].0.trailing_zeros();
+            if card.hold == Hold::Absent { 0 } else { place << 16 | listed }
         };
         self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
         self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))

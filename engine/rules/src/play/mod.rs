@@ -15,9 +15,9 @@ mod turn;
 pub use start::Start;
 
 use crate::action::{Action, ActionId};
-use crate::catalog::{Catalog, Matchup};
+use crate::catalog::{AbilityId, CardCode, Catalog, Matchup};
 use crate::event::Event;
-use crate::ids::Seat;
+use crate::ids::{Card, Seat};
 use crate::settings::{Rules, Settings};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, DecisionKind, Prompt};
@@ -33,6 +33,18 @@ pub struct Setup<'a> {
     /// Made from `catalog` and these settings' rules.
     pub matchup: &'a Matchup,
     pub settings: &'a Settings,
+}
+
+impl<'a> Setup<'a> {
+    /// What the catalog holds of one of the game's cards.
+    pub(crate) fn code(self, card: Card) -> &'a CardCode {
+        self.catalog.card(self.matchup.keys[card]).expect("a matchup's cards are in its catalog")
+    }
+
+    /// The ability that has this number on the card, or else among the rules' own.
+    pub(crate) fn numbered(self, card: Option<Card>, number: i16) -> Option<AbilityId> {
+        self.catalog.numbered(card.map(|card| self.code(card)), number)
+    }
 }
 
 /// A game being played.

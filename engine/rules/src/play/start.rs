@@ -56,7 +56,7 @@ impl Table<'_> {
             for &Placement { id, zone, slot, state, face_down } in &position.cards[seat] {
                 let card = spare
                     .owned_by(seat)
-                    .find(|&card| matchup.ids[card] == id)
+                    .find(|&card| matchup.keys[card] == id)
                     .expect("the matchup has the card");
                 spare.remove(card);
                 let board = &mut self.game.board;

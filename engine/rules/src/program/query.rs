@@ -4,7 +4,7 @@
 
 use super::{Color, Flag, Icon, Keyword, Kind, Phase, State, Who, Zone};
 use crate::ids::SlotSet;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// How many sets of cards an ability can hold at once.
 pub const VARIABLES: usize = 8;
@@ -271,7 +271,7 @@ pub enum Condition {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stat {
     Level,

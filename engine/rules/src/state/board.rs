@@ -360,6 +360,11 @@ impl Board {
         self.face_down = heirs.of_all(self.face_down);
     }
 
+    /// Says which slot a card that is off the stage was last in.
+    pub fn recall_slot(&mut self, card: Card, slot: Slot) {
+        self.slots[card] = slot;
+    }
+
     pub fn set_slot(&mut self, card: Card, slot: Slot) {
         self.slots[card] = slot;
         self.index_slots(card.owner());
@@ -383,7 +388,7 @@ impl Board {
         }
     }
 
-    /// The pile in order of library id, to be shuffled. The result then owes nothing to the old order.
+    /// The pile in the order of the deck list, to be shuffled. The result then owes nothing to the old order.
     pub fn sorted(&mut self, seat: Seat, zone: Zone) -> &mut [Card] {
         let (cards, len) = (self.side(seat, zone), self.count(seat, zone));
         let pile = &mut self.piles[zone as usize][seat].0[..len];

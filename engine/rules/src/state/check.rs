@@ -1,9 +1,10 @@
-//! The invariants of a game, and its fingerprint.
+//! The invariants of a game, and its fingerprints.
 
 use super::Game;
 use super::whereabouts::pile_index;
 use crate::action::Action;
 use crate::ids::{CardSet, Seat, Slot};
+use crate::observation::{Observation, Visibility};
 use crate::play::Setup;
 use crate::program::{Stat, Zone};
 use strum::VariantArray;
@@ -109,5 +110,13 @@ impl Game {
         add(self.decision().map_or(-1, |decision| decision.seat.index() as i32));
         self.legal_actions().iter().for_each(|&action| add(action.into()));
         hash.digest()
+    }
+
+    /// A hash of what the player to act observes, unless the game is over.
+    pub fn observation_hash(&self, setup: Setup) -> Option<u64> {
+        let (mut observation, mut hash) = (Observation::<i32>::BLANK, Xxh3::new());
+        self.observe(setup, self.decision()?.seat, Visibility::Public, &mut observation);
+        observation.for_each_cell(|cell| hash.update(&cell.to_le_bytes()));
+        Some(hash.digest())
     }
 }

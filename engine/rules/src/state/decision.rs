@@ -6,10 +6,10 @@ pub use crate::catalog::purpose::Purpose;
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
 use crate::program::Icon;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum DecisionKind {
     #[default]
@@ -26,7 +26,7 @@ pub enum DecisionKind {
 }
 
 /// What kind of choice it is. Observations show the discriminant, so new ones go at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Prompt {
     #[default]

@@ -4,6 +4,7 @@ use crate::catalog::AbilityId;
 use crate::catalog::code::Alteration;
 use crate::ids::{Card, CardSet};
 use crate::list::List;
+use serde::{Deserialize, Serialize};
 
 /// A change to one card, from an ability that has resolved or from the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,7 +48,9 @@ pub(crate) struct Remembered {
     pub was_on_stage: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Whether an ability can still act on a card that it remembers. Stored games hold it by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Hold {
     /// There is no such card.
     #[default]

@@ -54,7 +54,7 @@ pub(crate) struct Frame {
     /// Cards that the ability saw on the stage.
     pub staged: CardSet,
     /// Cards that the ability itself is moving, which it can follow.
-    following: CardSet,
+    pub following: CardSet,
     pub progress: Progress,
     /// A variable and a card for each time that the card was taken into it again, after a refresh put it back.
     pub repeats: List<(u8, Card), 32>,

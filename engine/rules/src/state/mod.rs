@@ -27,7 +27,7 @@ use effects::{Delayed, Modifier, Use, Waiting};
 use frame::Frame;
 use knowledge::Knowledge;
 use pile::Pile;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
 use strum::VariantArray;
 
@@ -164,8 +164,9 @@ impl Game {
     }
 }
 
-/// The next thing that the turn's procedure does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The next thing that the turn's procedure does. Stored games hold it by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Step {
     Mulligan(Seat),
     Begin(Phase),
@@ -204,7 +205,7 @@ pub(crate) struct Attack {
     pub icons: List<Icon, 8>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum AttackStep {
     #[default]
@@ -227,7 +228,7 @@ pub(crate) struct Damage {
     pub canceled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// `None` for a draw or a truncation.
     pub winner: Option<Seat>,
@@ -253,7 +254,7 @@ impl Outcome {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum EndReason {
     /// What a row of a game in progress shows.
@@ -266,7 +267,7 @@ pub enum EndReason {
     EngineFault,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum EngineStatus {
     Ok,

@@ -67,8 +67,7 @@ impl Game {
 
 impl Viewer<'_> {
     fn printed(&self, card: Card) -> &CardProgram {
-        let setup = self.observer.setup;
-        &setup.catalog.card(setup.matchup.ids[card]).expect("a matchup's cards are in its catalog").printed
+        &self.observer.setup.code(card).printed
     }
 
     /// The card's number, or null if the viewer may not look at it.
@@ -128,8 +127,8 @@ impl Viewer<'_> {
             if seat == self.observer.viewer { &self.observation.own } else { &self.observation.opponent };
         let (mut known, mut covered, places) = (Vec::new(), Vec::new(), place_names());
         for ((&id, &place), &depth) in side.cards.iter().zip(&side.places).zip(&side.depths) {
-            let Some(code) = self.observer.setup.catalog.card(id as u16) else { continue };
-            let (number, place) = (&code.printed.number, &*places[place as usize]);
+            let Some(card) = self.observer.setup.matchup.card_with_id(id as u16) else { continue };
+            let (number, place) = (&self.printed(card).number, &*places[place as usize]);
             match place {
                 "stage" => covered.push(number),
                 "deck" | "hand" | "stock" | "level_face_down" | "memory_face_down" | "marker_face_down" => {

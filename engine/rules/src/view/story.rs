@@ -83,7 +83,8 @@ fn frame(table: &mut Table, told: &mut [Told; 2], action: Option<ActionId>) -> V
     let events = events.map(|event| {
         let mut entry = json!(event);
         if let Event::Resolves { card, ability, .. } = event {
-            entry["text"] = setup.catalog.text_of(card, ability).into();
+            let ability = setup.numbered(setup.matchup.card_with_id(card), ability);
+            entry["text"] = ability.map_or("", |ability| &setup.catalog[ability].text).into();
         }
         entry
     });
@@ -95,6 +96,7 @@ fn frame(table: &mut Table, told: &mut [Told; 2], action: Option<ActionId>) -> V
         "attack": game.attack_view(),
         "sides": Seat::BOTH.map(|seat| told[seat].update(game, setup, seat)),
         "fingerprint": game.fingerprint(setup),
+        "observation": game.observation_hash(setup),
         "decision": action.map(|action| decision(game, setup, action)),
     })
 }

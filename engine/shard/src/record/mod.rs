@@ -14,19 +14,16 @@ use crate::ring::{Plain, Segment};
 use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
 use std::ops::Range;
-use strum::VariantArray;
-use weiss_rules::Start;
 use weiss_rules::action::ActionId;
-use weiss_rules::catalog::Matchup;
+use weiss_rules::catalog::{CardKey, Matchup};
 use weiss_rules::episode::{Episode, Opening};
 use weiss_rules::ids::{DECK_SIZE, Seat};
-use weiss_rules::position::{Placement, Position};
 
-/// Room for redeals beyond what a game's unused decisions leave.
-const SPARE_BYTES: usize = 512;
+/// Room for a position or a state, and for redeals, beyond what a game's unused decisions leave.
+const SPARE_BYTES: usize = 1024;
 
-/// Each seat's library ids, with 0 after the last.
-pub type Decks = [[u16; DECK_SIZE]; 2];
+/// Each seat's deck list, with 0 after the last card.
+pub type Decks = [[CardKey; DECK_SIZE]; 2];
 
 pub fn decks_of(matchup: &Matchup) -> Decks {
     let mut decks = [[0; DECK_SIZE]; 2];
@@ -36,7 +33,7 @@ pub fn decks_of(matchup: &Matchup) -> Decks {
     decks
 }
 
-pub fn listed(decks: &Decks) -> [Vec<u16>; 2] {
+pub fn listed(decks: &Decks) -> [Vec<CardKey>; 2] {
     decks.map(|deck| deck.into_iter().take_while(|&id| id != 0).collect())
 }
 
@@ -45,7 +42,8 @@ pub fn listed(decks: &Decks) -> [Vec<u16>; 2] {
 #[repr(C)]
 pub struct Extent {
     pub steps: u32,
-    pub actions: u32,
+    /// The cells that the opening and the actions take up.
+    pub cells: u32,
     pub redeals: u32,
 }
 
@@ -72,26 +70,38 @@ pub struct Progress {
     pub failure: u8,
 }
 
-/// The actions follow it, and the redeals run backwards from the record's end.
+/// Any position or state follows it, in postcard's encoding, and then the actions. Each takes cells of two bytes, and the redeals run backwards from the record's end.
 #[repr(C, align(64))]
 pub struct Head {
     pub progress: Progress,
-    /// The decks that the env's next deal uses.
-    pub standing: Decks,
+    pub standing: Standing,
     origin: Origin,
+}
+
+/// What the env's later episodes are dealt from.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Standing {
+    /// The pool's seed, or that of the pool whose run the env has taken over.
+    pub seed: u64,
+    pub decks: Decks,
 }
 
 #[repr(C)]
 struct Origin {
     seed: u64,
-    /// For a position they are in its order.
     decks: Decks,
-    /// The position's turn, or 0 for a deal.
-    turn: u16,
-    turn_player: u8,
-    phase: u8,
-    /// Zone, slot, state and face of each card of a position.
-    places: [[[u8; 4]; DECK_SIZE]; 2],
+    /// The cells that its position or state takes up.
+    opening_cells: u32,
+}
+
+/// Returns the cells that it took.
+fn encode(opening: &Opening, room: &mut [u8]) -> Option<u32> {
+    if opening.position.is_none() && opening.state.is_none() {
+        return Some(0);
+    }
+    let used = postcard::to_slice(&(&opening.position, &opening.state), room).ok()?;
+    Some(used.len().div_ceil(size_of::<ActionId>()) as u32)
 }
 
 /// The step, and the two halves of the seed.
@@ -127,30 +137,35 @@ impl Record {
     /// The bytes that are unused at this extent, if it fits.
     #[inline]
     fn gap(self, extent: Extent) -> Option<Range<usize>> {
-        let start = size_of::<Head>() + extent.actions as usize * size_of::<ActionId>();
+        let start = size_of::<Head>() + extent.cells as usize * size_of::<ActionId>();
         let end = self.bytes.checked_sub(extent.redeals as usize * size_of::<Redeal>())?;
         (start <= end).then_some(start..end)
     }
 
-    pub fn begin(self, memory: &mut Segment, start: Start, matchup: &Matchup) {
-        let origin = &mut self.head_mut(memory).origin;
-        (origin.seed, origin.turn, origin.decks) = (start.seed, 0, decks_of(matchup));
-        let Some(position) = start.position else { return };
-        (origin.turn, origin.turn_player, origin.phase) =
-            (position.turn, position.turn_player.into(), position.phase as u8);
-        for seat in Seat::BOTH {
-            for (index, card) in position.cards[seat].iter().enumerate() {
-                origin.decks[seat][index] = card.id;
-                origin.places[seat][index] =
-                    [card.zone as u8, card.slot, card.state as u8, card.face_down.into()];
-            }
-        }
+    /// Starts an episode with a deal, or else with the opening. Returns its extent, if there was room.
+    pub fn begin(
+        self,
+        memory: &mut Segment,
+        seed: u64,
+        matchup: &Matchup,
+        opening: Option<&Opening>,
+    ) -> Option<Extent> {
+        let room = memory.slice_mut(self.offset + size_of::<Head>(), self.bytes - size_of::<Head>());
+        let cells = opening.map_or(Some(0), |opening| encode(opening, room));
+        self.head_mut(memory).origin =
+            Origin { seed, decks: decks_of(matchup), opening_cells: cells.unwrap_or(0) };
+        cells.map(|cells| Extent { cells, ..Extent::default() })
+    }
+
+    /// Whether an empty record has room for the opening.
+    pub fn has_room_for(max_decisions: u32, opening: &Opening) -> bool {
+        encode(opening, &mut vec![0; Record::size(max_decisions) - size_of::<Head>()]).is_some()
     }
 
     /// Where the next action goes.
     #[inline]
     pub fn end(self, extent: Extent) -> usize {
-        self.offset + size_of::<Head>() + extent.actions as usize * size_of::<ActionId>()
+        self.offset + size_of::<Head>() + extent.cells as usize * size_of::<ActionId>()
     }
 
     /// Returns whether there was room.
@@ -159,7 +174,7 @@ impl Record {
         let room = self.gap(*extent).filter(|gap| gap.len() >= size_of::<ActionId>());
         room.map(|gap| {
             *memory.get_mut(self.offset + gap.start) = action;
-            extent.actions += 1;
+            extent.cells += 1;
         })
         .is_some()
     }
@@ -176,16 +191,14 @@ impl Record {
     }
 
     /// The parts that hold an episode of this extent, without the env's own progress and decks.
-    fn episode_parts(self, memory: &Segment, extent: Extent) -> [Range<usize>; 3] {
+    fn episode_parts(self, extent: Extent) -> [Range<usize>; 2] {
         let gap = self.gap(extent).unwrap_or(size_of::<Head>()..self.bytes);
-        let is_deal = self.head(memory).origin.turn == 0;
-        let end = if is_deal { offset_of!(Head, origin.places) } else { size_of::<Head>() };
-        [offset_of!(Head, origin)..end, size_of::<Head>()..gap.start, gap.end..self.bytes]
+        [offset_of!(Head, origin)..gap.start, gap.end..self.bytes]
     }
 
     /// Copies the episode to another record of the segment.
     pub fn copy_episode(self, memory: &mut Segment, extent: Extent, to: Record) {
-        for part in self.episode_parts(memory, extent) {
+        for part in self.episode_parts(extent) {
             memory.copy(self.offset + part.start, to.offset + part.start, part.len());
         }
     }
@@ -193,49 +206,33 @@ impl Record {
     /// Copies the episode and the progress to a record of another segment.
     pub fn publish(self, memory: &Segment, progress: Progress, target: &mut Segment, to: Record) {
         to.head_mut(target).progress = progress;
-        for part in self.episode_parts(memory, progress.extent) {
+        for part in self.episode_parts(progress.extent) {
             let bytes = memory.slice::<u8>(self.offset + part.start, part.len());
             target.slice_mut(to.offset + part.start, part.len()).copy_from_slice(bytes);
         }
     }
 
-    /// The episode's cards, in any order.
+    /// The episode's cards.
     pub fn decks(self, memory: &Segment) -> &Decks {
         &self.head(memory).origin.decks
     }
 
     /// Whatever the memory holds, the result is an episode, though perhaps not one that replays.
     pub fn episode(self, memory: &Segment, extent: Extent) -> Episode {
-        fn variant<T: VariantArray + Copy>(index: u8) -> T {
-            T::VARIANTS[usize::from(index) % T::VARIANTS.len()]
-        }
         let origin = &self.head(memory).origin;
-        let decks = listed(&origin.decks);
-        let placement = |(&id, [zone, slot, state, face_down]): (&u16, [u8; 4])| Placement {
-            id,
-            zone: variant(zone),
-            slot,
-            state: variant(state),
-            face_down: face_down != 0,
-        };
-        let opening = match origin.turn {
-            0 => Opening::Decks(decks),
-            turn => Opening::Position(Position {
-                turn,
-                turn_player: Seat::BOTH[usize::from(origin.turn_player & 1)],
-                phase: variant(origin.phase),
-                cards: Seat::BOTH
-                    .map(|seat| decks[seat].iter().zip(origin.places[seat]).map(placement).collect()),
-            }),
-        };
         let extent = if self.gap(extent).is_some() { extent } else { Extent::default() };
+        let (start, opening_cells) =
+            (self.offset + size_of::<Head>(), origin.opening_cells.min(extent.cells) as usize);
+        let encoded = memory.slice(start, opening_cells * size_of::<ActionId>());
+        let (position, state) = postcard::from_bytes(encoded).unwrap_or_default();
+        let opening = Opening { decks: listed(&origin.decks), position, state };
         let count = extent.redeals as usize;
         let redeals = memory.slice::<Redeal>(self.offset + self.bytes - count * size_of::<Redeal>(), count);
         Episode {
             seed: origin.seed,
             opening,
             steps: extent.steps,
-            actions: memory.slice(self.offset + size_of::<Head>(), extent.actions as usize).to_vec(),
+            actions: memory.slice(start, extent.cells as usize)[opening_cells..].to_vec(),
             redeals: redeals
                 .iter()
                 .rev()

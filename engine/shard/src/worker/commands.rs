@@ -3,6 +3,7 @@
 use super::config::Config;
 use super::context::Context;
 use super::env::{Env, Staged};
+use super::rehearsal::Rehearsal;
 use super::saved::Saved;
 use super::share::Share;
 use crate::camera::Scratch;
@@ -13,14 +14,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::ffi::c_void;
 use std::path::PathBuf;
-use weiss_rules::catalog::Catalog;
-use weiss_rules::episode::Episode;
+use weiss_rules::catalog::{CardKey, Catalog};
+use weiss_rules::episode::{Episode, Opening};
 use weiss_rules::ids::Seat;
-use weiss_rules::position::Position;
 use weiss_rules::program::CardProgram;
 
-/// Each seat's library ids.
-type DeckPair = [Vec<u16>; 2];
+/// Each seat's deck list.
+type DeckPair = [Vec<CardKey>; 2];
+type Cards = Vec<(CardKey, CardProgram)>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -30,12 +31,17 @@ pub enum Command {
     Close {},
     /// Adds them all, or none.
     Learn {
-        cards: Vec<CardProgram>,
+        cards: Cards,
     },
     /// Readies what a reset, a restore or a fork is to use. No game changes until the client posts that.
     Stage {
         envs: Vec<Staging>,
     },
+    /// Gives, for each, null or the reason that it cannot be restored. Only one that passes may be staged.
+    Check {
+        games: Vec<Saved>,
+    },
+    Rehearse(Rehearsal),
     View {
         env: usize,
         seat: Option<Seat>,
@@ -65,7 +71,7 @@ pub struct Open {
     workers: Vec<usize>,
     ring: PathBuf,
     records: PathBuf,
-    cards: Vec<CardProgram>,
+    cards: Cards,
     decks: Vec<DeckPair>,
     /// Indices into `decks`, which the envs take in turn.
     pair_indices: Vec<usize>,
@@ -78,7 +84,7 @@ pub struct Open {
 pub struct Staging {
     env: usize,
     decks: Option<DeckPair>,
-    position: Option<Position>,
+    opening: Option<Opening>,
     saved: Option<Saved>,
 }
 
@@ -100,7 +106,7 @@ impl Share {
         Open { config, lane, workers, ring, records, cards, decks, pair_indices, staged }: Open,
     ) -> Result<Share, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
-        cards.into_iter().try_for_each(|card| catalog.add(card))?;
+        cards.into_iter().try_for_each(|(key, card)| catalog.add_as(key, card))?;
         let ring = Ring::open(&ring, shape)?;
         let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?)?;
         let mut envs = Vec::new();
@@ -143,33 +149,26 @@ impl Share {
     }
 
     /// A pool's workers must hold the same cards in the same order, so each card is tried elsewhere first.
-    fn learn(&mut self, cards: Vec<CardProgram>) -> Result<(), String> {
+    fn learn(&mut self, cards: Cards) -> Result<(), String> {
         let mut trial = Catalog::default();
-        cards.iter().try_for_each(|card| trial.add(card.clone()))?;
-        cards.into_iter().try_for_each(|card| self.context.catalog.add(card))
+        cards.iter().try_for_each(|(key, card)| trial.add_as(*key, card.clone()))?;
+        cards.into_iter().try_for_each(|(key, card)| self.context.catalog.add_as(key, card))
     }
 
-    fn stage(&mut self, Staging { env, decks, position, saved }: Staging) -> Result<(), String> {
+    fn stage(&mut self, Staging { env, decks, opening, saved }: Staging) -> Result<(), String> {
         let (index, context) = (self.index_of(env)?, &mut self.context);
         let mut staged = Staged {
             decks: decks.map(|decks| context.matchup_of(&decks)).transpose()?,
-            position: None,
+            opening: None,
             saved,
         };
-        if let Some(position) = position {
-            position.validate()?;
-            let matchup = context.matchup_of(&position.decks())?;
-            staged.position = Some((position, matchup));
+        if let Some(opening) = opening {
+            opening.validate()?;
+            let matchup = context.matchup_of(&opening.decks)?;
+            staged.opening = Some((opening, matchup));
         }
         self.envs[index].staged = Some(Box::new(staged));
         Ok(())
-    }
-
-    fn check_and_stage(&mut self, staging: Staging) -> Result<(), String> {
-        let checked = staging.saved.as_ref().map(|saved| self.context.check(saved)).transpose();
-        checked
-            .map_err(|reason| format!("the saved game for env {} does not replay: {reason}", staging.env))?;
-        self.stage(staging)
     }
 
     fn inspect(&mut self, env: usize, with_events: bool) -> Result<Value, String> {
@@ -194,8 +193,12 @@ impl Share {
         match command {
             Command::Open(_) | Command::Close {} => Ok(Value::Null),
             Command::Learn { cards } => self.learn(cards).map(Value::from),
-            Command::Stage { envs } => {
-                envs.into_iter().try_for_each(|env| self.check_and_stage(env)).map(Value::from)
+            Command::Stage { envs } => envs.into_iter().try_for_each(|env| self.stage(env)).map(Value::from),
+            Command::Check { games } => {
+                Ok(games.iter().map(|saved| self.context.check(saved).err()).collect())
+            }
+            Command::Rehearse(rehearsal) => {
+                rehearsal.run(&self.context.config.settings).map(|all| json!(all))
             }
             Command::View { env, seat } => {
                 let (env, context) = self.started(env)?;
@@ -210,7 +213,7 @@ impl Share {
             }
             Command::Tell { env, episode } => {
                 self.index_of(env)?;
-                let matchup = self.context.matchup_of(&episode.opening.decks())?;
+                let matchup = self.context.matchup_of(&episode.opening.decks)?;
                 episode.story(self.context.setup(&matchup))
             }
             Command::Faults {} => Ok(json!(std::mem::take(&mut self.faults))),

@@ -7,7 +7,7 @@ use crate::record::{Decks, Records, listed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use weiss_rules::Setup;
-use weiss_rules::catalog::{Catalog, Matchup};
+use weiss_rules::catalog::{CardKey, Catalog, Matchup};
 
 pub struct Context {
     pub config: Config,
@@ -51,7 +51,7 @@ impl Context {
         Ok(matchup)
     }
 
-    pub fn matchup_of(&mut self, lists: &[Vec<u16>; 2]) -> Result<Arc<Matchup>, String> {
+    pub fn matchup_of(&mut self, lists: &[Vec<CardKey>; 2]) -> Result<Arc<Matchup>, String> {
         let mut decks: Decks = [[0; _]; 2];
         for (deck, list) in decks.iter_mut().zip(lists) {
             let room = deck.get_mut(..list.len()).filter(|_| !list.contains(&0));

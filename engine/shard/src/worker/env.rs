@@ -4,15 +4,14 @@ use super::config::{Config, OnIllegal};
 use super::context::Context;
 use super::saved::Saved;
 use super::trap::Trap;
-use crate::record::{Extent, Progress, Records, decks_of};
+use crate::record::{Extent, Progress, Records, Standing, decks_of};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::catalog::Matchup;
-use weiss_rules::episode::{FORFEIT, gives_up};
+use weiss_rules::episode::{FORFEIT, Opening, gives_up};
 use weiss_rules::ids::Seat;
-use weiss_rules::position::Position;
 use weiss_rules::random::episode_seed;
 use weiss_rules::state::{EngineStatus, Outcome};
 use weiss_rules::{Game, Setup, Start, Table};
@@ -21,7 +20,8 @@ use weiss_rules::{Game, Setup, Start, Table};
 #[derive(Default)]
 pub struct Staged {
     pub decks: Option<Arc<Matchup>>,
-    pub position: Option<(Position, Arc<Matchup>)>,
+    /// An opening that has a position.
+    pub opening: Option<(Opening, Arc<Matchup>)>,
     pub saved: Option<Saved>,
 }
 
@@ -34,6 +34,8 @@ pub struct Env {
     /// The cards of this episode, and those that the next deal uses.
     pub matchup: Arc<Matchup>,
     pub decks: Arc<Matchup>,
+    /// What the seeds of its later episodes are drawn from.
+    pub seed: u64,
     pub staged: Option<Box<Staged>>,
     pub game: Game,
 }
@@ -73,17 +75,22 @@ impl Env {
         let head = context.records.head(id);
         let (progress, standing) = (head.progress, head.standing);
         let asleep = progress.episodes > 0;
-        let decks = if asleep { context.matchup(&standing)? } else { decks };
+        let (decks, seed) = if asleep {
+            (context.matchup(&standing.decks)?, standing.seed)
+        } else {
+            (decks, context.config.seed)
+        };
         let mut env = Env {
             id,
             progress,
             asleep,
             matchup: Arc::clone(&decks),
             decks,
+            seed,
             staged: None,
             game: Game::default(),
         };
-        env.note_decks(context);
+        env.note_standing(context);
         Ok(env)
     }
 
@@ -106,35 +113,40 @@ impl Env {
         self.game.decision().map_or(last_mover, |decision| decision.seat)
     }
 
-    pub fn note_decks(&mut self, context: &mut Context) {
-        context.records.of(self.id).head_mut(&mut context.records.memory).standing = decks_of(&self.decks);
+    pub fn note_standing(&mut self, context: &mut Context) {
+        context.records.of(self.id).head_mut(&mut context.records.memory).standing =
+            Standing { seed: self.seed, decks: decks_of(&self.decks) };
     }
 
     /// The seed of the episode that begins next, unless the caller gives one.
-    pub fn next_seed(&self, config: &Config) -> u64 {
-        episode_seed(config.seed, self.id as u32, self.progress.episodes)
+    pub fn next_seed(&self) -> u64 {
+        episode_seed(self.seed, self.id as u32, self.progress.episodes)
     }
 
     pub fn restart(&mut self, context: &mut Context, seed: Option<u64>, staged: Staged) {
         context.records.back_up(self.id, &self.progress);
         if let Some(decks) = staged.decks {
             self.decks = decks;
-            self.note_decks(context);
+            self.note_standing(context);
         }
-        let (position, matchup) = staged.position.unzip();
+        let (opening, matchup) = staged.opening.unzip();
         self.matchup = matchup.unwrap_or_else(|| Arc::clone(&self.decks));
-        let seed = seed.unwrap_or_else(|| self.next_seed(&context.config));
-        let start = Start { seed, position: position.as_ref() };
+        let seed = seed.unwrap_or_else(|| self.next_seed());
+        let start = Start { seed, position: opening.as_ref().and_then(|opening| opening.position.as_ref()) };
         let (record, memory) = (context.records.of(self.id), &mut context.records.memory);
         record.head_mut(memory).progress.extent = Extent::default();
-        record.begin(memory, start, &self.matchup);
+        let extent = record.begin(memory, seed, &self.matchup, opening.as_ref());
         let episodes = self.progress.episodes.saturating_add(1);
-        (self.asleep, self.progress) =
-            (false, Progress { episodes, policy_seed: seed, ..Progress::default() });
-        self.play(context, |table, _| {
-            table.start(start);
-            Ok(())
-        });
+        (self.asleep, self.progress) = (
+            false,
+            Progress {
+                episodes,
+                policy_seed: seed,
+                extent: extent.unwrap_or_default(),
+                ..Progress::default()
+            },
+        );
+        self.play(context, |table, _| extent.map(|_| table.start(start)).ok_or(EngineStatus::Overflow));
     }
 
     /// What the caller's action comes to in a game that is not over, unless it is to be ignored.
@@ -151,6 +163,11 @@ impl Env {
         self.progress.last_mover = seat.into();
         self.progress.answered[seat] = self.progress.answered[seat].wrapping_add(1);
         self.play(context, |table, scribe| scribe.take(table, action));
+    }
+
+    /// Takes any decisions that aren't the caller's. A stored game that was cut short may stand at one.
+    pub fn play_on(&mut self, context: &mut Context) {
+        self.play(context, |_, _| Ok(()));
     }
 
     /// Does `first`, and then takes every decision that isn't the caller's. A panic truncates this game alone.

@@ -18,7 +18,7 @@ pub enum Source<'a> {
 impl Env {
     /// The copy is a new episode of this env, which keeps its decks for the episodes after it.
     pub fn fork(&mut self, context: &mut Context, source: Source, seed: Option<u64>, redeal: bool) {
-        let seed = seed.unwrap_or_else(|| self.next_seed(&context.config));
+        let seed = seed.unwrap_or_else(|| self.next_seed());
         let episodes = self.progress.episodes.saturating_add(1);
         if self.copy(context, source).is_none() {
             self.fail(EngineStatus::Panic);

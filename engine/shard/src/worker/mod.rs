@@ -5,6 +5,7 @@ mod config;
 mod context;
 mod env;
 mod fork;
+mod rehearsal;
 mod rows;
 mod saved;
 mod share;

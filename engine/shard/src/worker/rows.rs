@@ -98,7 +98,7 @@ impl Crew<'_> {
         let is_recorded = config.shape.records
             && env.progress.failure == 0
             && is_sampled(
-                config.seed,
+                env.seed,
                 env.id as u32,
                 env.progress.episodes,
                 f64::from_bits(ring.header().record_rate.load(Relaxed)),

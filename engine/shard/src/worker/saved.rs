@@ -2,25 +2,36 @@
 
 use super::context::Context;
 use super::env::Env;
-use crate::record::{Extent, Progress, decks_of, listed};
+use crate::record::{Extent, Progress, Record, decks_of, listed};
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use strum::VariantArray;
-use weiss_rules::catalog::Matchup;
+use weiss_rules::catalog::{CardKey, Matchup};
 use weiss_rules::episode::Episode;
 use weiss_rules::event::Event;
+use weiss_rules::ids::Seat;
+use weiss_rules::observation::Visibility;
 use weiss_rules::state::EngineStatus;
+use weiss_rules::stored::GameState;
 use weiss_rules::{Game, Table};
 
+/// An env's game, and what it needs to go on.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Saved {
     pub episode: Episode,
-    /// The decks of the episodes to come.
-    pub decks: [Vec<u16>; 2],
+    /// Where the episode has led. A game that was thrown away has none, and an env is loaded without it.
+    pub state: Option<Box<GameState>>,
+    /// The decks and the seed of the episodes to come. An env that is restored without them keeps its own.
+    pub decks: Option<[Vec<CardKey>; 2]>,
+    pub seed: Option<u64>,
     pub progress: Progress,
-    pub fingerprint: u64,
+}
+
+/// Makes a panic an error.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the engine cannot play it".into()))
 }
 
 fn failure(progress: &Progress) -> Option<EngineStatus> {
@@ -38,28 +49,40 @@ impl Context {
         game: &mut Game,
         sink: Option<&mut Vec<Event>>,
     ) -> Result<Arc<Matchup>, String> {
-        let matchup = self.matchup_of(&episode.opening.decks())?;
+        let matchup = self.matchup_of(&episode.opening.decks)?;
         let setup = self.setup(&matchup);
         let table = Table::new(game, setup);
         let mut table = if let Some(sink) = sink { table.with_sink(sink) } else { table };
-        catch_unwind(AssertUnwindSafe(|| episode.replay(&mut table, |_, _| {})))
-            .unwrap_or_else(|_| Err("the engine panicked".into()))?;
+        guarded(|| episode.replay(&mut table, |_, _| {}))?;
         Ok(matchup)
     }
 
-    /// Whether it can be restored here, and would be the game that was saved.
+    /// Whether it can be restored here, and its episode leads to its state, if it has one.
     pub fn check(&mut self, saved: &Saved) -> Result<(), String> {
-        self.matchup_of(&saved.decks)?;
+        saved.decks.as_ref().map(|decks| self.matchup_of(decks)).transpose()?;
         if failure(&saved.progress).is_some() {
             return Ok(());
         }
         let mut game = Game::default();
         let matchup = self.replay(&saved.episode, &mut game, None)?;
         let setup = self.setup(&matchup);
-        let is_same = game.fingerprint(setup) == saved.fingerprint;
-        let is_sound =
-            saved.progress.episodes > 0 && (saved.progress.reported == 0 || game.outcome().is_some());
-        (is_same && is_sound).then_some(()).ok_or_else(|| "it leads to another position".into())
+        if saved.progress.episodes == 0 || (saved.progress.reported != 0 && game.outcome().is_none()) {
+            return Err("its counters do not fit it".into());
+        } else if !Record::has_room_for(self.config.shape.max_decisions, &saved.episode.opening) {
+            return Err("its state is too large".into());
+        } else if saved.state.as_ref().is_some_and(|state| **state != GameState::of(&game, setup)) {
+            return Err("it leads to another state".into());
+        } else if saved.episode.opening.state.is_none() {
+            return Ok(());
+        }
+        // The engine did not come to this state itself, so it is tried out.
+        guarded(|| {
+            for seat in Seat::BOTH {
+                game.view(setup, seat, Visibility::Public);
+            }
+            game.legal_actions().iter().for_each(|&action| Table::new(&mut { game }, setup).act(action));
+            Ok(())
+        })
     }
 }
 
@@ -91,9 +114,11 @@ impl Env {
     pub fn save(&self, context: &Context) -> Saved {
         Saved {
             episode: self.episode(context),
-            decks: listed(&decks_of(&self.decks)),
+            state: (self.progress.failure == 0)
+                .then(|| Box::new(GameState::of(&self.game, self.setup(context)))),
+            decks: Some(listed(&decks_of(&self.decks))),
+            seed: Some(self.seed),
             progress: self.progress,
-            fingerprint: self.game.fingerprint(self.setup(context)),
         }
     }
 
@@ -102,26 +127,29 @@ impl Env {
         context.records.back_up(self.id, &self.progress);
         let (episode, record) = (&saved.episode, context.records.of(self.id));
         self.progress = saved.progress;
-        let matchup = context.matchup_of(&episode.opening.decks());
-        let (memory, mut extent) =
-            (&mut context.records.memory, Extent { steps: episode.steps, ..Extent::default() });
-        let fits = matchup.is_ok_and(|matchup| {
-            record.begin(memory, episode.opening.start(episode.seed), &matchup);
-            episode.actions.iter().all(|&action| record.add_action(memory, &mut extent, action))
+        let matchup = context.matchup_of(&episode.opening.decks);
+        let memory = &mut context.records.memory;
+        let extent = matchup.ok().and_then(|matchup| {
+            let begun = record.begin(memory, episode.seed, &matchup, Some(&episode.opening))?;
+            let mut extent = Extent { steps: episode.steps, ..begun };
+            let fits = episode.actions.iter().all(|&action| record.add_action(memory, &mut extent, action))
                 && episode
                     .redeals
                     .iter()
-                    .all(|&(step, seed)| record.add_redeal(memory, &mut extent, step, seed))
+                    .all(|&(step, seed)| record.add_redeal(memory, &mut extent, step, seed));
+            fits.then_some(extent)
         });
-        self.progress.extent = extent;
-        if fits { self.rebuild(context) } else { self.fail(EngineStatus::Overflow) }
+        self.progress.extent = extent.unwrap_or_default();
+        if extent.is_some() { self.rebuild(context) } else { self.fail(EngineStatus::Overflow) }
     }
 
     pub fn restore(&mut self, context: &mut Context, saved: &Saved) {
         self.load(context, saved);
-        if let Ok(decks) = context.matchup_of(&saved.decks) {
+        if let Some(Ok(decks)) = saved.decks.as_ref().map(|decks| context.matchup_of(decks)) {
             self.decks = decks;
-            self.note_decks(context);
         }
+        self.seed = saved.seed.unwrap_or(self.seed);
+        self.note_standing(context);
+        self.play_on(context);
     }
 }
