@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from weiss_client import Reward, Rules, native
+from weiss_client import Reward, Rules
+from weiss_client._shared import native
 from weiss_server.cards import Card, Library
 
 

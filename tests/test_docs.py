@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import weiss_client as wc
-from weiss_client.spec import spec
+from weiss_client._shared.spec import spec
 
 ROOT = Path(__file__).parents[1]
 OBSERVATION = ROOT / "docs" / "observation.md"

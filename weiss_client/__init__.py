@@ -9,8 +9,10 @@
 (8, 1088)
 """
 
-from .batch import Batch
-from .errors import (
+from ._core.batch import Batch
+from ._core.pool import Pool
+from ._core.server import Server, connect, launch
+from ._shared.errors import (
     CapacityError,
     ChangedGameWarning,
     DeckError,
@@ -20,11 +22,9 @@ from .errors import (
     UsageError,
     WeissError,
 )
+from ._shared.options import Record, Reward, Rules
+from ._shared.spec import spec as get_spec
 from .matches import MatchResult, match
-from .options import Record, Reward, Rules
-from .pool import Pool
-from .server import Server, connect, launch
-from .spec import spec as get_spec
 
 __all__ = [
     "Batch",

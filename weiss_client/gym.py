@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .adapters import Games, Source, check_render_mode, masks_of, needs
-from .arguments import Array
-from .batch import Batch
-from .errors import UsageError
-from .inputs import printable
-from .pool import Seeds
-from .server import Server
-from .spec import SPEC
+from ._adapters.daemons import Source
+from ._adapters.extras import needs
+from ._adapters.games import Games, check_render_mode, masks_of
+from ._core.arguments import Array
+from ._core.batch import Batch
+from ._core.pool import Seeds
+from ._core.server import Server
+from ._shared.errors import UsageError
+from ._shared.inputs import printable
+from ._shared.spec import SPEC
 
 with needs("gym"):
     import gymnasium
@@ -25,7 +27,7 @@ with needs("gym"):
     from gymnasium.vector import AutoresetMode
     from gymnasium.vector.utils import batch_space
 
-    from . import spaces
+    from ._adapters import spaces
 
 __all__ = ["Env", "VectorEnv"]
 

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .adapters import Source, needs, open_pool
-from .batch import Batch
-from .errors import UsageError
-from .spec import SPEC
+from ._adapters.daemons import Source, open_pool
+from ._adapters.extras import needs
+from ._core.batch import Batch
+from ._shared.errors import UsageError
+from ._shared.spec import SPEC
 
 with needs("jax"):
     import jax

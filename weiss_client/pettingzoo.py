@@ -4,18 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from .adapters import Games, Source, check_render_mode, needs
-from .arguments import Array
-from .batch import Batch
-from .errors import UsageError
-from .spec import SPEC
+from ._adapters.daemons import Source
+from ._adapters.extras import needs
+from ._adapters.games import Games, check_render_mode
+from ._core.arguments import Array
+from ._core.batch import Batch
+from ._shared.errors import UsageError
+from ._shared.spec import SPEC
 
 with needs("pettingzoo"):
     from gymnasium.spaces import Box, Dict, Space
     from pettingzoo import AECEnv
     from pettingzoo.utils import OrderEnforcingWrapper
 
-    from . import spaces
+    from ._adapters import spaces
 
 __all__ = ["env", "raw_env"]
 

@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import Any, Self
 
-from .adapters import needs
-from .errors import UsageError
-from .inputs import MAX_LIBRARY_BYTES, integer, read_limited, user_path
-from .server import launch
+from ._adapters.extras import needs
+from ._core.server import launch
+from ._shared.errors import UsageError
+from ._shared.inputs import MAX_LIBRARY_BYTES, integer, read_limited, user_path
 
 with needs("ray"):
     import ray

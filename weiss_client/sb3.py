@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from .adapters import Games, Source, needs
-from .arguments import Array
-from .batch import Batch
-from .errors import UsageError
+from ._adapters.daemons import Source
+from ._adapters.extras import needs
+from ._adapters.games import Games
+from ._core.arguments import Array
+from ._core.batch import Batch
+from ._shared.errors import UsageError
 
 with needs("sb3"):
     from stable_baselines3.common import vec_env
     from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
-    from . import spaces
+    from ._adapters import spaces
 
 __all__ = ["VecEnv"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from weiss_client.errors import DeckError
+from weiss_client._shared.errors import DeckError
 
 GOOD = "【CONT】 This card cannot attack."
 

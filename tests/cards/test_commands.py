@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from weiss_server.cards import Library
 from weiss_server.cards import program as p
 from weiss_server.cards.program.tree import walk
-from weiss_server.cards.readable import describe_card, outline
+from weiss_server.cards.reports.readable import describe_card, outline
 from weiss_server.cli import main
 
 DRAW = "【AUTO】 When this card attacks, you may draw 2 cards."

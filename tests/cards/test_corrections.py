@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from weiss_client.errors import UsageError
+from weiss_client._shared.errors import UsageError
 from weiss_server.cards import Card, Library
 
 SAMPLES = Path(__file__).with_name("data")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from weiss_client.errors import DeckError
+from weiss_client._shared.errors import DeckError
 from weiss_server.cards import Library, resolve_deck
 
 LIBRARY = Library.builtin()

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from weiss_client.errors import DeckError
+from weiss_client._shared.errors import DeckError
 from weiss_server.cards import BUILTIN_DECKS, Library, resolve_deck
 from weiss_server.cards import program as p
 from weiss_server.cards.program.tree import walk

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from weiss_client.errors import DeckError, UsageError
+from weiss_client._shared.errors import DeckError, UsageError
 from weiss_server.cards import Library, import_cards
 from weiss_server.cards import program as p
 

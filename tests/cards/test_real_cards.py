@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from weiss_client.errors import DeckError
+from weiss_client._shared.errors import DeckError
 from weiss_server.cards import CardProgram, Library, resolve_deck
 
 

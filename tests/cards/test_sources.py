@@ -10,9 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from weiss_client.errors import UsageError
-from weiss_server.cards import Library, import_cards, sources
-from weiss_server.cards.id_lists import format_ids
+from weiss_client._shared.errors import UsageError
+from weiss_server.cards import Library, import_cards
+from weiss_server.cards.importing import sources
+from weiss_server.cards.importing.id_lists import format_ids
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 import weiss_client as wc
-from weiss_client.spec import SPEC
+from weiss_client._shared.spec import SPEC
 
 FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
 #: The fields with exactly one entry a row.

@@ -15,7 +15,7 @@ from server.processes import PATIENCE, is_stopped, wait_for
 
 import weiss_client as wc
 from weiss_client import replays
-from weiss_client.replays import backlog
+from weiss_client._core import backlog
 
 #: Every step ends a game, and action 0 is always legal, as the first decision is the mulligan.
 BRIEF = {"max_decisions": 1, "legal": "both"}

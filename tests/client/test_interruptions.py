@@ -16,7 +16,7 @@ def interrupt(*_):
 
 
 def test_ctrl_c_between_the_frames_of_a_request_leaves_the_connection_working(server, monkeypatch):
-    monkeypatch.setattr("weiss_client.server.STATUS_PATIENCE", 10)
+    monkeypatch.setattr("weiss_client._core.server.STATUS_PATIENCE", 10)
     with wc.connect(server.address) as own:
         kind = type(own._connection._socket)
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

@@ -14,7 +14,7 @@ FRAMEWORKS = {"gym": "gymnasium", "pettingzoo": "pettingzoo", "sb3": "stable_bas
 def test_the_client_loads_no_framework():
     code = "import sys, weiss_client, weiss_client.compat; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "weiss_client.pool" in loaded and not {"torch", *FRAMEWORKS.values()} & set(loaded)
+    assert "weiss_client._core.pool" in loaded and not {"torch", *FRAMEWORKS.values()} & set(loaded)
 
 
 @pytest.mark.parametrize(("extra", "framework"), FRAMEWORKS.items())

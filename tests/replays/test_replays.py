@@ -14,7 +14,7 @@ from client.batches import CONCEDE, DECKS, ended
 import weiss_client as wc
 import weiss_client.compat as weiss_sim
 from weiss_client import replays
-from weiss_client.replays.schema import PILES, tables
+from weiss_client._replay_format.schema import PILES, tables
 from weiss_server.cards import Library, resolve_deck
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "data" / "version-1.replay"

@@ -3,7 +3,7 @@
 import pytest
 from table import BLUE, CX, LEVEL_1, LEVEL_2, PLAIN, RED, character, event, facing, lying, side
 
-from weiss_client.errors import DeckError
+from weiss_client._shared.errors import DeckError
 
 TWIN = character("Twin")
 TWIN_REPRINT = character("Twin Reprint", name="Twin")

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from server.processes import COMMAND, PATIENCE, Daemon, Trainer
 
-from weiss_server import cli
+from weiss_server.cli.serve import serve as serve_command
 
 
 @pytest.fixture(autouse=True)
 def address(tmp_path_factory, monkeypatch):
     """The default address, made this test's own, so that no test can reach a daemon that it did not start."""
-    for option in cli.serve.params:
+    for option in serve_command.params:
         monkeypatch.delenv(f"WEISS_{option.name.upper()}", raising=False)
     runtime = tmp_path_factory.mktemp("run")
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))

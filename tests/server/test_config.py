@@ -8,7 +8,7 @@ import pytest
 from msgspec import structs
 
 import weiss_client as wc
-from weiss_server.config import Config, Limits, load_config
+from weiss_server.daemon.config import Config, Limits, load_config
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

@@ -11,8 +11,8 @@ from client.batches import differences
 from server.processes import PATIENCE
 
 import weiss_client as wc
-from weiss_client import protocol
-from weiss_client.address import Address
+from weiss_client._shared import protocol
+from weiss_client._shared.address import Address
 
 encode = msgspec.msgpack.encode
 

@@ -10,7 +10,7 @@ import pytest
 from server.processes import PATIENCE, family, run, segments
 
 import weiss_client as wc
-from weiss_server.cores import usable_cores
+from weiss_server.daemon.cores import usable_cores
 
 NOBODY, GROUP = 65_534, 54_321
 

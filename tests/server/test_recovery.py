@@ -16,6 +16,7 @@ from client.batches import ROW_FIELDS, arrays, differences, named
 from server.processes import is_running, wait_for
 
 import weiss_client as wc
+from weiss_client._shared import protocol
 
 #: `make kills` sets this.
 KILLS = int(os.environ.get("WEISS_KILLS", 0))
@@ -142,4 +143,4 @@ def test_a_trainer_that_cuts_its_ring_short_loses_only_its_own_pool(serve):
     wait_for(lambda: daemon.pools()[0]["lost"])
     assert not differences(pool.rollout(50, "random"), twin.rollout(50, "random"))
     with pytest.raises(wc.ServerLost, match="lost"):
-        vandal._connection.request(wc.protocol.View(vandal._id, 0, 0))
+        vandal._connection.request(protocol.View(vandal._id, 0, 0))

@@ -12,7 +12,7 @@ import pytest
 from client.batches import differences
 from server.processes import PATIENCE, is_stopped, wait_for
 
-from weiss_client import native
+from weiss_client._shared import native
 
 
 def test_a_small_pool_is_served_in_the_middle_of_a_huge_pools_step(serve, config):

@@ -20,8 +20,8 @@ from stored.cards import STRANGER, with_ids
 import weiss_client as wc
 from weiss_client import replays
 from weiss_client.replays.words import scenes
-from weiss_server import snapshots
 from weiss_server.cards import Library, import_cards
+from weiss_server.daemon import snapshots
 
 pytestmark = pytest.mark.filterwarnings("error::weiss_client.ChangedGameWarning")
 DATA = Path(__file__).parent / "data"

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import Array, integers
-from ..inputs import integer
+from .._core.arguments import Array, integers
+from .._shared.inputs import integer
 from ._specs import ACTION_SPACE_SIZE
 
 

@@ -13,9 +13,9 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from ..errors import DeckError, UsageError
-from ..inputs import MAX_LIBRARY_BYTES, plain, printable, read_limited, user_path
-from ..server import CardsOf, Server
+from .._core.server import CardsOf, Server
+from .._shared.errors import DeckError, UsageError
+from .._shared.inputs import MAX_LIBRARY_BYTES, plain, printable, read_limited, user_path
 from . import _wsdb, _wsdb_cards
 
 DbPath: TypeAlias = str | os.PathLike[str] | None

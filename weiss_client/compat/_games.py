@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arguments import Array
-from ..batch import Batch
-from ..options import Reward
-from ..pool import Pool
-from ..spec import SPEC
+from .._core.arguments import Array
+from .._core.batch import Batch
+from .._core.pool import Pool
+from .._shared.options import Reward
+from .._shared.spec import SPEC
 from ._layouts import ROW_COLUMNS
 from ._legal import Legal
 from ._specs import ACTION_SPACE_SIZE, SPEC_HASH, cells

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arguments import Array, integers
-from ..inputs import integer
-from ..spec import SPEC
+from .._core.arguments import Array, integers
+from .._shared.inputs import integer
+from .._shared.spec import SPEC
 from ._games import Games
 from ._layouts import FINGERPRINTS
 from ._specs import ACTION_SPACE_SIZE, camel, cells, describe

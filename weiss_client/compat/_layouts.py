@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from ..arguments import Array
-from ..inputs import integer
+from .._core.arguments import Array
+from .._shared.inputs import integer
 from ._specs import ACTION_SPACE_SIZE, OBS_LEN, SPEC_HASH
 
 #: An instance of a layout's class.

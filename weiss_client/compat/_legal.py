@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arguments import Array
+from .._core.arguments import Array
 from ._specs import ACTION_SPACE_SIZE, PASS_ACTION_ID
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..adapters import shared_server
-from ..pool import Pool
+from .._adapters.daemons import shared_server
+from .._core.pool import Pool
 from ._cards import DbPath, DeckList, library, native_decks
 
 

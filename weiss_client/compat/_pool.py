@@ -10,10 +10,10 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arguments import Array, integers
-from ..inputs import integer, plain
-from ..options import MAX_WORKERS
-from ..replays.recording import Recorder
+from .._core.arguments import Array, integers
+from .._core.recording import Recorder
+from .._shared.inputs import integer, plain
+from .._shared.options import MAX_WORKERS
 from . import _arguments, _settings, _stepping
 from ._cards import DbPath, DeckList
 from ._games import Games

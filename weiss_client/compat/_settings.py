@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..inputs import convert, printable
-from ..options import Icon, Reward, Rules
+from .._shared.inputs import convert, printable
+from .._shared.options import Icon, Reward, Rules
 
 S = TypeVar("S", bound=msgspec.Struct)
 

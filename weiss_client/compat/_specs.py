@@ -7,8 +7,8 @@ import json
 import sysconfig
 from typing import Any
 
-from ..inputs import integer
-from ..spec import SPEC
+from .._shared.inputs import integer
+from .._shared.spec import SPEC
 
 INTERFACE_VERSION = "0.2.0"
 OBS_LEN: int = SPEC["obs_length"]

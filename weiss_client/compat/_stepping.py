@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arguments import Array, integers
+from .._core.arguments import Array, integers
 from . import _arguments
 from ._layouts import TRAJECTORIES, Layout, Out, named
 

@@ -9,7 +9,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-from ..errors import UsageError
+from .._shared.errors import UsageError
 from ._settings import ICONS
 
 MAGIC = b"WSDB"

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ..errors import UsageError
+from .._shared.errors import UsageError
 
 _LAST_ID = 2**15 - 1
 _MOST = {"level": 99, "cost": 99, "power": 999_999, "soul": 99}

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import policies
-from ..arguments import Array
-from ..decks import Deck, read_once
-from ..inputs import plain
-from ..options import Policy
-from ..server import CardsOf, Server
+from .._core.arguments import Array
+from .._core.decks import Deck, read_once
+from .._core.server import CardsOf, Server
+from .._shared.inputs import plain
+from .._shared.options import Policy
+from . import policies
 
 #: A game's result is the winning seat, or one of these.
 DRAW, TRUNCATED = 2, 3

@@ -5,10 +5,10 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from ..arguments import Array
-from ..errors import ServerLost, WeissError
+from .._core.arguments import Array
+from .._core.server import connect
+from .._shared.errors import ServerLost, WeissError
 from ..ray import Cluster
-from ..server import connect
 from .games import Entrant, GameSet, Hall, with_decks_read
 
 

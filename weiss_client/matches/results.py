@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 from rich.console import RenderableType
 
-from ..arguments import Array
-from ..spec import RULES_VERSION
+from .._core.arguments import Array
+from .._shared.spec import RULES_VERSION
 from . import reports
 from .games import DRAW, TRUNCATED
 

@@ -12,12 +12,12 @@ import numpy as np
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from .. import policies
-from ..adapters import Source, find_server
-from ..arguments import Array
-from ..decks import Deck
-from ..errors import UsageError
-from ..inputs import integer, printable
+from .._adapters.daemons import Source, find_server
+from .._core.arguments import Array
+from .._core.decks import Deck
+from .._shared.errors import UsageError
+from .._shared.inputs import integer, printable
+from . import policies
 from .games import Entrant, GameSet, Hall
 from .results import MatchResult
 

@@ -7,9 +7,9 @@ from importlib import resources
 import msgspec
 from msgspec import structs
 
-from .files import Source, as_replay
-from .schema import Replay
-from .secrecy import frames_seen_by
+from .._replay_format.files import Source, as_replay
+from .._replay_format.schema import Replay
+from .._replay_format.secrecy import frames_seen_by
 from .words import card_lines, scenes
 
 

@@ -5,22 +5,21 @@ import itertools
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
-from .. import protocol
-from ..arguments import Array
-from ..episodes import Card, Episode
-from ..errors import ChangedGameWarning, UsageError
-from ..inputs import printable
-from .files import Source, as_replay
-from .schema import Frame, Replay
-
-if TYPE_CHECKING:
-    from ..adapters import Source as ServerSource
-    from ..pool import Pool
+from .._adapters.daemons import Source as ServerSource
+from .._adapters.daemons import find_server
+from .._core.arguments import Array
+from .._core.pool import Pool
+from .._replay_format.files import Source, as_replay
+from .._replay_format.schema import Frame, Replay
+from .._shared import protocol
+from .._shared.episodes import Card, Episode
+from .._shared.errors import ChangedGameWarning, UsageError
+from .._shared.inputs import printable
 
 #: Stands for an illegal action that lost the game.
 _FORFEIT = 0xFFFF
@@ -45,10 +44,8 @@ def _whole(source: Source) -> Replay:
 
 
 @contextlib.contextmanager
-def _pool(replays: Sequence[Replay], server: "ServerSource", options: dict[str, Any]) -> Iterator["Pool"]:
+def _pool(replays: Sequence[Replay], server: ServerSource, options: dict[str, Any]) -> Iterator[Pool]:
     """An env for each of the replays, which share their settings."""
-    from ..adapters import find_server  # The pool imports this package.
-
     fixed: dict[str, Any] = {"autoreset": "disabled", "skip_forced": False, "on_illegal": "lose"}
     with find_server(server).pool(len(replays), **replays[0].settings | options | fixed) as pool:
         yield pool
@@ -59,7 +56,7 @@ def _episode(replay: Replay) -> Episode:
     return replay.episode
 
 
-def _rehearse(pool: "Pool", replays: Sequence[Replay], stage: bool) -> list[protocol.Rehearsed]:
+def _rehearse(pool: Pool, replays: Sequence[Replay], stage: bool) -> list[protocol.Rehearsed]:
     """Has each played again with its own cards. With `stage`, its opening is readied in its env too."""
     groups: dict[bytes, tuple[dict[int, Card], list[int]]] = {}
     for env, replay in enumerate(replays):
@@ -97,7 +94,7 @@ def _first_difference(replay: Replay, rehearsed: protocol.Rehearsed) -> Differen
 
 
 def verify(
-    replay: Source, *, server: "ServerSource" = None, cards: str | os.PathLike[str] | None = None
+    replay: Source, *, server: ServerSource = None, cards: str | os.PathLike[str] | None = None
 ) -> Difference | None:
     """Plays it again with its own cards under today's rules, and returns the first difference, if any.
 
@@ -112,7 +109,7 @@ def verify(
 def to_arrays(
     replays: Iterable[Source] | Source,
     *,
-    server: "ServerSource" = None,
+    server: ServerSource = None,
     cards: str | os.PathLike[str] | None = None,
     obs_dtype: str = "int16",
     forced: bool = False,
@@ -158,7 +155,7 @@ def _playable(replays: list[Replay], rehearsals: list[protocol.Rehearsed]) -> tu
     return np.array(ends), changes
 
 
-def _rows(pool: "Pool", replays: list[Replay], ends: Array, forced: bool) -> dict[str, Array]:
+def _rows(pool: Pool, replays: list[Replay], ends: Array, forced: bool) -> dict[str, Array]:
     """The pool has their openings staged. Each is played up to the decision that `ends` gives."""
     batch, steps = pool._restore_as_staged(), []
     for step in range(ends.max() + 1):

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..episodes import Card
-from ..inputs import printable
-from .schema import Decision, Event, Frame, Outcome, Replay, Side, tables
+from .._replay_format.schema import Decision, Event, Frame, Outcome, Replay, Side, tables
+from .._shared.episodes import Card
+from .._shared.inputs import printable
 
 _SLOTS = ("center left", "center middle", "center right", "back left", "back right")
 _STATES = {"stand": "stands", "rest": "rests", "reverse": "is reversed"}

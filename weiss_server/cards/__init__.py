@@ -2,8 +2,8 @@
 
 from .builtin import BUILTIN_DECKS
 from .card import Card
-from .decks import resolve_deck
-from .importer import ImportReport, import_cards
+from .decks.resolution import resolve_deck
+from .importing.importer import ImportReport, import_cards
 from .library import Library
 from .program import CardProgram
 

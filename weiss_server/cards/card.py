@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from weiss_client.inputs import printable
+from weiss_client._shared.inputs import printable
 
 from .program import Color, Icon, Kind
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from .card import Card
-from .deck_files.listing import tidy
+from .typography import tidy
 
 _LONGEST = 80
 #: Any capitals are a foil's rarity. These are known in lower case too, which is otherwise a variant's art.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from . import program as p
 from .card import Card
+from .grammar import phrases  # noqa: F401 (importing it registers the rules)
 from .grammar.parser import Parser
 from .grammar.replays import REPLAY_TAG, inline_replay
 from .grammar.scope import Scope, Unreadable

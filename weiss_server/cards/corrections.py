@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from weiss_client.errors import UsageError
-from weiss_client.inputs import printable, read_limited
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import printable, read_limited
 
 from .card import Power, Small, Triggers
 from .files import decode

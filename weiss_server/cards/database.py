@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import msgspec
 
-from weiss_client.errors import UsageError
-from weiss_client.inputs import printable
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import printable
 
 from . import faults
 from .card import Card

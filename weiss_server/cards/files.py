@@ -12,7 +12,7 @@ from typing import Any
 
 import chardet
 
-from weiss_client.inputs import printable
+from weiss_client._shared.inputs import printable
 
 #: Unicode, and what Western and Japanese Windows save. A short list has too few words to tell more apart.
 _ENCODINGS = (

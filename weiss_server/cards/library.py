@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from weiss_client.errors import DeckError, UsageError
-from weiss_client.inputs import MAX_LIBRARY_BYTES, printable, read_limited, user_path
+from weiss_client._shared.errors import DeckError, UsageError
+from weiss_client._shared.inputs import MAX_LIBRARY_BYTES, printable, read_limited, user_path
 
 from . import library_file, version_1
 from .builtin import builtin_cards

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from weiss_client.errors import UsageError
-from weiss_client.inputs import printable
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import printable
 
 from .card import FIRST_IMPORTED_ID, LAST_ID, Card
 from .corrections import NO_CORRECTIONS, Corrections

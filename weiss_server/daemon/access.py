@@ -4,7 +4,7 @@ import grp
 import os
 from pathlib import Path
 
-from weiss_client.errors import UsageError
+from weiss_client._shared.errors import UsageError
 
 
 class Access:

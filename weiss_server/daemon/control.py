@@ -7,9 +7,9 @@ import msgspec
 import zmq
 import zmq.asyncio
 
-from weiss_client import protocol
-from weiss_client.errors import ServerLost, UsageError, WeissError
-from weiss_client.inputs import printable
+from weiss_client._shared import protocol
+from weiss_client._shared.errors import ServerLost, UsageError, WeissError
+from weiss_client._shared.inputs import printable
 
 from .host import Host
 

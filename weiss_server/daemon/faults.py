@@ -7,13 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from weiss_client.errors import WeissError
-from weiss_client.files import write_atomically
-from weiss_client.inputs import user_path
+from weiss_client._shared.errors import WeissError
+from weiss_client._shared.files import write_atomically
+from weiss_client._shared.inputs import user_path
 
-from .. import snapshots
-from ..release import RELEASE
+from . import snapshots
 from .pools import HostedPool
+from .release import RELEASE
 
 log = logging.getLogger(__name__)
 

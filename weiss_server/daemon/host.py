@@ -10,24 +10,24 @@ from collections import Counter
 
 from msgspec import structs
 
-from weiss_client import protocol
-from weiss_client.address import Address
-from weiss_client.errors import CapacityError, ServerLost, UsageError
+from weiss_client._shared import protocol
+from weiss_client._shared.address import Address
+from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
 
-from .. import snapshots
 from ..cards import BUILTIN_DECKS, Library
-from ..config import Config
+from . import snapshots
 from .access import Access
 from .activity import Activity
+from .config import Config
 from .faults import FaultReports
 from .pools import HostedPool
+from .replays import rehearse, tell
 from .restoring import load
 from .segments import Segment
 from .served_library import ServedLibrary
 from .sessions import Session
 from .starts import Starts
 from .status import status
-from .stories import rehearse, tell
 from .workers import Worker
 
 log = logging.getLogger(__name__)

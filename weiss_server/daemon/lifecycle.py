@@ -15,13 +15,13 @@ import zmq
 import zmq.asyncio
 from msgspec import structs
 
-from weiss_client import native
-from weiss_client.address import Address
-from weiss_client.errors import UsageError
-from weiss_client.inputs import user_path
+from weiss_client._shared import native
+from weiss_client._shared.address import Address
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import user_path
 
-from ..config import Config
 from .access import Access
+from .config import Config
 from .control import answer_requests
 from .host import Host
 from .metrics import serve_metrics

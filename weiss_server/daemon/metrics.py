@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Metric, start_http_server
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from weiss_client.errors import UsageError
+from weiss_client._shared.errors import UsageError
 
 _PATIENCE = 10.0
 _Kind = type[CounterMetricFamily] | type[GaugeMetricFamily]

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from weiss_client import episodes
-from weiss_client.errors import CapacityError, DeckError
-from weiss_client.inputs import printable
+from weiss_client._shared import episodes
+from weiss_client._shared.errors import CapacityError, DeckError
+from weiss_client._shared.inputs import printable
 
 from ..cards import Card, Library
 from ..cards.card import LAST_ID

@@ -10,16 +10,16 @@ from typing import Any
 
 import msgspec
 
-from weiss_client import native, protocol
-from weiss_client.episodes import Card, Episode
-from weiss_client.errors import ServerLost, UsageError
-from weiss_client.options import PoolOptions
+from weiss_client._shared import native, protocol
+from weiss_client._shared.episodes import Card, Episode
+from weiss_client._shared.errors import ServerLost, UsageError
+from weiss_client._shared.options import PoolOptions
 
-from ..snapshots import Saved
 from .access import Access
 from .activity import Activity
 from .pool_cards import PoolCards, program_of
 from .segments import Segment, check_room
+from .snapshots import Saved
 from .starts import Starts
 from .workers import Worker
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from weiss_client import episodes
-from weiss_client.episodes import DECK_SIZE
-from weiss_client.errors import DeckError, UsageError
-from weiss_client.inputs import convert
+from weiss_client._shared import episodes
+from weiss_client._shared.episodes import DECK_SIZE
+from weiss_client._shared.errors import DeckError, UsageError
+from weiss_client._shared.inputs import convert
 
 from ..cards import Card, Library
 

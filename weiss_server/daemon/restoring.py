@@ -5,16 +5,15 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from weiss_client import episodes, protocol
-from weiss_client.episodes import Episode, Opening
-from weiss_client.errors import DeckError, UsageError
+from weiss_client._shared import episodes, protocol
+from weiss_client._shared.episodes import Episode, Opening
+from weiss_client._shared.errors import DeckError, UsageError
 
-from .. import snapshots
 from ..cards import Card
-from ..snapshots import Saved, SavedV1, Snapshot, SnapshotV1
-from . import version_1
+from . import snapshots, version_1
 from .pool_cards import PoolCards, store
 from .pools import HostedPool
+from .snapshots import Saved, SavedV1, Snapshot, SnapshotV1
 
 
 async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:

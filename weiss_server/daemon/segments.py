@@ -8,8 +8,8 @@ import shutil
 import time
 from multiprocessing.shared_memory import SharedMemory
 
-from weiss_client.address import SHARED_MEMORY, is_held
-from weiss_client.errors import CapacityError
+from weiss_client._shared.address import SHARED_MEMORY, is_held
+from weiss_client._shared.errors import CapacityError
 
 log = logging.getLogger(__name__)
 

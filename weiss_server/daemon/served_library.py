@@ -6,7 +6,7 @@ import stat
 import threading
 from pathlib import Path
 
-from weiss_client.errors import UsageError
+from weiss_client._shared.errors import UsageError
 
 from ..cards import Library
 

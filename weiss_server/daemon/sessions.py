@@ -5,8 +5,8 @@ import contextlib
 import secrets
 import time
 
-from weiss_client.address import Address, is_held
-from weiss_client.inputs import printable
+from weiss_client._shared.address import Address, is_held
+from weiss_client._shared.inputs import printable
 
 from .access import Access
 

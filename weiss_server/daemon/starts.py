@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from weiss_client import episodes, protocol
-from weiss_client.errors import UsageError
+from weiss_client._shared import episodes, protocol
+from weiss_client._shared.errors import UsageError
 
 from ..cards import Card, Library, resolve_deck
 from .positions import resolve_position

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..release import RELEASE
+from .release import RELEASE
 
 if TYPE_CHECKING:
     from .host import Host

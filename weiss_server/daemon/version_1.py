@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from msgspec.structs import asdict, replace
 
-from weiss_client import episodes
-from weiss_client.errors import UsageError
-from weiss_client.inputs import printable
+from weiss_client._shared import episodes
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import printable
 
 from ..cards import Card, Library
 from ..cards import program as p

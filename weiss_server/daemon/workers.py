@@ -12,8 +12,8 @@ from typing import Any, Protocol
 
 import msgspec
 
-from weiss_client.errors import ServerLost, UsageError
-from weiss_client.native import unwrap
+from weiss_client._shared.errors import ServerLost, UsageError
+from weiss_client._shared.native import unwrap
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""What the layers over `Pool` share: framework adapters, compat, matches and replays."""

@@ -1,0 +1,1 @@
+"""`Server` and `Pool`, and all that lies between them and a daemon."""

@@ -1,0 +1,53 @@
+"""New arrays that start on cache lines, with their addresses, for the library to fill."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._shared.native import ffi
+from .arguments import Array
+
+ALIGNMENT = 64
+
+#: An array's shape and dtype.
+Format = tuple[tuple[int, ...], np.dtype[Any]]
+#: An array, and the address of its first byte.
+Room = tuple[Array, int]
+
+_BYTE = np.dtype(np.uint8)
+_BYTES, _ADDRESS = ffi.typeof("char[]"), ffi.typeof("uintptr_t")
+
+
+def _aligned(count: int) -> tuple[Array, int, int]:
+    """A buffer with `count` bytes from an aligned offset on, that offset, and its address."""
+    buffer = np.empty(count + ALIGNMENT, _BYTE)
+    address = int(ffi.cast(_ADDRESS, ffi.from_buffer(_BYTES, buffer)))
+    offset = -address % ALIGNMENT
+    return buffer, offset, address + offset
+
+
+def room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) -> Room:
+    buffer, offset, address = _aligned(math.prod(shape) * dtype.itemsize)
+    if not writable:
+        buffer.setflags(write=False)
+    return np.ndarray(shape, dtype, buffer, offset), address
+
+
+class Bundle:
+    """Small arrays that share one buffer, laid out once and made many times."""
+
+    def __init__(self, formats: Sequence[Format]) -> None:
+        self._parts, self._bytes = [], 0
+        for shape, dtype in formats:
+            self._parts.append((shape, dtype, self._bytes))
+            self._bytes += -(-math.prod(shape) * dtype.itemsize // ALIGNMENT) * ALIGNMENT
+
+    def make(self) -> tuple[list[Array], list[int]]:
+        buffer, start, address = _aligned(self._bytes)
+        array = np.ndarray
+        return (
+            [array(shape, dtype, buffer, start + offset) for shape, dtype, offset in self._parts],
+            [address + part[2] for part in self._parts],
+        )

@@ -1,0 +1,102 @@
+"""Getting decks ready to send. The client reads the files, and the daemon makes sense of them."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from .._shared import protocol
+from .._shared.errors import DeckError, UsageError
+from .._shared.inputs import MAX_DECK_BYTES, check_sendable, plain, printable, read_limited, user_path
+
+
+@dataclass(frozen=True)
+class DeckFile:
+    """A file as it was when it was read."""
+
+    name: str
+    content: bytes
+
+
+#: A built-in name, a file's path or content, a list of card numbers, or a dict of number to count.
+Deck: TypeAlias = str | os.PathLike[str] | DeckFile | Sequence[str] | Mapping[str, int]
+DeckPair: TypeAlias = Sequence[Deck]
+
+
+def _is_pair(value: object) -> bool:
+    # No list of two cards is a deck.
+    return isinstance(value, list) and len(value) == 2
+
+
+def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
+    given = plain(decks, "decks", DeckError)
+    if _is_pair(given) and not any(map(_is_pair, given)):
+        given = [given]
+    if not (isinstance(given, list) and given and all(map(_is_pair, given))):
+        raise DeckError(
+            f"decks must be a pair of decks, or a list of pairs, not {printable(repr(decks), 100)}"
+        )
+    return pack(given, builtin)
+
+
+def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
+    """Each entry is a pair of decks, or None."""
+    packed = protocol.Decks([], [])
+    indices: dict[str, int] = {}
+
+    def index_of(deck: object, label: str) -> int:
+        if (key := repr(deck)) not in indices:
+            indices[key] = len(packed.distinct)
+            packed.distinct.append(_read(deck, label, builtin))
+        return indices[key]
+
+    for number, pair in enumerate(pairs):
+        if pair is None:
+            packed.pairs.append(None)
+        elif _is_pair(pair):
+            where = f" in pair {number}" if len(pairs) > 1 else ""
+            first, second = (index_of(deck, f"seat {seat}'s deck{where}") for seat, deck in enumerate(pair))
+            packed.pairs.append((first, second))
+        else:
+            raise DeckError(f"decks[{number}] must be a pair of decks, not {printable(repr(pair), 100)}")
+    return packed
+
+
+def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
+    """The decks as they are now, for pools that open later. No change to a file or a list reaches them."""
+    read: dict[str, Deck] = {}
+    for deck in decks:
+        if repr(deck) not in read:
+            sent = _read(plain(deck, "a deck", DeckError), "a deck", builtin)
+            read[repr(deck)] = sent.cards if sent.file is None else DeckFile(sent.label, sent.file)
+    return [read[repr(deck)] for deck in decks]
+
+
+def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
+    if isinstance(deck, DeckFile):
+        return protocol.Deck(deck.name, file=deck.content)
+    if deck in builtin or isinstance(deck, list | dict):
+        check_sendable(deck, label, DeckError)
+        return protocol.Deck(label, cards=deck)
+    if not isinstance(deck, str | os.PathLike):
+        raise DeckError(
+            f"{label} must be a built-in name, a path, a list or a dict, not {type(deck).__name__}"
+        )
+    name = printable(str(deck), 300)
+    if name.startswith(("http://", "https://")):
+        raise DeckError(f"{label} is a link, and nothing is downloaded; save the site's list as a file")
+    try:
+        return protocol.Deck(name, file=read_limited(user_path(deck, "the path"), MAX_DECK_BYTES))
+    except UsageError as error:
+        reason = printable(str(error), 400)
+        raise DeckError(
+            f"{name!r} is not a built-in deck ({', '.join(builtin)}) or a deck file: {reason}"
+        ) from None
+
+
+def warn_of(blanked: list[str], depth: int = 1) -> None:
+    """Points at the user's line, which is `depth` calls above the caller."""
+    if blanked:
+        heading = f"allow_unsupported=True: these {len(blanked)} abilities will do nothing"
+        warnings.warn("\n  ".join([heading, *map(printable, blanked)]), stacklevel=2 + depth)

@@ -1,0 +1,370 @@
+"""A set of games that one trainer steps together."""
+
+import contextlib
+import functools
+import math
+import numbers
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._replay_format.schema import Replay
+from .._shared import protocol
+from .._shared.errors import CapacityError, ChangedGameWarning, DeckError, ReplaysLost, ServerLost, UsageError
+from .._shared.inputs import check_sendable, integer, printable
+from .._shared.native import lib
+from .._shared.options import Policy, PoolOptions
+from .._shared.render import render
+from .._shared.spec import spec
+from . import arguments
+from . import decks as deck_lists
+from .arguments import Array, entries, integers, policy_index
+from .backlog import Backlog
+from .batch import Batch
+from .card_table import card_table
+from .connection import Connection
+from .interrupted import envs_of
+from .recording import Recorder
+from .ring import Ring
+
+if TYPE_CHECKING:
+    from .server import Server
+
+Seeds = Sequence[int | None] | Array | None
+
+
+def _tell(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
+    """It has no need of the `Pool`, so it also serves one that has been collected."""
+    return msgspec.convert(connection.request(protocol.Tell(pool, env, episode)), Replay)
+
+
+class Pool:
+    """Made by `Server.pool`. A call that raises a `UsageError` changes no game.
+
+    Every call but `recv` returns the envs named in `env_ids`, in that order, or all of them. If Ctrl-C
+    interrupts a call that has moved its games, `recv` returns its rows.
+    """
+
+    def __init__(
+        self, server: "Server", opened: protocol.Opened, options: PoolOptions, seed_is_drawn: bool
+    ) -> None:
+        self.num_envs = options.num_envs
+        #: How many rows `recv` returns.
+        self.batch_size = options.batch_size
+        #: The seed given, or the one drawn, or that of the snapshot that a pool with none given has restored.
+        self.seed = options.seed
+        self._seed_is_drawn = seed_is_drawn
+        # A server that is collected closes its pools, so a pool keeps its server.
+        self._server = server
+        self._connection = connection = server._connection
+        self._id = opened.pool
+        self._lock = threading.RLock()
+        #: The envs of the last batch, or None for all.
+        self._last_ids: Array | None = None
+        self._backlog: Backlog | None = None
+        self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
+        self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
+
+    def reset(
+        self,
+        env_ids: ArrayLike | None = None,
+        *,
+        episode_seeds: Seeds = None,
+        decks: Sequence[deck_lists.DeckPair | None] | None = None,
+        positions: Sequence[Mapping[str, Any] | None] | None = None,
+    ) -> Batch:
+        """Starts new games. Each list has one entry for each env named, which may be None.
+
+        Decks last through autoresets. A seed or a position serves one episode. A step in flight is discarded.
+        """
+        ids, rows = self._select(env_ids)
+        seeds = None if episode_seeds is None else arguments.seeds(episode_seeds, "episode_seeds", rows)
+        staged = decks is not None or positions is not None
+
+        def stage() -> None:
+            builtin = self._connection.welcome.builtin_decks
+            packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
+            starts = entries(positions, "positions", rows)
+            for number, position in enumerate(starts):
+                check_sendable(position, f"positions[{number}]")
+            deck_lists.warn_of(self._ask(protocol.Stage(self._id, self._listed(ids), packed, starts)), 3)
+
+        return self._run(lib.Reset, staged, rows, ids, seeds, stage=stage if staged else None)
+
+    def step(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> Batch:
+        """Takes one action in each env named. A finished row's action is ignored."""
+        ids, rows = self._select(env_ids)
+        return self._run(lib.Step, 0, rows, ids, integers(actions, "actions", rows))
+
+    def send(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> None:
+        """Starts a step and returns at once. `env_ids` defaults to the last batch's."""
+        with self._turn():
+            ring = self._open_ring()
+            ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
+            if self._backlog:
+                self._backlog.make_room()
+            ring.send(rows, ids, integers(actions, "actions", rows))
+
+    def recv(self, timeout: float | None = None) -> Batch:
+        """The first `batch_size` rows that are ready, or all that are in flight if those are fewer.
+
+        Rows that are ready come in the order sent. A `TimeoutError`, after `timeout` seconds, loses nothing.
+        The batch of a call that was interrupted comes first, and whole. A rollout's has the steps it took.
+        """
+        if not (timeout is None or (isinstance(timeout, numbers.Real) and timeout >= 0)):
+            raise UsageError(
+                f"timeout must be None or a number of seconds, not {printable(repr(timeout), 100)}"
+            )
+        seconds = math.inf if timeout is None or timeout > sys.float_info.max else float(timeout)
+        return self._run(lib.Receive, 0, self.batch_size, None, None, timeout=seconds)
+
+    def step_with(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
+        """Has a built-in policy pick the actions, inside the workers."""
+        ids, rows = self._select(env_ids)
+        return self._run(lib.StepWith, policy_index(policy), rows, ids, None)
+
+    def step_logits(
+        self, logits: ArrayLike, env_ids: ArrayLike | None = None, *, greedy: bool = False
+    ) -> Batch:
+        """Samples each action from the softmax of its legal logits. The other entries are never read."""
+        ids, rows = self._select(env_ids)
+        array = arguments.logits(logits, rows)
+        return self._run(lib.Logits64 if array.itemsize > 4 else lib.Logits32, bool(greedy), rows, ids, array)
+
+    def rollout(self, steps: int, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
+        """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays."""
+        ids, rows = self._select(env_ids)
+        steps = integer(steps, "steps", 1, 2**31 - 1)
+        if steps > (limit := self._connection.welcome.rollout_steps):
+            raise CapacityError(f"steps is {steps:,}, and the daemon's limits.rollout_steps is {limit:,}")
+        try:
+            return self._run(lib.StepWith, policy_index(policy), rows, ids, None, steps)
+        except MemoryError:
+            raise CapacityError(
+                f"a rollout of {steps:,} steps and {rows:,} envs does not fit in memory"
+            ) from None
+
+    def fork(
+        self, src_ids: ArrayLike, dst_ids: ArrayLike, *, redeal: bool = False, seeds: Seeds = None
+    ) -> Batch:
+        """Makes each env of `dst_ids` a copy of the matching env of `src_ids`, and returns the copies' rows.
+
+        `redeal` redraws all that the player to act cannot know, future shuffles included. A copy is a new
+        episode of its env, whose seed, or the one in `seeds`, decides the redeal and what `step_with` and
+        `step_logits` draw. All sources are read before any copy is written.
+        """
+        targets = integers(dst_ids, "dst_ids")
+        sources = integers(src_ids, "src_ids", len(targets))
+        rows = np.empty((len(targets), 3), np.uint64)
+        rows[:, 0], rows[:, 1:] = sources, arguments.seeds(seeds, "seeds", len(targets))
+        staged = self._overlap(sources, targets)
+
+        def stage() -> None:
+            distinct, picks = np.unique(sources, return_inverse=True)
+            self._ask(protocol.Load(self._id, targets.tolist(), self.snapshot(distinct), picks.tolist()))
+
+        option = bool(redeal) + 2 * staged
+        return self._run(lib.Fork, option, len(targets), targets, rows, stage=stage if staged else None)
+
+    def _overlap(self, sources: Array, targets: Array) -> bool:
+        """Whether a copy would replace another copy's source. An id out of range is refused later."""
+        replaced = np.zeros(self.num_envs, bool)
+        replaced.put(targets, True, mode="clip")
+        return bool((replaced.take(sources, mode="clip") & (sources != targets)).any())
+
+    def snapshot(self, env_ids: ArrayLike | None = None) -> bytes:
+        """The envs' games, hidden cards included, with all that it takes to go on exactly as they would."""
+        ids, rows = self._select(env_ids)
+        with self._turn():
+            self._settle(rows, ids)
+            return bytes(self._request(protocol.Save(self._id, self._listed(ids))))
+
+    def restore(self, env_ids: ArrayLike | None, snapshot: bytes) -> Batch:
+        """Puts a snapshot's games in these envs, in order. The pool must have its settings and card numbers.
+
+        Each game goes on with the cards that it was played with, and later episodes use the pool's. Those are
+        drawn from the snapshot's seed, unless the pool was given one. A `ChangedGameWarning` names any game
+        that does not go on as it would have.
+        """
+        ids, rows = self._select(env_ids)
+        if not isinstance(snapshot, bytes | bytearray | memoryview):
+            raise UsageError(f"snapshot must be the bytes from Pool.snapshot, not {type(snapshot).__name__}")
+
+        def stage() -> None:
+            load = protocol.Load(self._id, self._listed(ids), bytes(snapshot), takes_seed=self._seed_is_drawn)
+            loaded = msgspec.convert(self._ask(load), protocol.Loaded)
+            if loaded.changed:
+                warnings.warn(ChangedGameWarning("env", loaded.changed), stacklevel=4)
+            if self._seed_is_drawn and rows == self.num_envs and loaded.seed is not None:
+                self.seed = loaded.seed
+
+        return self._run(lib.Restore, 0, rows, ids, None, stage=stage)
+
+    def view(self, env_id: int, seat: int | None = None) -> dict[str, Any]:
+        """The game as `seat` sees it, by default the seat of the env's latest row.
+
+        It is a position with None for each hidden card, with card names and labelled legal actions.
+        """
+        seat = None if seat is None else integer(seat, "seat", 0, 1)
+        return dict(self._ask(protocol.View(self._id, self._env(env_id), seat)))
+
+    def render(self, env_id: int, seat: int | None = None) -> str:
+        """`view` as a board for a terminal, in colour unless NO_COLOR is set."""
+        return render(self.view(env_id, seat))
+
+    def spec(self) -> dict[str, Any]:
+        """As `Server.spec`, for this pool's `spec_version`."""
+        return spec()
+
+    def card_table(self) -> dict[str, Any]:
+        """As `Server.card_table`, for this pool's library."""
+        return card_table(self._request(protocol.CardTable(self._id)))
+
+    def close(self) -> None:
+        """Writes the pending replays, and frees the games. Arrays already returned stay readable.
+
+        If a replay cannot be written, it raises `ReplaysLost`, and the pool is closed all the same. If Ctrl-C
+        interrupts the writing, the pool stays open.
+        """
+        loss = None
+        with contextlib.nullcontext() if self._connection.unusable else self._lock:
+            if self._backlog and not self._connection.unusable:
+                try:
+                    self._backlog.finish()
+                except ReplaysLost as error:
+                    loss = error
+            self._connection.savers.pop(self._id, None)
+            self._ring = self._backlog = None
+        if self._abandon.detach() and not self._connection.unusable:
+            with contextlib.suppress(ServerLost):
+                self._connection.request(protocol.Close(self._id))
+        if loss:
+            raise loss
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Pool of {self.num_envs} envs, seed {self.seed}{'' if self._ring else ', closed'}>"
+
+    def _inspect(self, env_ids: ArrayLike | None = None, events: bool = False) -> list[dict[str, Any]]:
+        """For debugging: each env's `episode` number, `seed` and `fingerprint`.
+
+        With `events`, also the `events` of a replay of its record, and the `replayed_fingerprint`.
+        """
+        return list(self._ask(protocol.Inspect(self._id, self._listed(self._select(env_ids)[0]), events)))
+
+    def _history(self, env_id: int) -> dict[str, Any]:
+        return self._inspect([env_id], events=True)[0]
+
+    def _record_with(self, recorder: Recorder) -> None:
+        """The pool must have been opened with some `record`."""
+        with self._turn():
+            self._settle()
+            if not self._backlog:
+                tell = functools.partial(_tell, self._connection, self._id)
+                self._backlog = Backlog(self._open_ring(), tell, recorder)
+                self._connection.savers[self._id] = functools.partial(
+                    self._backlog.finish_in_turn, self._lock
+                )
+            self._backlog.recorder = recorder
+            self._open_ring().set_record_rate(recorder.options.rate)
+
+    def _replay(self, env: int, episode: Any = None) -> Replay:
+        """Of an episode record, or else of the env's game so far."""
+        self._open_ring()
+        return _tell(self._connection, self._id, env, episode)
+
+    def _restore_as_staged(self) -> Batch:
+        return self._run(lib.Restore, 0, self.num_envs, None, None)
+
+    def _listed(self, ids: Array | None) -> list[int]:
+        return list(range(self.num_envs) if ids is None else ids.tolist())
+
+    def _env(self, env_id: int) -> int:
+        return integer(env_id, "env_id", 0, self.num_envs - 1)
+
+    def _select(self, env_ids: ArrayLike | None) -> tuple[Array | None, int]:
+        if env_ids is None:
+            return None, self.num_envs
+        ids = integers(env_ids, "env_ids")
+        return ids, len(ids)
+
+    def _turn(self) -> "threading.RLock":
+        """A forked child must not wait for the lock, since the thread that holds it may be its parent's."""
+        if self._connection.unusable:
+            self._open_ring()
+        return self._lock
+
+    def _open_ring(self) -> Ring:
+        if self._ring is None:
+            raise UsageError("the pool has been closed")
+        self._connection.check_usable()
+        return self._ring
+
+    def _request(self, message: protocol.Request) -> Any:
+        self._open_ring()
+        return self._connection.request(message)
+
+    def _settle(self, rows: int = 0, ids: Array | None = None) -> None:
+        self._open_ring().settle(rows, ids)
+        if self._backlog:
+            self._backlog.catch_up()
+
+    def _ask(self, message: protocol.Request) -> Any:
+        """Waits for the steps under way first, so that the answer owes nothing to timing."""
+        with self._turn():
+            self._settle()
+            return self._request(message)
+
+    def _run(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        ids: Array | None,
+        data: Array | None,
+        steps: int | None = None,
+        *,
+        stage: Callable[[], None] | None = None,
+        timeout: float = math.inf,
+    ) -> Batch:
+        """`stage` comes first, in the same turn.
+
+        The caller must return the batch at once. Python looks for signals after any call of a C function,
+        such as the release of a lock, and the rows would be lost to one that came then.
+        """
+        call = None
+        try:
+            with self._turn():
+                ring, backlog = self._open_ring(), self._backlog
+                if stage:
+                    stage()
+                if order == lib.Receive:
+                    if backlog:
+                        backlog.catch_up(timeout)
+                    batch = ring.receive(rows, timeout)
+                    self._last_ids = envs_of(batch).astype(np.int64)
+                else:
+                    if backlog:
+                        backlog.make_room()
+                    batch = ring.run(order, option, rows, ids, data, steps)
+                    self._last_ids = None if ids is None else ids.copy()
+                if backlog:
+                    backlog.write_new()
+                call, ring.call = ring.call, None
+                return batch
+        except BaseException:
+            if call:
+                ring.call = call
+            raise

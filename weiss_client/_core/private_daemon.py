@@ -1,0 +1,65 @@
+"""A daemon that belongs to this process."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from .._shared.address import Address
+from .._shared.errors import ServerLost, UsageError
+
+START_PATIENCE = 60.0
+STOP_PATIENCE = 15.0
+
+
+class PrivateDaemon:
+    """It stops when its standard input closes, so it ends with this process however that ends."""
+
+    def __init__(self, flags: Mapping[str, object]) -> None:
+        """`flags` are those of `serve`, with None for one that is not given."""
+        # A long TMPDIR would leave no room for the socket's name.
+        directory = tempfile.mkdtemp(prefix="weiss-", dir=None if len(tempfile.gettempdir()) < 60 else "/tmp")
+        self.address = Address(directory)
+        self._owner = os.getpid()
+        command = [sys.executable, "-P", "-m", "weiss_server", "serve", "--private", f"--address={directory}"]
+        command += [f"--{name}={value}" for name, value in flags.items() if value is not None]
+        log = Path(directory) / "daemon.log"
+        with log.open("w+b") as output:
+            # Its own session keeps the terminal's Ctrl-C from it: the trainer decides what that means.
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
+            )
+            try:
+                if not self._wait_until_ready():
+                    output.seek(0)
+                    reason = output.read().decode(errors="replace").strip().removeprefix("Error: ")
+                    raise UsageError(f"the daemon could not start: {reason}")
+            except BaseException:
+                self.stop()
+                raise
+
+    def _wait_until_ready(self) -> bool:
+        deadline = time.monotonic() + START_PATIENCE
+        while not self.address.socket.exists():
+            if self.process.poll() is not None:
+                return False
+            if time.monotonic() > deadline:
+                raise ServerLost(f"the daemon did not start within {START_PATIENCE:.0f} seconds")
+            time.sleep(0.01)
+        return True
+
+    def stop(self) -> None:
+        if os.getpid() != self._owner:
+            return
+        assert self.process.stdin
+        self.process.stdin.close()
+        try:
+            self.process.wait(STOP_PATIENCE)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+        shutil.rmtree(self.address.directory, ignore_errors=True)

@@ -1,0 +1,277 @@
+"""The step path: one native call that posts to the workers and waits, and the arrays made of its result."""
+
+import contextlib
+import math
+import mmap
+import time
+import weakref
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._shared import native, protocol
+from .._shared.address import SHARED_MEMORY
+from .._shared.errors import IllegalAction, ServerLost, UsageError
+from .._shared.native import ffi, lib
+from .._shared.options import PoolOptions
+from .arguments import Array
+from .batch import Batch
+from .buffers import Bundle, room
+from .interrupted import HeldRows
+
+_LEGAL_ID = np.dtype(np.uint16)
+_OFFSET = np.dtype(np.uint32)
+_ENV = np.dtype(np.uint32)
+_ADDRESSES, _IDS = ffi.typeof("uintptr_t[]"), ffi.typeof("int64_t[]")
+_STEPS = (lib.Step, lib.StepWith, lib.Logits32, lib.Logits64)
+
+#: A call's order, its batch's leading axes, its columns and their addresses if it has its own, and how many
+#: batches came before it. It is a plain tuple, since every step makes one.
+Call: TypeAlias = tuple[int, tuple[int, ...], list[Any], object, int]
+
+
+class Ring:
+    """Not for use by two threads at once.
+
+    A signal's handler may raise between any two of Python's instructions. So `call` has all that it takes to
+    finish a call, from before its order is posted until the pool hands its rows over and clears it.
+    """
+
+    def __init__(
+        self, opened: protocol.Opened, bells: str, options: PoolOptions, check_alive: Callable[[], None]
+    ) -> None:
+        path = SHARED_MEMORY / opened.ring
+        if not path.exists():
+            raise ServerLost(
+                f"the daemon's shared memory is not visible in {SHARED_MEMORY}; a trainer in another "
+                "container must share the daemon's, as with `ipc: service:server` in docker/compose.yaml"
+            )
+        self._layout = native.ring_layout(opened.shape)
+        self._check_alive = check_alive
+        self._copy = options.copy
+        self._packs = options.legal in ("ids", "both")
+        attachment = {
+            "ring": str(path),
+            "bells": str(SHARED_MEMORY / bells),
+            "shape": opened.shape,
+            "workers": opened.workers,
+            "refuse_illegal": options.on_illegal == "raise",
+            "pack_legal": self._packs,
+        }
+        self._handle = ffi.cast("WeissRing *", native.call(lib.weiss_ring_open, attachment))
+        weakref.finalize(self, lib.weiss_ring_close, self._handle).atexit = False
+        self._sizes = ffi.new("WeissSizes *")
+        self.call: Call | HeldRows | None = None
+        #: The rows of interrupted calls. No env is in two of these.
+        self._held: list[HeldRows] = []
+        #: Each column's dtype, and the shape of one row of it. A column that is switched off has width 0.
+        self._formats = [
+            (np.dtype(column.dtype), () if column.width == 1 else (column.width,))
+            for column in self._layout.columns
+        ]
+        self._obs_dtype, obs_shape = self._formats[0]
+        self._final_shape = (2, *obs_shape)
+        self._final_bytes = math.prod(self._final_shape) * self._obs_dtype.itemsize
+        self._no_finals = [
+            room((0, *self._final_shape), self._obs_dtype, owned)[0] for owned in (False, True)
+        ]
+        #: The small columns of the latest batch that was copied, and its leading axes.
+        self._small: tuple[tuple[int, ...], Bundle] = ((), Bundle([]))
+        if not self._copy:
+            self._map_views(opened.shape.num_envs, path.open("rb"))
+
+    def _map_views(self, envs: int, file: Any) -> None:
+        # The arrays keep this mapping alive, so one that outlives the pool stays readable.
+        with file:
+            memory = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+        slots = range(len(self._layout.columns[0].offsets))
+        self._views: list[list[Any]] = [
+            [
+                np.frombuffer(memory, dtype, envs * column.width, column.offsets[slot]).reshape(envs, *row)
+                if column.width
+                else None
+                for column, (dtype, row) in zip(self._layout.columns, self._formats, strict=True)
+            ]
+            for slot in slots
+        ]
+        most = envs * self._layout.max_legal * self._packs
+        self._legal = [(room((most,), _LEGAL_ID, False), room((envs + 1,), _OFFSET, False)) for _ in slots]
+
+    def run(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        env_ids: Array | None,
+        data: Array | None,
+        steps: int | None = None,
+        timeout: float = math.inf,
+    ) -> Batch:
+        """`steps` is None for a batch with no time axis."""
+        if self.call or self._held:
+            self._check_held(order, env_ids)
+        columns: list[Any] = []
+        copies = ffi.NULL
+        leading = (rows,) if steps is None else (steps, rows)
+        if self._copy or steps is not None:
+            columns, addresses = self._fresh_columns(leading)
+            copies = ffi.new(_ADDRESSES, addresses)
+        self.call = (order, leading, columns, copies, self._sizes.batches)
+        self._perform(order, option, rows, env_ids, data, steps or 1, copies, timeout)
+        batch = self._batch(leading, columns)
+        if self._held:
+            self._held = self._held_apart_from(batch)
+        return batch
+
+    def send(self, rows: int, env_ids: Array | None, actions: Array) -> None:
+        if self.call or self._held:
+            self._check_held(lib.Send, env_ids)
+        self._perform(lib.Send, 0, rows, env_ids, actions)
+
+    def receive(self, most: int, timeout: float) -> Batch:
+        """The rows of an interrupted call if there are any, and otherwise those of steps in flight."""
+        if self.call:
+            self.recover(timeout)
+        if self._held:
+            self.call, self._held = (held := self._held[0]), self._held[1:]
+            return held.batch
+        if not (rows := min(most, self._sizes.in_flight)):
+            raise UsageError("no step is in flight: call send() before recv()")
+        return self.run(lib.Receive, 0, rows, None, None, None, timeout)
+
+    def settle(self, rows: int = 0, env_ids: Array | None = None) -> None:
+        """Waits for all that is under way. The envs named must have games, and no step in flight."""
+        self.recover()
+        self._perform(lib.Settle, 0, rows, env_ids, None)
+
+    def recover(self, timeout: float = math.inf) -> None:
+        """Finishes an interrupted call, as far as it had been posted, and holds its rows for `receive`."""
+        if isinstance(call := self.call, HeldRows):
+            self.call, self._held = None, [call, *self._held]
+        elif call:
+            order, leading, columns, copies, batches = call
+            lib.weiss_ring_cut_short(self._handle)
+            self._see_through(lib.Running, copies, timeout)
+            held = self._held
+            # An order that was refused, or not yet posted, has no rows.
+            if self._sizes.batches != batches:
+                if len(leading) > 1:
+                    leading = (self._sizes.steps, leading[1])
+                    columns = [None if column is None else column[: leading[0]] for column in columns]
+                batch = self._batch(leading, columns)
+                final_envs, address = room((len(batch.final_obs),), _ENV)
+                lib.weiss_ring_final_envs(self._handle, address)
+                rows = HeldRows(batch, final_envs, order == lib.Receive)
+                # Views would be written over by later calls.
+                held = [*self._held_apart_from(batch), rows if columns else rows.without([])]
+            self.call, self._held = None, held
+
+    def drain(self) -> None:
+        """Lets all that is under way finish, for the games that it ends. Steps in flight lose their rows."""
+        with contextlib.suppress(ServerLost):
+            self.settle()
+        lib.weiss_ring_discard_flight(self._handle, self._sizes)
+
+    def _check_held(self, order: int, env_ids: Array | None) -> None:
+        """`send` and `recv` pair up, so a row that is held counts for them as a step in flight."""
+        self.recover()
+        for held in self._held:
+            if order == lib.Send or (held.was_sent and order in _STEPS):
+                envs = held.envs if env_ids is None else np.intersect1d(held.envs, env_ids)
+                if len(envs):
+                    raise UsageError(f"env {envs[0]} has a row from an interrupted call: call recv() first")
+
+    def _held_apart_from(self, batch: Batch) -> list[HeldRows]:
+        """An env that has moved on has no use for its older row."""
+        return [rest for held in self._held if len((rest := held.without(batch.env_ids)).envs)]
+
+    def _batch(self, leading: tuple[int, ...], columns: list[Any]) -> Batch:
+        if not (owned := bool(columns)):
+            columns = self._views[self._sizes.slot]
+            if leading[0] != len(columns[0]):
+                columns = [None if column is None else column[: leading[0]] for column in columns]
+        return Batch(*columns, *self._ragged(leading, owned))  # type: ignore[call-arg]
+
+    def _perform(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        env_ids: Array | None,
+        data: Array | None,
+        steps: int = 1,
+        copies: object = ffi.NULL,
+        timeout: float = math.inf,
+    ) -> None:
+        ids = ffi.NULL if env_ids is None else ffi.from_buffer(_IDS, env_ids)
+        payload = ffi.NULL if data is None else ffi.from_buffer(data)
+        status = lib.Busy
+        while status == lib.Busy:
+            status = lib.weiss_ring_run(
+                self._handle, order, option, steps, rows, ids, payload, copies, self._sizes
+            )
+            if status != lib.Done:
+                status = self._see_through(status, copies, timeout)
+
+    def set_record_rate(self, rate: float) -> None:
+        lib.weiss_ring_set_record_rate(self._handle, rate)
+
+    def take_finished(self, taken: int) -> list[dict[str, Any]]:
+        """The `env`, episode `number` and `episode` record of each sampled game that has ended.
+
+        The caller has stored the first `taken` of the pool's, which are left out and forgotten.
+        """
+        if self._sizes.finished == taken:
+            return []
+        return list(native.unwrap(native.exchange(lib.weiss_ring_finished, self._handle, taken)))
+
+    def _see_through(self, status: int, copies: object, timeout: float) -> int:
+        deadline = time.monotonic() + timeout
+        while status == lib.Running:
+            status = lib.weiss_ring_resume(self._handle, deadline - time.monotonic(), copies, self._sizes)
+            if status == lib.Running:
+                self._check_alive()
+                if time.monotonic() >= deadline:
+                    raise TimeoutError(
+                        f"the rows were not ready within {timeout:g} s; they are still in flight"
+                    )
+        if status in (lib.Usage, lib.Illegal):
+            kind = UsageError if status == lib.Usage else IllegalAction
+            raise kind(ffi.string(lib.weiss_ring_message(self._handle)).decode())
+        if status == lib.Lost:
+            raise ServerLost("this pool's games are lost: its daemon has stopped, or its log says why")
+        if status == lib.Busy:
+            self._check_alive()
+        return status
+
+    def _fresh_columns(self, leading: tuple[int, ...]) -> tuple[list[Array | None], list[int]]:
+        """Observations and masks have buffers of their own, so keeping a small field doesn't keep them."""
+        formats = self._formats
+        if leading != self._small[0]:
+            self._small = (leading, Bundle([(leading + row, dtype) for dtype, row in formats[2:]]))
+        (obs_dtype, obs_row), (mask_dtype, mask_row) = formats[:2]
+        obs, obs_address = room(leading + obs_row, obs_dtype)
+        masks, masks_address = room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
+        small, addresses = self._small[1].make()
+        return [obs, masks, *small], [obs_address, masks_address, *addresses]
+
+    def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, Array | None, Array]:
+        sizes = self._sizes
+        ended = sizes.final_bytes // self._final_bytes
+        if ended:
+            finals, finals_address = room((ended, *self._final_shape), self._obs_dtype, owned)
+        else:
+            finals, finals_address = self._no_finals[owned].view(), 0
+        if not self._packs:
+            if ended:
+                lib.weiss_ring_ragged(self._handle, 0, 0, finals_address)
+            return None, None, finals
+        if owned:
+            ids, ids_address = room((sizes.legal_ids,), _LEGAL_ID)
+            offsets, offsets_address = room((*leading[:-1], leading[-1] + 1), _OFFSET)
+        else:
+            (ids, ids_address), (offsets, offsets_address) = self._legal[sizes.slot]
+            ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]
+        lib.weiss_ring_ragged(self._handle, ids_address, offsets_address, finals_address)
+        return ids, offsets, finals

@@ -1,0 +1,226 @@
+"""A trainer's handle on a daemon."""
+
+import contextlib
+import os
+import secrets
+import weakref
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._shared import protocol
+from .._shared.address import Address
+from .._shared.errors import ReplaysLost
+from .._shared.inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
+from .._shared.options import (
+    MAX_WORKERS,
+    Autoreset,
+    Legal,
+    OnIllegal,
+    Policy,
+    PoolOptions,
+    Reward,
+    Rules,
+    Visibility,
+)
+from .._shared.spec import spec
+from . import decks as deck_lists
+from .card_table import card_table
+from .connection import STATUS_PATIENCE, Connection
+from .pool import Pool
+from .private_daemon import PrivateDaemon
+from .recording import Recorder, Recording
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CardsOf:
+    """As `cards`, the library that an open pool of the same server has, whatever has become of its file.
+
+    The abilities that it blanks stay blank, so the new pool must have `allow_unsupported` if that one has.
+    """
+
+    pool: Pool
+
+
+def connect(address: PathLike | None = None) -> "Server":
+    """Attaches to a running daemon.
+
+    The address is a directory: by default WEISS_ADDRESS, or else a runtime directory of this user's.
+    """
+    return Server(Connection(Address(address)))
+
+
+def launch(
+    workers: int | None = None, cards: PathLike | None = None, *, pin_from: int | None = None
+) -> "Server":
+    """Starts a private daemon, which ends with the returned server or with this process.
+
+    `cards` is a library file, and `pin_from` pins worker i to core `pin_from + i`.
+
+    The arguments are as the flags of `weiss-server serve`: what they leave open
+    comes from WEISS_WORKERS, WEISS_CARDS and WEISS_CONFIG, or else is one worker a core and the built-in set.
+    """
+    flags = {
+        "workers": None if workers is None else integer(workers, "workers", 1, MAX_WORKERS),
+        "cards": None if cards is None else user_path(cards, "cards"),
+        "pin-from": None if pin_from is None else integer(pin_from, "pin_from", 0, 2**16),
+    }
+    daemon = PrivateDaemon(flags)
+    try:
+        connection = Connection(daemon.address)
+    except BaseException:
+        daemon.stop()
+        raise
+    assert daemon.process.stdin
+    connection.lifelines.append(daemon.process.stdin)
+    return Server(connection, daemon)
+
+
+def _shut(connection: Connection, daemon: PrivateDaemon | None) -> None:
+    try:
+        connection.close()
+    finally:
+        if daemon:
+            daemon.stop()
+
+
+class Server:
+    """Made by `connect` or `launch`."""
+
+    def __init__(self, connection: Connection, daemon: PrivateDaemon | None = None) -> None:
+        #: The directory to pass to `connect`.
+        self.address = str(connection.address.directory)
+        self._connection = connection
+        self._pools: weakref.WeakSet[Pool] = weakref.WeakSet()
+        self._shut = weakref.finalize(self, _shut, connection, daemon)
+
+    def pool(
+        self,
+        num_envs: int,
+        *,
+        decks: deck_lists.DeckPair | Sequence[deck_lists.DeckPair] | None = None,
+        cards: PathLike | CardsOf | None = None,
+        allow_unsupported: bool = False,
+        seed: int | None = None,
+        spec_version: int = 1,
+        obs_dtype: DTypeLike = "int16",
+        legal: Legal = "mask",
+        autoreset: Autoreset = "same_step",
+        batch_size: int | None = None,
+        opponent: Policy | None = None,
+        first_player: Literal["random", 0, 1] = "random",
+        copy: bool = True,
+        skip_forced: bool = True,
+        on_illegal: OnIllegal = "raise",
+        visibility: Visibility = "public",
+        max_decisions: int = 2000,
+        rules: Rules | Mapping[str, Any] | None = None,
+        reward: Reward | Mapping[str, float] | None = None,
+        record: Recording | None = None,
+    ) -> Pool:
+        """Opens a pool of games. Call its `reset` to deal them.
+
+        Args:
+            decks: A pair, or a list of pairs, of which env i gets pair i modulo its length. A deck is a
+                built-in name, a file's path, a list of card numbers, or a dict of number to count. The
+                default is ("aggro", "control").
+            cards: A library file to use in place of the daemon's.
+            allow_unsupported: Whether to blank the abilities that cannot be played exactly, with a warning,
+                and not refuse their cards.
+            seed: With the env id and the episode's number, it fixes every game. None draws one.
+            spec_version: Selects the observation and action layouts.
+            obs_dtype: "int16", in which values saturate, or "int32".
+            legal: Whether batches have `masks`, `legal_ids` and `legal_offsets`, both or neither.
+            autoreset: When a finished game restarts: in the step that ends it, at its next step, or never.
+            batch_size: How many rows `recv` returns. The default is `num_envs`.
+            opponent: A policy that plays seat 1 inside the worker. With None the caller plays both seats.
+            copy: With False, arrays are read-only views, valid until the second later call that
+                returns rows.
+            skip_forced: Whether the engine takes a decision that has one legal action.
+            on_illegal: An illegal action raises and no env advances, or it loses the game, or it is ignored.
+            visibility: "full" puts hidden cards in observations and views.
+            max_decisions: Unforced decisions of both seats, after which a game is truncated.
+            record: A directory for the replays of finished episodes, or a `Record` or a dict of its fields.
+        """
+        if not isinstance(obs_dtype, str | None):
+            with contextlib.suppress(TypeError, ValueError):
+                obs_dtype = np.dtype(obs_dtype).name
+        given = {
+            "num_envs": num_envs,
+            "batch_size": num_envs if batch_size is None else batch_size,
+            "allow_unsupported": allow_unsupported,
+            "seed": secrets.randbits(63) if seed is None else seed,
+            "spec_version": spec_version,
+            "obs_dtype": obs_dtype,
+            "legal": legal,
+            "autoreset": autoreset,
+            "opponent": opponent,
+            "first_player": first_player,
+            "copy": copy,
+            "skip_forced": skip_forced,
+            "on_illegal": on_illegal,
+            "visibility": visibility,
+            "max_decisions": max_decisions,
+            "rules": {} if rules is None else rules,
+            "reward": {} if reward is None else reward,
+            "records": record is not None,
+        }
+        options = convert(given, PoolOptions, "pool")
+        recorder = None if record is None else Recorder(record)
+        library: bytes | int | None = None
+        if isinstance(cards, CardsOf):
+            library = cards.pool._id
+        elif cards is not None:
+            library = read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
+        builtin = self._connection.welcome.builtin_decks
+        pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
+        reply = self._connection.request(protocol.Open(options, pairs, library))
+        opened = msgspec.convert(reply, protocol.Opened)
+        pool = Pool(self, opened, options, seed_is_drawn=seed is None)
+        self._pools.add(pool)
+        if recorder:
+            pool._record_with(recorder)
+        deck_lists.warn_of(opened.blanked)
+        return pool
+
+    def status(self) -> dict[str, Any]:
+        """The daemon's `workers`, `tenants` and `pools`, each a list of dicts, and a few facts about it."""
+        return dict(self._connection.request(protocol.Status(), STATUS_PATIENCE))
+
+    def spec(self) -> dict[str, Any]:
+        """The observation's fields, what each action id means, and the names of coded values."""
+        return spec()
+
+    def card_table(self) -> dict[str, Any]:
+        """Every card's printed numbers, as arrays indexed by card id, and a `digest` of the id map."""
+        return card_table(self._connection.request(protocol.CardTable(None)))
+
+    def close(self) -> None:
+        """Closes this server's pools and detaches. A daemon from `launch` stops.
+
+        If any pool has lost replays, it raises `ReplaysLost` once everything is closed.
+        """
+        losses = []
+        for pool in list(self._pools):
+            try:
+                pool.close()
+            except ReplaysLost as error:
+                losses.append(str(error))
+        self._shut()
+        if losses:
+            raise ReplaysLost("\n".join(losses))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Server at {self.address}>"

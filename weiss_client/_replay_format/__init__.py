@@ -1,0 +1,1 @@
+"""The replay format, which pools write and `weiss_client.replays` reads."""

@@ -1,0 +1,1 @@
+"""Decks: reading their files, and checking them against a library."""

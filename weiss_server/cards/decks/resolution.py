@@ -1,0 +1,157 @@
+"""Turning a deck, in any form that users give, into 50 legal and exact cards (DCK-1)."""
+
+import re
+
+from weiss_client._shared.episodes import DECK_SIZE
+from weiss_client._shared.errors import DeckError
+from weiss_client._shared.inputs import printable
+
+from ..builtin import BUILTIN_DECKS, builtin_deck
+from ..card import Card
+from ..library import ONLY_BUILTIN, Library
+from ..program import DeckLimit, Named
+from ..spelling import letters_of
+from .formats import Entry, Listing, read_deck_file
+
+MAX_COPIES = 4
+MAX_CLIMAXES = 8
+#: More entries than this are not looked up one by one, and more problems are only counted.
+MAX_ENTRIES = 100
+_MAX_SKIPPED = 20
+
+Deck = str | bytes | list[str] | dict[str, int]
+
+
+def resolve_deck(library: Library, deck: Deck, label: str) -> list[Card]:
+    """The cards of a built-in deck's name, a file's content, a list of numbers or a dict of counts.
+
+    They come in id order, so that how a list is written does not change a seeded game.
+    """
+    listing = _listing(library, deck)
+    problems = list(listing.problems)
+    entries = [entry for entry in listing.entries if entry.copies]
+    counted: list[tuple[Card, Entry]] = []
+    if len(entries) <= MAX_ENTRIES:
+        counted = _look_up(library, entries, problems)
+        problems += _broken_limits(library, counted)
+    # The total means nothing while a line is unreadable.
+    if not listing.problems or len(entries) > MAX_ENTRIES:
+        problems += _wrong_size(listing)
+    if not problems:
+        return sorted(
+            (card for card, entry in counted for _ in range(entry.copies)), key=lambda card: card.id
+        )
+    problems.sort(key=_position)
+    if len(problems) == 1:
+        raise DeckError(f"{label}: {problems[0]}")
+    shown = problems[:MAX_ENTRIES] + ["and more"] * (len(problems) > MAX_ENTRIES)
+    raise DeckError("\n  ".join([f"{label}: {len(problems)} problems", *shown]))
+
+
+def _position(problem: str) -> tuple[bool, int]:
+    """Problems come in the order of their lines, and those of the whole deck last."""
+    place = re.match(r"(?:line|entry) ([0-9]+)", problem)
+    return (False, int(place[1])) if place else (True, 0)
+
+
+def _listing(library: Library, deck: object) -> Listing:
+    if isinstance(deck, str):
+        if deck not in BUILTIN_DECKS:
+            return Listing.refused(
+                f"{printable(deck, 70)!r} is not a built-in deck ({', '.join(BUILTIN_DECKS)})"
+            )
+        deck = builtin_deck(deck)
+    if isinstance(deck, bytes):
+        return read_deck_file(deck, library.numbers.__contains__)
+    if not isinstance(deck, list | dict):
+        return Listing.refused(
+            f"expected a deck's name, a file, a list or a dict, found {type(deck).__name__}"
+        )
+    listing = Listing()
+    for number, copies in deck.items() if isinstance(deck, dict) else ((number, 1) for number in deck):
+        if not isinstance(number, str):
+            listing.problems.append(f"a card number must be a string, found {type(number).__name__}")
+        elif type(copies) is not int or not 0 <= copies <= DECK_SIZE:
+            listing.problems.append(
+                f"the count of {printable(number, 70)} must be a whole number up to {DECK_SIZE}"
+            )
+        else:
+            listing.entries.append(Entry(number, copies))
+    return listing
+
+
+def _look_up(library: Library, entries: list[Entry], problems: list[str]) -> list[tuple[Card, Entry]]:
+    """The entries that are cards. Each unknown or unsupported one adds a problem, at its first line."""
+    if not library.imported:
+        strangers = [entry for entry in entries if not library.numbers.near(entry.number)]
+        if len({entry.number for entry in strangers}) > 2:
+            first = strangers[0]
+            problems.append(
+                f"{first.place}unknown card {printable(first.number, 70)}, and {len(strangers) - 1} more "
+                f"({ONLY_BUILTIN})"
+            )
+            entries = [entry for entry in entries if entry not in strangers]
+    counted = []
+    faults: dict[str, str] = {}
+    for entry in entries:
+        try:
+            card = library.numbers.get(entry.number) or _english(library, entry)
+            if card:
+                counted.append((card, entry))
+            if entry.number not in faults:
+                library.program(card or library.find(entry.number))
+        except DeckError as error:
+            faults[entry.number] = f"{entry.place}{error}"
+    problems += faults.values()
+    return counted
+
+
+def _english(library: Library, entry: Entry) -> Card | None:
+    """A set's editions need not be numbered alike, so the format or the card's name must vouch for it."""
+    card = library.numbers.english(entry.number)
+    named = card and (name := letters_of(card.name)) and name in letters_of(entry.caption)
+    return card if entry.japanese or named else None
+
+
+def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:
+    try:
+        return [a.body for a in library.program(card).abilities if isinstance(a.body, DeckLimit)]
+    except DeckError:
+        return []
+
+
+def _broken_limits(library: Library, counted: list[tuple[Card, Entry]]) -> list[str]:
+    """A limit that a card prints covers its name and any that share it, in place of the usual one (DCK-2)."""
+    problems = []
+    limits: dict[frozenset[str], int] = {}
+    for card, _ in counted:
+        for limit in _printed_limits(library, card):
+            names = frozenset({card.name, *(test.name for test in limit.shared if isinstance(test, Named))})
+            limits[names] = min(limits.get(names, DECK_SIZE), limit.copies or DECK_SIZE)
+    covered = frozenset().union(*limits)
+    limits |= {frozenset({card.name}): MAX_COPIES for card, _ in counted if card.name not in covered}
+    for names, most in limits.items():
+        group = [(card, entry) for card, entry in counted if card.name in names]
+        if (copies := sum(entry.copies for _, entry in group)) > most:
+            numbers = ", ".join(dict.fromkeys(card.number for card, _ in group))
+            named = " and ".join(dict.fromkeys(f'"{printable(card.name)}"' for card, _ in group))
+            rule = f"its text allows {most}" if names <= covered else f"at most {most} cards may share a name"
+            problems.append(f"{group[-1][1].place}{copies} copies of {named} ({numbers}); {rule}")
+    if (climaxes := sum(entry.copies for card, entry in counted if card.kind == "climax")) > MAX_CLIMAXES:
+        problems.append(f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed")
+    return problems
+
+
+def _wrong_size(listing: Listing) -> list[str]:
+    """With the lines that may explain a short deck."""
+    if (total := sum(entry.copies for entry in listing.entries)) == DECK_SIZE:
+        return []
+    problems = [f"it has {total:,} card{'s' * (total != 1)}, not {DECK_SIZE}"]
+    if total < DECK_SIZE:
+        problems += listing.skipped[:_MAX_SKIPPED]
+        bare = [entry for entry in listing.entries if entry.bare]
+        if len(bare) < len(listing.entries):
+            problems += [f"{entry.place}no count is given, so it is 1 copy" for entry in bare]
+        elif bare:
+            problems[0] += "; no counts were found, so each number is 1 copy"
+    return problems

@@ -1,0 +1,26 @@
+"""The grammar's rules. Each module registers those of one part of speech when it is imported."""
+
+from . import (  # noqa: F401
+    abilities,
+    bans,
+    changes,
+    choices,
+    conditions,
+    costs,
+    counts,
+    destinations,
+    effects,
+    keywords,
+    modes,
+    moves,
+    nouns,
+    places,
+    players,
+    pronouns,
+    quantities,
+    replacements,
+    sentences,
+    sorts,
+    statements,
+    triggers,
+)

@@ -1,0 +1,131 @@
+"""Whole abilities: CONT, AUTO, ACT, and the text of an event."""
+
+from typing import cast
+
+from msgspec.structs import replace
+
+from ... import program as p
+from ..build import ON_TOP_OF_CLOCK, both, this_is
+from ..checks import check
+from ..parser import Phrase, rule, series, words
+from ..scope import Scope, require
+from ..variables import note_once, renumber
+from .changes import Changes, Clauses
+from .costs import Costs
+from .quantities import read_defining_x
+from .sentences import triggered_script
+from .statements import provided
+from .triggers import IS_THIS, Triggers
+
+_LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
+    "assist": this_is(p.InSlot(p.BACK_STAGE)),
+    "alarm": ON_TOP_OF_CLOCK,
+}
+
+
+@rule(
+    "ability",
+    "[<labels:_>] @cont [<labels:__>] <~cont:phrase>",
+    "[<labels:_>] @auto [<labels:__>] <~auto:phrase>",
+    "[<labels:_>] @act [<labels:__>] <~act:phrase>",
+)
+@rule("event_ability", "[<labels:_>] <~event:phrase>")
+def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = None) -> p.Ability:
+    body: p.Body = read_defining_x(scope, phrase, _with_x_noted)
+    require(not scope.cost, "the cost is never paid")
+
+    if "alarm" in scope.keywords:
+        scope.works_in("clock")
+    for keyword in scope.keywords:
+        if condition := _LABEL_CONDITIONS.get(keyword):
+            body = _only_while(condition, body)
+    body = _renumbered(body)
+    if isinstance(body, p.Auto) and all(trigger.subject == IS_THIS for trigger in body.triggers):
+        scope.zones = ()
+    elif isinstance(body, p.Event | p.Encore):
+        require(not scope.zones, "it names a zone that this card is not in")
+    return check(p.Ability(body, text, tuple(scope.keywords), scope.zones))
+
+
+def _with_x_noted(body: p.Body, x: p.Quantity) -> p.Body:
+    """A CONT reads X afresh all the time."""
+    return (
+        replace(body, effects=note_once(body.effects, x))
+        if isinstance(body, p.Auto | p.Act | p.Event)
+        else body
+    )
+
+
+def _renumbered(body: p.Body) -> p.Body:
+    if isinstance(body, p.Act | p.Encore):
+        payment, *effects = renumber((p.Pay(body.cost), *getattr(body, "effects", ())))
+        body = replace(body, cost=cast(p.Pay, payment).cost)
+        return replace(body, effects=tuple(effects)) if isinstance(body, p.Act) else body
+    return replace(body, effects=renumber(body.effects)) if isinstance(body, p.Auto | p.Event) else body
+
+
+def _only_while(condition: p.Condition, body: p.Body) -> p.Body:
+    if isinstance(body, p.Cont):
+        return p.Cont(provided(condition, body.clauses))
+    if isinstance(body, p.Auto):
+        return replace(body, during=both(condition, body.during))
+    require(isinstance(body, p.Act), "the label does not fit this kind of ability")
+    return replace(body, condition=both(condition, getattr(body, "condition", None)))
+
+
+@rule("cont", "<statements> [.]")
+def cont(statements: Clauses) -> p.Body:
+    return p.Cont(statements)
+
+
+@rule("limit", "this ability (activates|can be used) up to (<digits> times|once) per turn.")
+def limit(digits: int = 1) -> int:
+    require(0 < digits < 256, "the limit is out of range")
+    return digits
+
+
+words("plays", {f"@{times}turn": times for times in range(1, 10)})
+
+
+@rule("auto", "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]")
+def auto(
+    scope: Scope,
+    trigger: Triggers,
+    sentences: Phrase,
+    cost: Costs = (),
+    limit: int | None = None,
+    premises: p.Condition | None = None,
+    test: p.Condition | None = None,
+    plays: int | None = None,
+) -> p.Body:
+    scope.cost, scope.triggers = cost, trigger
+    return p.Auto(trigger, triggered_script(scope, sentences, test), premises, limit, plays)
+
+
+words("counter", {"@counter": True})
+
+
+@rule("act", "[<counter>] [<plays:limit>] <cost> <script>", "[<counter>] <cost> <limit> <script>")
+def act(cost: Costs, script: p.Effects, counter: bool = False, limit: int | None = None) -> p.Body:
+    return p.Act(cost, script, counter, limit=limit)
+
+
+@rule("event", "<~script>")
+def event(scope: Scope, script: Phrase) -> p.Body:
+    scope.is_event = True
+    return p.Event(script.read(scope))
+
+
+@rule("restriction", "[<premises>] <hand_rule>.", "<hand_rule> if <test:premises>.")
+def restriction(hand_rule: Changes, text: str, premises: p.Condition | None = None) -> p.Ability:
+    """An event prints the conditions of playing it with no CONT tag."""
+    return check(p.Ability(p.Cont((p.Clause(p.This(), hand_rule, premises),)), text, zones=("hand",)))
+
+
+rule("restriction", "<deck_limit>.")(lambda deck_limit, text: p.Ability(deck_limit, text))
+series("restrictions", "restriction", "")
+
+
+@rule("event_text", "[<restrictions>] <~event_ability>")
+def event_text(event_ability: Phrase, restrictions: tuple[p.Ability, ...] = ()) -> tuple[p.Ability, ...]:
+    return (*restrictions, event_ability.read(Scope()))

@@ -1,0 +1,238 @@
+"""Instructions that pick cards or show them: choose, search, look, reveal and declare."""
+
+from msgspec.structs import replace
+
+from ... import program as p
+from ...program.tree import walk
+from ..build import ONE, OTHER, THIS, union, without
+from ..parser import rule, series
+from ..scope import Referent, Scope, require
+from .destinations import Destination
+from .moves import flip, move
+from .nouns import Location, Noun, Pick, among_them, other
+from .places import PileEnd
+from .pronouns import this
+
+Picks = tuple[Pick, ...]
+_DECLARABLE: tuple[p.Zone, ...] = ("deck", "waiting_room")
+
+
+def _remember(scope: Scope, pick: Pick, who: p.Who | None, zone: p.Zone | None) -> p.Var:
+    into, noun = scope.variable(), pick.noun
+    referent = Referent(into, who, zone, pick.amount.number != ONE, noun.character, test=noun.test)
+    scope.chosen.append(scope.mention(referent))
+    return into
+
+
+def choice(scope: Scope, by: p.Who, pick: Pick, taken: tuple[p.Cards, ...] = ()) -> p.Choose:
+    noun, batch = pick.noun, scope.batch
+    if batch and batch.zone == "deck" and noun.location == Location() and scope.mentioned[-1] is batch:
+        # Straight after a look, "from among them" goes without saying.
+        noun = noun._replace(location=among_them(scope))
+    who, from_batch = noun.location.who, bool(batch and noun.location.within == batch.cards)
+    cards = without(noun.on_either_stage(), *(scope.chosen_from_batch if from_batch else taken))
+    if batch and from_batch:
+        require(by == "you" or batch.revealed, "the opponent may not have seen the cards")
+    else:
+        hidden = noun.zone in ("deck", "stock") or (noun.zone == "hand" and who != by)
+        require(not hidden, "a choice is made among hidden cards")
+        require(who or noun.location.within or not batch, "it does not say whose the cards are")
+    if noun.zone == "stage" and OTHER in walk(noun.test):
+        rivals = {r.cards for r in scope.chosen if r.zone == "stage" and who in (None, r.who)}
+        require(rivals <= {THIS, *taken}, '"other" may leave out this card or the one chosen before')
+    into = _remember(scope, pick, who, noun.zone)
+    if from_batch:
+        scope.chosen_from_batch.append(into)
+    return p.Choose(cards, pick.amount.number, into.index, pick.amount.up_to, by)
+
+
+def mention_together(scope: Scope, count: int) -> None:
+    parts = scope.chosen[-count:]
+    who = parts[0].who if all(part.who == parts[0].who for part in parts) else None
+    zone = parts[0].zone if all(part.zone == parts[0].zone for part in parts) else None
+    characters = all(part.character or part.cards == THIS for part in parts)
+    if count > 1:
+        scope.mention(Referent(union(*(part.cards for part in parts)), who, zone, True, characters))
+
+
+series("picks", "pick", "(, | [,] and)")
+
+
+@rule("effect", "<choose:by> <picks>")
+def choose(scope: Scope, by: p.Who, picks: Picks) -> p.Effects:
+    """A place that is given only at the end covers them all. No card is chosen twice."""
+    last = picks[-1].noun.location
+    effects: list[p.Choose] = []
+    for pick in picks:
+        if pick.noun.location == Location() and last.zone not in (None, "stage"):
+            pick = pick._replace(noun=pick.noun._replace(location=last))
+        require(len(picks) == 1 or pick.noun.location.who, "it does not say whose the cards are")
+        earlier = scope.chosen[len(scope.chosen) - len(effects) :]
+        rivals = tuple(r.cards for r in earlier if r.zone == (pick.noun.location.zone or "stage"))
+        effects.append(choice(scope, by, pick, rivals))
+    mention_together(scope, len(picks))
+    return tuple(effects)
+
+
+@rule("effect", "<choose:by> <pick:first> or <pick:second>")
+def choose_from_either(scope: Scope, by: p.Who, first: Pick, second: Pick) -> p.Effects:
+    one, other = first.noun, second.noun
+    require(first.amount == second.amount and first.amount.number == ONE, "the two counts differ")
+    require(one.location.who == other.location.who == by, "the cards have two owners")
+    require(not {one.zone, other.zone} & {"deck", "stock", "stage"}, "the two zones are unlike")
+    into = _remember(scope, first._replace(noun=one._replace(character=other.character)), by, None)
+    return (p.Choose(union(one.cards(), other.cards()), ONE, into.index, first.amount.up_to, by),)
+
+
+@rule("effect", "choose this card and <pick>", "choose <pick> and this card")
+def choose_with_this(scope: Scope, pick: Pick) -> p.Effects:
+    scope.chosen.append(this(scope))
+    effect = choice(scope, "you", pick._replace(noun=other(pick.noun)))
+    mention_together(scope, 2)
+    return (effect,)
+
+
+@rule("effect", "choose <pile_end> and <pick>", "choose <pick> and <pile_end>")
+def choose_with_pile_end(scope: Scope, pile_end: PileEnd, pick: Pick) -> p.Effects:
+    require(pile_end.zone == "clock" != pick.noun.zone, "only a clock's cards can be chosen by their place")
+    end = _remember(scope, Pick(pile_end.amount, Noun(p.IsAll(()), False)), pile_end.who, "clock")
+    effect = choice(scope, "you", pick)
+    mention_together(scope, 2)
+    return p.Bind(pile_end.cards(), end.index), effect
+
+
+@rule("effect", "search your <zone> (for|and choose) <picks>")
+def search(scope: Scope, zone: p.Zone, picks: Picks) -> p.Effects:
+    require(zone in ("deck", "stock"), "only a deck or a stock is searched")
+    effects: list[p.Search] = []
+    for pick in picks:
+        require(pick.amount.up_to and pick.noun.location == Location(), 'a search is for "up to" some cards')
+        found = (p.Var(effect.into) for effect in effects)
+        cards = without(pick.noun._replace(location=Location("you", zone)).cards(), *found)
+        into = _remember(scope, pick, "you", zone)
+        effects.append(p.Search("you", cards, pick.amount.number, into.index, zone=zone))
+    mention_together(scope, len(picks))
+    return tuple(effects)
+
+
+@rule("effect", "search for <pick>")
+def search_among_them(scope: Scope, pick: Pick) -> p.Effects:
+    require(pick.amount.up_to and scope.last_batch().zone == "deck", "there is nothing to search")
+    among = among_them(scope)
+    require(pick.noun.location in (Location(), among), "the cards are in two places")
+    return (choice(scope, "you", pick._replace(noun=pick.noun._replace(location=among))),)
+
+
+def _look(scope: Scope, pile_end: PileEnd, reveal: bool) -> p.Effects:
+    require(pile_end.zone == "deck", "only cards of a deck can be looked at")
+    count, up_to = pile_end.amount
+    into = scope.open_batch(pile_end.who, "deck", count)
+    scope.last_batch().revealed = reveal
+    if pile_end.bottom:
+        require(count == ONE and not reveal, "only one card at the bottom of a deck can be looked at")
+        return p.Peek(pile_end.cards()), p.Bind(pile_end.cards(), into)
+    return (p.Look(pile_end.who, count, into, up_to, reveal),)
+
+
+@rule("effect", "[you] look at <pile_end>")
+def look(scope: Scope, pile_end: PileEnd) -> p.Effects:
+    return _look(scope, pile_end, reveal=False)
+
+
+@rule("effect", "<reveal:by> <pile_end>")
+def reveal_from_deck(scope: Scope, by: p.Who, pile_end: PileEnd) -> p.Effects:
+    require(by == "you" or not pile_end.amount.up_to, "only the ability's master can do that")
+    if "brainstorm" in scope.keywords and scope.batch is None:
+        # Early cards print Brainstorm's "flip over" as "reveal"; KW-7 gives the procedure for both.
+        return flip(scope, pile_end)
+    return _look(scope, pile_end, reveal=True)
+
+
+@rule("effect", "look at your opponent's hand")
+def look_at_hand() -> p.Effects:
+    return (p.Peek(p.Pile("opponent", "hand")),)
+
+
+@rule("effect", "<reveal:by> <whose> hand")
+def reveal_hand(scope: Scope, by: p.Who, whose: p.Who) -> p.Effects:
+    require(by == whose, "a player reveals another's hand")
+    hand = p.Pile(whose, "hand")
+    return p.Bind(hand, scope.open_batch(whose, "hand", p.Count(hand))), p.Reveal(hand)
+
+
+@rule("effect", "reveal <object> [to your opponent]")
+def reveal(scope: Scope, object: Referent) -> p.Effects:
+    object.revealed = True
+    if object.plural and object.zone == "deck" and scope.batch is None:
+        # What a search has found can then be chosen among.
+        scope.batch, scope.chosen_from_batch, scope.batches = object, [], 1
+    return (p.Reveal(object.cards),)
+
+
+@rule("effect", "reveal <pick> [to your opponent]")
+def reveal_from_hand(scope: Scope, pick: Pick) -> p.Effects:
+    require(pick.noun.zone == "hand", "the cards to reveal are not in hand")
+    effect = choice(scope, "you", pick)
+    return effect, p.Reveal(p.Var(effect.into))
+
+
+series("numbers", "digits", "or")
+
+
+@rule("effect", "<declare:by> [the number] <numbers>", "<choose:by> the number <numbers>")
+def declare_number(scope: Scope, by: p.Who, numbers: tuple[int, ...]) -> p.Effects:
+    require(
+        not scope.declared and len(set(numbers)) == len(numbers) > 1, "there is no one declaration to make"
+    )
+    scope.declared = numbers
+    return (
+        p.Modal(tuple(p.Mode(f"Declare {number}", (p.Note(p.Number(number)),)) for number in numbers), by),
+    )
+
+
+@rule("effect", "declare [either] your deck or your waiting room")
+def declare_zone(scope: Scope) -> p.Effects:
+    require(not scope.declared, "there is no one declaration to make")
+    scope.declared = _DECLARABLE
+    names = enumerate(("Declare your deck", "Declare your waiting room"))
+    return (p.Modal(tuple(p.Mode(text, (p.Note(p.Number(index)),)) for index, text in names)),)
+
+
+@rule("condition", "you declared your <zone>")
+def declared_zone(scope: Scope, zone: p.Zone) -> p.Condition:
+    require(zone in scope.declared, "that zone could not be declared")
+    return p.Compare(p.Noted(), "equal", p.Number(scope.declared.index(zone)))
+
+
+@rule("effect", "search (your declared zone|the zone you declared) for <pick>")
+def search_declared(scope: Scope, pick: Pick) -> p.Effects:
+    require(pick.amount.up_to and pick.noun.location == Location(), 'a search is for "up to" some cards')
+    deck, waiting_room = (pick.noun._replace(location=Location("you", zone)).cards() for zone in _DECLARABLE)
+    count, into = pick.amount.number, _remember(scope, pick, "you", None).index
+    return (
+        p.If(
+            declared_zone(scope, "deck"),
+            (p.Search("you", deck, count, into),),
+            (p.Choose(waiting_room, count, into, True),),
+        ),
+    )
+
+
+@rule("effect", "<put:by> <pick> <destination>")
+def move_picked(scope: Scope, by: p.Who, pick: Pick, destination: Destination) -> p.Effects:
+    require(
+        pick.noun.location.who and (pick.noun.location.zone or pick.noun.character),
+        "it does not say which cards",
+    )
+    effect = choice(scope, by, pick)
+    if pick.noun.zone == "markers" and not isinstance(effect.cards, p.Where):
+        # Nothing says that they are chosen, so they leave from the top (3.7).
+        effect = replace(effect, from_top=True)
+    return effect, *move(scope, by, scope.chosen[-1], destination)
+
+
+@rule("effect", "<state> <pick>")
+def set_state_of_picked(scope: Scope, state: p.State, pick: Pick) -> p.Effects:
+    require(pick.noun.location.who, "it does not say whose the cards are")
+    effect = choice(scope, "you", pick)
+    return effect, p.SetState(scope.chosen[-1].on_stage(), state)

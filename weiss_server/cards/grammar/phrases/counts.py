@@ -1,0 +1,190 @@
+"""Conditions on how many cards there are: "if you have", "if there is", and what the effect has done."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from ... import program as p
+from ...program.tree import walk
+from ..build import OTHER, every, where
+from ..parser import rule, same, series, words
+from ..scope import Scope, require
+from .destinations import Destination
+from .nouns import Location, Noun, other
+from .places import Area
+from .quantities import Bound
+from .sorts import Sort
+
+
+class Counted(NamedTuple):
+    """A noun, with the number of its cards that a condition asks for. With no bound, any at all."""
+
+    noun: Noun
+    bound: Bound | None = None
+
+    def holds_of(self, noun: Noun) -> p.Condition:
+        return p.Compare(p.Count(noun.cards()), *self.bound) if self.bound else p.Exists(noun.cards())
+
+    def marks(self, kind: type[p.Filter]) -> set[p.Filter]:
+        """The tests of that kind which every one of the cards passes."""
+        test = self.noun.test
+        return {
+            part for part in (test.of if isinstance(test, p.IsAll) else (test,)) if isinstance(part, kind)
+        }
+
+
+Counts = tuple[Counted, ...]
+NOWHERE = Location()
+
+rule("some", "(a|any) <noun>")(lambda noun: Counted(noun))
+rule("some", "(another|other) <plain_noun>")(lambda plain_noun: Counted(other(plain_noun)))
+rule("some", "[cards named] <name> [<location>]")(
+    lambda name, location=NOWHERE: Counted(Noun(name, True, location))
+)
+same("counted", "<some:it>")
+rule("counted", "<range> <noun>")(lambda range, noun: Counted(noun, range))
+rule("counted", "no <noun>")(lambda noun: Counted(noun, Bound("equal", p.Number(0))))
+
+
+@rule("counted", "<name:first> or <name:second>")
+def either_name(first: p.Filter, second: p.Filter) -> Counted:
+    return Counted(Noun(p.IsAny((first, second)), True))
+
+
+@rule("counted", "<digits> cards [<location>]")
+def exactly(digits: int, location: Location = NOWHERE) -> Counted:
+    return Counted(Noun(p.IsAll(()), False, location), Bound("equal", p.Number(digits)))
+
+
+series("counted_list", "counted", "(, | [,] and)")
+
+
+@rule("counts", "<counted_list>")
+def counts(counted_list: Counts) -> Counts:
+    """In a list of names, an opening "other" and a closing place cover them all."""
+    first, last = counted_list[0].noun, counted_list[-1].noun
+    if len(counted_list) > 1 and all(item.marks(p.Named) and not item.bound for item in counted_list):
+        if all(item.noun.location == Location() for item in counted_list[:-1]):
+            counted_list = tuple(Counted(item.noun._replace(location=last.location)) for item in counted_list)
+        if OTHER in walk(first.test):
+            counted_list = tuple(
+                item if OTHER in walk(item.noun.test) else Counted(other(item.noun)) for item in counted_list
+            )
+    for one, another in combinations(counted_list, 2):
+        apart = any(
+            one.marks(kind) and another.marks(kind) - one.marks(kind) for kind in (p.Named, p.IsColor)
+        )
+        counted_apart = another.bound and another.noun.location.zone not in (
+            None,
+            "stage",
+            one.noun.location.zone,
+        )
+        require(apart or counted_apart, "one card might be counted twice")
+        shares = one.noun.location == Location() != another.noun.location and not another.bound
+        require(not shares, "a place may cover one kind of card or all")
+    return counted_list
+
+
+def _all_hold(scope: Scope, counts: Counts, nouns: list[Noun]) -> p.Condition:
+    scope.tally = p.Count(nouns[0].cards()) if len(nouns) == 1 else None
+    return every(*(counted.holds_of(noun) for counted, noun in zip(counts, nouns, strict=True)))
+
+
+@rule("condition", "<player> have <counts>")
+def have(scope: Scope, player: p.Who, counts: Counts) -> p.Condition:
+    return _all_hold(scope, counts, [counted.noun.owned_by(player) for counted in counts])
+
+
+@rule("condition", "<player> do not have <some>")
+@rule("absence", "<player> do not have <some>")
+def have_not(player: p.Who, some: Counted) -> p.Condition:
+    return p.Not(some.holds_of(some.noun.owned_by(player)))
+
+
+@rule("absence", "there is no <noun>")
+def there_is_none(noun: Noun) -> p.Condition:
+    return p.Compare(p.Count(noun.cards()), "equal", p.Number(0))
+
+
+@rule("condition", "there is <counts>")
+def there_is(scope: Scope, counts: Counts) -> p.Condition:
+    return _all_hold(scope, counts, [counted.noun for counted in counts])
+
+
+@rule("condition", "<area> has <counts>", "[there is] <counts> is (in|on) <area>")
+def area_has(scope: Scope, area: Area, counts: Counts) -> p.Condition:
+    return _all_hold(scope, counts, [counted.noun.located(area) for counted in counts])
+
+
+@rule("condition", "<some> is not in <area>")
+def area_lacks(some: Counted, area: Area) -> p.Condition:
+    return p.Not(some.holds_of(some.noun.located(area)))
+
+
+@rule("condition", "<some> is <location>")
+def is_among(some: Counted, location: Location) -> p.Condition:
+    require(
+        isinstance(location.within, p.Var) and some.noun.location == Location(), "the cards are in no set"
+    )
+    return some.holds_of(some.noun._replace(location=location))
+
+
+@rule("condition", "<area> has <range> cards with different card names")
+def has_names(area: Area, range: Bound) -> p.Condition:
+    return p.Compare(p.Names(Location(area.who, area.zone, filters=area.filters()).cards()), *range)
+
+
+@rule("condition", "<owned> have <range> colors in total")
+def has_colors(owned: Noun, range: Bound) -> p.Condition:
+    return p.Compare(p.Colors(owned.cards()), *range)
+
+
+@rule(
+    "condition",
+    "your <zone> has (less|fewer) cards than your opponent's <zone:theirs>",
+    "the number of cards in your <zone> is less than your opponent's <zone:theirs>",
+)
+def has_fewer(zone: p.Zone, theirs: p.Zone) -> p.Condition:
+    return p.Compare(p.Count(p.Pile("you", zone)), "less", p.Count(p.Pile("opponent", theirs)))
+
+
+@rule("condition", "you (reveal|revealed) <range> cards")
+def revealed(scope: Scope, range: Bound) -> p.Condition:
+    return p.Compare(p.Count(scope.last_batch().cards), *range)
+
+
+same("how_many", "<range:it>")
+words("how_many", {"a": Bound("at_least", p.Number(1))})
+rule("how_many", "<digits>")(lambda digits: Bound("equal", p.Number(digits)))
+
+
+@rule("condition", "you (put|returned) <how_many> <sort> <destination>")
+def you_put(scope: Scope, how_many: Bound, sort: Sort, destination: Destination) -> p.Condition:
+    result = scope.result_in(destination.who, destination.zone)
+    return p.Compare(p.Count(where(result.cards, sort.test)), *how_many)
+
+
+@rule("condition", "you put it <destination>")
+def you_put_it(scope: Scope, destination: Destination) -> p.Condition:
+    return p.Exists(scope.result_in(destination.who, destination.zone).cards)
+
+
+@rule("condition", "you returned <how_many> cards")
+def you_returned(scope: Scope, how_many: Bound) -> p.Condition:
+    require(len(scope.results) == 1, "it is not clear which cards were returned")
+    return p.Compare(p.Count(scope.results[0].cards), *how_many)
+
+
+@rule("condition", "you (draw|drew) <how_many> cards")
+def you_drew(scope: Scope, how_many: Bound) -> p.Condition:
+    drawn = scope.result_in("you", "hand")
+    require(drawn.cards == scope.last_batch().cards, "no cards were drawn")
+    return p.Compare(p.Count(drawn.cards), *how_many)
+
+
+@rule("condition", "you searched for <range> cards")
+def you_found(scope: Scope, range: Bound) -> p.Condition:
+    require(len(scope.chosen) == 1, "no one search was made")
+    return p.Compare(p.Count(scope.chosen[0].cards), *range)
+
+
+words("condition", {"this damage is canceled": p.Canceled()})

@@ -1,0 +1,85 @@
+"""Quoted instructions: "perform the following action", and choices among several."""
+
+from ... import program as p
+from ..build import ONE, THIS
+from ..parser import Phrase, rule, series
+from ..scope import Scope, require
+from ..variables import note_once
+from .quantities import read_defining_x
+
+
+@rule("quoted_script", "“ <~script> [,] ”")
+def quoted_script(scope: Scope, script: Phrase) -> p.Effects:
+    """Its choices are its own: "the character you chose" does not look outside it."""
+    chosen, is_event = scope.chosen, scope.is_event
+    scope.chosen, scope.is_event = [], False
+    effects: p.Effects = read_defining_x(scope, script, note_once)
+    scope.chosen, scope.is_event = chosen + scope.chosen, is_event
+    scope.quotation_ends.append(effects[-1])
+    return effects
+
+
+@rule("effect", "[you] perform the following (action|effect) <~quoted_script> [<number> [number of] times]")
+def perform_action(scope: Scope, quoted_script: Phrase, number: p.Quantity = ONE) -> p.Effects:
+    effects: p.Effects = quoted_script.read(scope)
+    return effects if number == ONE else (p.Repeat(number, effects),)
+
+
+@rule("mode", "<~quoted_script>")
+def mode(scope: Scope, quoted_script: Phrase, text: str) -> p.Mode:
+    """One mode knows nothing of another."""
+    mentioned, results, batch = len(scope.mentioned), len(scope.results), (scope.batch, scope.batches)
+    effects = quoted_script.read(scope)
+    del scope.mentioned[mentioned:], scope.results[results:]
+    scope.batch, scope.batches = batch
+    return p.Mode(text[1:-1], effects)
+
+
+series("modes", "mode", "")
+
+
+def _counted(modes: tuple[object, ...], digits: int | None) -> None:
+    require(len(modes) > 1 and digits in (None, len(modes)), "the count of effects is wrong")
+
+
+@rule(
+    "effect",
+    "choose 1 of the following [<digits>] (effects|actions|abilities) <modes> [,] and perform it",
+    "choose and perform 1 of the following [<digits>] effects <modes>",
+)
+def modal(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
+    _counted(modes, digits)
+    return (p.Modal(modes),)
+
+
+@rule("effect", "perform the following [<digits>] effects <modes> 1 time each")
+def each_in_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
+    _counted(modes, digits)
+    return sum((mode.effects for mode in modes), ())
+
+
+@rule(
+    "effect",
+    "perform the following [<digits>] effects <modes> 1 time each in any order",
+    "perform each of the following (effects|abilities) <modes> 1 time in any order",
+)
+def each_in_any_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
+    require(len(modes) == 2, "only two effects can be put in order")
+    orders = (modes, modes[::-1])
+    return (
+        p.Modal(tuple(p.Mode(f"First: {order[0].text}", each_in_order(order, digits)) for order in orders)),
+    )
+
+
+@rule(
+    "effect",
+    "choose 1 of the [<digits>] following abilities <grants>, "
+    "and this card gets (that|the chosen) ability <duration>",
+)
+def gain_one_ability(
+    grants: tuple[p.AddAbility, ...], duration: p.Until, digits: int | None = None
+) -> p.Effects:
+    _counted(grants, digits)
+    return (
+        p.Modal(tuple(p.Mode(grant.ability.text, (p.Modify(THIS, (grant,), duration),)) for grant in grants)),
+    )

@@ -1,0 +1,134 @@
+"""Instructions that move cards."""
+
+from ... import program as p
+from ..build import THIS
+from ..parser import rule, same
+from ..scope import Referent, Scope, Unreadable, require
+from .destinations import Destination, Position
+from .places import PileEnd
+from .pronouns import this
+from .quantities import Amount
+
+
+def take(scope: Scope, by: p.Who, source: PileEnd, zone: p.Zone, to: p.Place) -> p.Effects:
+    count, up_to = source.amount
+    into = scope.open_batch(source.who, zone, count)
+    batch = scope.last_batch()
+    batch.revealed = zone in ("waiting_room", "resolution", "clock")
+    scope.results.append(Referent(batch.cards, batch.who, zone, batch.plural))
+    return (p.Take(source.who, source.zone, count, to, into, source.bottom, up_to, by),)
+
+
+@rule("effect", "flip over <pile_end>")
+def flip(scope: Scope, pile_end: PileEnd) -> p.Effects:
+    require(pile_end.zone == "deck", "only cards of a deck are flipped over")
+    return take(scope, scope.agent, pile_end, "resolution", p.ToTop("resolution"))
+
+
+@rule("effect", "<put:by> <pile_end> <destination>")
+def put_from_pile(scope: Scope, by: p.Who, pile_end: PileEnd, destination: Destination) -> p.Effects:
+    require(
+        destination.zone not in ("stage", "climax", pile_end.zone), "cards of a pile cannot be taken there"
+    )
+    require("any order" not in destination.text, "cards taken from a pile keep their order")
+    return take(scope, by, pile_end, destination.zone, destination.for_cards(pile_end.who))
+
+
+@rule("effect", "put the top <digits> cards of your deck or your opponent's deck into the waiting room")
+def mill_either(digits: int) -> p.Effects:
+    def mode(who: p.Who, deck: str) -> p.Mode:
+        return p.Mode(deck, (p.Take(who, "deck", p.Number(digits), p.ToTop("waiting_room")),))
+
+    return (p.Modal((mode("you", "Your deck"), mode("opponent", "Your opponent's deck"))),)
+
+
+@rule("effect", "<draw:by> <amount> cards")
+def draw(scope: Scope, by: p.Who, amount: Amount) -> p.Effects:
+    return take(scope, by, PileEnd(by, "deck", False, amount), "hand", p.ToTop("hand"))
+
+
+same("moved", "<object:it>")
+rule("moved", "<this_in_zone>")(lambda scope, this_in_zone: this(scope, this_in_zone))
+
+
+@rule("moved", "(<that_character:cards>|<that_card:cards>|<those:cards>) (from|in) <whose> <zone>")
+def from_where_it_went(cards: Referent, whose: p.Who, zone: p.Zone) -> Referent:
+    require((cards.who, cards.zone) == (whose, zone), "the character is not there")
+    return cards
+
+
+@rule("effect", "<put:by> <moved> <destination>")
+def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> p.Effects:
+    require(not isinstance(moved.cards, p.Top), "cards of a pile are taken one at a time")
+    require(
+        moved.plural or "separate" not in destination.text, '"separate" would reach beyond the one card moved'
+    )
+    if moved.zone == destination.zone == "stage":
+        slots = destination.place.slots if isinstance(destination.place, p.ToStage) else None
+        if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
+            raise Unreadable("the character is on the stage already")
+        return reposition(moved, Position(destination.who, slots))
+    if isinstance(moved.cards, p.Union) and moved.who is None and destination.text.startswith("into their"):
+        # Of both players' cards, "their" means each owner's.
+        destination = destination._replace(who=None)
+    place, into = destination.for_cards(moved.who, moved.cards), scope.variable()
+    if moved.cards != THIS:
+        moved.zone = destination.zone
+    scope.results.append(Referent(into, moved.who, destination.zone, moved.plural, moved.character))
+    effect = p.Move(moved.cards, place, into.index, by)
+    return (effect, p.Defend(into)) if destination.defends else (effect,)
+
+
+@rule(
+    "effect",
+    "put this card and all markers [from] underneath this card <destination>",
+    "put all markers [from] underneath this card and this card <destination>",
+)
+def move_with_markers(destination: Destination) -> p.Effects:
+    """The markers go first, or they would be lost as their character leaves."""
+    require(destination.zone == "markers", "the cards do not become markers")
+    place = destination.for_cards("you", THIS)
+    return p.Move(p.Markers(THIS), place), p.Move(THIS, place)
+
+
+@rule("effect", "(put|return) <single> <destinations>")
+def move_to_either(scope: Scope, single: Referent, destinations: tuple[Destination, ...]) -> p.Effects:
+    modal = p.Modal(tuple(p.Mode(f"Put it {to.text}", move(scope, "you", single, to)) for to in destinations))
+    single.zone = None
+    return (modal,)
+
+
+@rule("effect", "put <those> (on|at) [the] top of <whose> deck in the original order")
+def leave_in_place(scope: Scope, those: Referent, whose: p.Who) -> p.Effects:
+    """Cards that are looked at never leave the deck (ZON-17), so there is nothing to do."""
+    untouched = those is scope.batch and not scope.chosen_from_batch
+    require(untouched and (those.who, those.zone) == (whose, "deck"), "the cards are not where they were")
+    return ()
+
+
+@rule("effect", "put <object> <face>")
+def turn_over(object: Referent, face: bool) -> p.Effects:
+    require(object.zone in ("level", "memory"), "only cards of the level zone and memory are turned over")
+    return (p.Face(object.cards, face),)
+
+
+@rule("effect", "<exchange:_> (them|those characters) [as <state>]")
+def exchange(scope: Scope, _: p.Who, state: p.State | None = None) -> p.Effects:
+    require(len(scope.chosen) >= 2, "two cards were not chosen")
+    first, second = scope.chosen[-2:]
+    require(first.who == second.who and not first.plural and not second.plural, "they cannot change places")
+    require(not state or {first.zone, second.zone} <= {"stage", None}, "a card off the stage has no state")
+    first.zone, second.zone = second.zone, first.zone
+    return (p.Exchange(first.cards, second.cards, state),)
+
+
+@rule("effect", "move <single> to <opening>")
+def reposition(single: Referent, opening: Position) -> p.Effects:
+    require(single.who == opening.who, "a character would move to the other stage")
+    return (p.Reposition(single.on_stage(), opening.slots),)
+
+
+@rule("effect", "<shuffle:_> <whose> <zone> [afterwards]")
+def shuffle(_: p.Who, whose: p.Who, zone: p.Zone) -> p.Effects:
+    require(zone in ("deck", "stock"), "only a deck or a stock is shuffled")
+    return (p.Shuffle(whose, zone),)

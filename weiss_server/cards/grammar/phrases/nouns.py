@@ -1,0 +1,226 @@
+"""Noun phrases: which cards, whose, where, and how many."""
+
+from typing import NamedTuple
+
+from ... import program as p
+from ..build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, union, where
+from ..parser import rule, same, words
+from ..scope import Referent, Scope, Unreadable, require
+from .places import Area
+from .quantities import Amount
+from .sorts import Sort
+
+
+class Location(NamedTuple):
+    """Where a noun's cards are: a zone, or `within` another set. With no zone, it is not said."""
+
+    who: p.Who | None = None
+    zone: p.Zone | None = None
+    within: p.Cards | None = None
+    filters: tuple[p.Filter, ...] = ()
+
+    def cards(self) -> p.Cards:
+        return Noun(ANY_CARD, False, self).cards()
+
+
+@rule("location", "(in|on|from) <area>")
+def in_area(area: Area) -> Location:
+    return Location(area.who, area.zone, filters=area.filters())
+
+
+words(
+    "location",
+    {
+        "in front of this card": Location("you", "stage", p.InFront(THIS)),
+        "behind this card": Location("you", "stage", p.Behind(THIS)),
+        "facing this card": Location("opponent", "stage", p.Facing(THIS)),
+        "in battle": Location(None, "stage", p.InBattle()),
+        "that is being frontal attacked": Location(None, "stage", p.Defender()),
+    },
+)
+rule("location", "<player> have")(lambda player: Location(player))
+
+
+@rule("location", "<player> have (in|on) <area>")
+def had_in(player: p.Who, area: Area) -> Location:
+    require(area.who in (None, player), "the cards have two owners")
+    return in_area(area._replace(who=player))
+
+
+@rule("location", "in <whose> marker area")
+def in_marker_area(whose: p.Who) -> Location:
+    return Location(whose, "markers")
+
+
+@rule("location", "[from] among them")
+def among_them(scope: Scope) -> Location:
+    batch = scope.last_batch()
+    return Location(batch.who, batch.zone, batch.cards)
+
+
+@rule(
+    "location",
+    "[revealed] [from] among those cards",
+    "revealed [among them|by this effect]",
+    "among the cards revealed by this effect",
+)
+def among_those(scope: Scope) -> Location:
+    require(scope.batches <= 1, '"those cards" could be either of two sets')
+    return among_them(scope)
+
+
+@rule("location", "(from|among) the revealed cards")
+def among_the_revealed(scope: Scope) -> Location:
+    """They are a whole batch, or some that were chosen from it and have gone nowhere yet."""
+    shown = {
+        referent.cards: referent for referent in scope.mentioned if referent.revealed and referent.plural
+    }
+    require(len(shown) == 1, "no one set of cards was revealed")
+    cards, referent = shown.popitem()
+    if referent is scope.batch:
+        return among_them(scope)
+    require(referent.zone == scope.last_batch().zone, "the revealed cards have moved")
+    scope.chosen_from_batch = [chosen for chosen in scope.chosen_from_batch if chosen != cards]
+    return among_them(scope)._replace(filters=(p.Among(cards),))
+
+
+@rule("location", "(from|among) the remaining cards")
+def among_the_rest(scope: Scope) -> Location:
+    require(scope.chosen_from_batch, "nothing was chosen to leave a rest")
+    location = among_them(scope)
+    return location._replace(filters=(p.IsNot(p.Among(union(*scope.chosen_from_batch))),))
+
+
+@rule("location", "(put into|returned to) (<whose>|the) <zone> (by|with) this effect")
+def put_by_this_effect(scope: Scope, zone: p.Zone, whose: p.Who | None = None) -> Location:
+    result = scope.result_in(whose, zone)
+    return Location(result.who, zone, result.cards)
+
+
+@rule("location", "put into <whose> <zone> (by this ability's|as payment for this effect's) cost")
+def put_by_the_cost(scope: Scope, whose: p.Who, zone: p.Zone) -> Location:
+    paid = [part.cards for part in scope.paid if (part.who, part.zone) == (whose, zone)]
+    require(paid, "the cost puts nothing there")
+    return Location(whose, zone, union(*paid))
+
+
+class Noun(NamedTuple):
+    test: p.Filter
+    character: bool
+    location: Location = Location()
+
+    @property
+    def zone(self) -> p.Zone:
+        """GEN-7: a bare "character" is one on the stage."""
+        require(self.location.zone or self.character, "it does not say where the cards are")
+        return self.location.zone or "stage"
+
+    def narrowed(self, *tests: p.Filter) -> "Noun":
+        return self._replace(test=all_filters(self.test, *tests))
+
+    def owned_by(self, who: p.Who | None) -> "Noun":
+        if who is None or who == self.location.who:
+            return self
+        require(self.location.who is None, "the cards have two owners")
+        noun = self.narrowed(p.Master(who)) if self.location.within else self
+        return noun._replace(location=self.location._replace(who=who))
+
+    def on_either_stage(self) -> p.Cards:
+        """The cards, where the text may leave out the owner of a character to mean both players (GEN-7)."""
+        if self.location.who or self.location.within or self.zone != "stage":
+            return self.cards()
+        return union(self.owned_by("you").cards(), self.owned_by("opponent").cards())
+
+    def located(self, area: Area) -> "Noun":
+        require(self.location == Location(), "the cards are in two places")
+        return self._replace(location=in_area(area))
+
+    def cards(self) -> p.Cards:
+        who, _, within, filters = self.location
+        tests = self.test.of if isinstance(self.test, p.IsAll) else (self.test,)
+        if self.zone == "stage":
+            tests = tuple(test for test in tests if test != CHARACTER)
+        if within:
+            return where(within, *tests, *filters)
+        if who is None:
+            raise Unreadable("it does not say whose the cards are")
+        return where(p.Pile(who, self.zone), *tests, *filters)
+
+
+@rule("plain_noun", "<sorts> [<qualifier>] [<location> [<late_qualifiers>]]")
+def plain_noun(
+    sorts: Sort,
+    qualifier: p.Filter | None = None,
+    location: Location | None = None,
+    late_qualifiers: tuple[p.Filter, ...] = (),
+) -> Noun:
+    tests = (*([qualifier] if qualifier else []), *late_qualifiers)
+    require(not (tests and isinstance(sorts.test, p.IsAny)), "a qualifier may cover one alternative or both")
+    # A name shows that a "card" can be a character.
+    named = any(isinstance(test, p.Named) for test in tests)
+    noun = Noun(sorts.test, sorts.character or named, location or Location())
+    return noun.narrowed(*tests) if tests else noun
+
+
+@rule(
+    "plain_noun",
+    "[<sort>|<adjective>] markers [from] underneath <host>",
+    "<sort> from the markers underneath <host>",
+)
+def markers(host: Referent, sort: Sort | None = None, adjective: p.Filter = ANY_CARD) -> Noun:
+    location = Location(host.who, "markers", p.Markers(host.cards))
+    return Noun(sort.test, sort.character, location) if sort else Noun(adjective, False, location)
+
+
+@rule("each", "each marker underneath it")
+def each_own_marker(scope: Scope) -> p.Quantity:
+    require({referent.cards for referent in scope.mentioned} == {THIS}, '"it" may be another card')
+    return p.Count(p.Markers(THIS))
+
+
+@rule("plain_noun", "markers underneath <whose> characters")
+def all_markers(whose: p.Who) -> Noun:
+    return Noun(ANY_CARD, False, in_marker_area(whose))
+
+
+@rule("feature", "the same card name as a <plain_noun>")
+def namesake(plain_noun: Noun) -> p.Filter:
+    return p.Namesake(plain_noun.cards())
+
+
+same("noun", "<plain_noun:it>")
+
+
+@rule("noun", "other <plain_noun>")
+def other(plain_noun: Noun) -> Noun:
+    return plain_noun.narrowed(OTHER)
+
+
+@rule("owned", "[<whose>] <noun>")
+def owned(noun: Noun, whose: p.Who | None = None) -> Noun:
+    return noun.owned_by(whose)
+
+
+@rule("each", "each <noun>", "each of <whose> <noun>")
+def each(noun: Noun, whose: p.Who | None = None) -> p.Quantity:
+    return p.Count(noun.owned_by(whose).cards())
+
+
+class Pick(NamedTuple):
+    amount: Amount
+    noun: Noun
+
+
+@rule("pick", "<amount> [of <whose>|of the] <noun>")
+def pick(amount: Amount, noun: Noun, whose: p.Who | None = None) -> Pick:
+    return Pick(amount, noun.owned_by(whose))
+
+
+@rule("pick", "another [of <whose>] <plain_noun>")
+def pick_another(plain_noun: Noun, whose: p.Who | None = None) -> Pick:
+    return Pick(Amount(ONE), other(plain_noun).owned_by(whose))
+
+
+@rule("pick", "<amount> of (them|those cards)")
+def pick_of_them(scope: Scope, amount: Amount) -> Pick:
+    return Pick(amount, Noun(ANY_CARD, False, among_those(scope)))

@@ -1,0 +1,229 @@
+"""How instructions combine, and how far "if", "you may" and "for each" reach.
+
+Within a sentence each of them covers all that follows. A later sentence is covered where the wording or its
+pronouns show that it is; where nothing shows either way, the text is refused.
+"""
+
+from msgspec.structs import replace
+
+from ... import program as p
+from ...program.tree import walk
+from ..build import OTHERWISE, THIS
+from ..parser import Phrase, rule, same, words
+from ..scope import Scope, Unreadable, require
+from ..variables import delay, read, written
+from .costs import Costs
+
+DONE = p.Done()
+NOT_DONE = p.Not(DONE)
+
+same("clauses", "<effect:it>")
+
+
+@rule("clauses", "<effect> (, | [,] and | , [and] then) <clauses>")
+def in_order(effect: p.Effects, clauses: p.Effects) -> p.Effects:
+    return effect + clauses
+
+
+@rule("clauses", "you may <clauses>")
+def may(clauses: p.Effects) -> p.Effects:
+    return (p.May(clauses),)
+
+
+words("outcome", {"(you|your opponent|they) do | you do so | you paid the cost": DONE})
+words("outcome", {"(you|your opponent|they) do not": NOT_DONE})
+
+
+@rule("clauses", "if <outcome>, <clauses>")
+def if_done(outcome: p.Condition, clauses: p.Effects) -> p.Effects:
+    return (p.If(outcome, clauses),)
+
+
+@rule("clauses", "if <outcome>, [and] if <test>, <clauses>")
+def if_done_and(outcome: p.Condition, test: p.Condition, clauses: p.Effects) -> p.Effects:
+    return if_done(outcome, conditional(test, clauses))
+
+
+@rule("clauses", "if <test>, <clauses> , [and] otherwise [,] <effect:otherwise>")
+def either_way(test: p.Condition, clauses: p.Effects, otherwise: p.Effects) -> p.Effects:
+    """A further clause could belong to the second way or to both, so none may follow."""
+    require(not any(isinstance(part, p.If) for part in clauses), '"otherwise" may answer either of two tests')
+    return (p.If(test, clauses, otherwise),)
+
+
+@rule("sentence", "(otherwise|if it is not), <clauses>")
+def otherwise(clauses: p.Effects) -> p.Effects:
+    return (p.If(OTHERWISE, clauses),)
+
+
+@rule("sentence", "when this damage is canceled, <clauses>")
+def when_canceled(clauses: p.Effects) -> p.Effects:
+    return (p.If(p.Canceled(), (delay(None, clauses, this_turn=False),)),)
+
+
+@rule("clauses", "if <test>, <clauses>")
+def conditional(test: p.Condition, clauses: p.Effects) -> p.Effects:
+    require(clauses, "nothing is done")
+    *before, last = clauses
+    if before and isinstance(last, p.If) and last.condition != DONE:
+        require(read((last,)) & written(tuple(before)), 'a second "if" may or may not depend on the first')
+        _require_one_subject(p.If(test, tuple(before)), last.condition)
+    return (p.If(test, clauses),)
+
+
+def _require_one_subject(first: p.If, second: p.Condition) -> None:
+    """In "If that card is..., draw 1 card. If that card is...", the card drawn may not be the one meant."""
+    rivals = read(first.condition) and read(second) & written(first.then)
+    require(not rivals, 'a second "if" could test either of two cards')
+
+
+@rule("clauses", "for <each>, <clauses>")
+def for_each(each: p.Quantity, clauses: p.Effects) -> p.Effects:
+    return (p.Repeat(each, clauses),)
+
+
+@rule("clauses", "at the end of (the|this) turn, <clauses>", "at [the] end of turn, <clauses>")
+def at_end_of_turn(clauses: p.Effects) -> p.Effects:
+    return (delay(p.Trigger("begins", phase="end"), clauses, this_turn=True),)
+
+
+@rule("clauses", "at the end of <whose> turn, <clauses>")
+def at_end_of_their_turn(whose: p.Who, clauses: p.Effects) -> p.Effects:
+    return at_next_phase(clauses, "end", whose)
+
+
+@rule(
+    "clauses",
+    "at the (beginning|start) of (<whose>|the) [next] <phase>, <clauses>",
+    "at the beginning of <whose> next turn, <clauses>",
+)
+def at_next_phase(clauses: p.Effects, phase: p.Phase = "stand", whose: p.Who | None = None) -> p.Effects:
+    return (delay(p.Trigger("begins", whose, phase=phase), clauses, this_turn=False),)
+
+
+@rule("clauses", "at the end of this card's attack, <clauses>")
+def at_end_of_attack(scope: Scope, clauses: p.Effects) -> p.Effects:
+    require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
+    return (delay(p.Trigger("attack_ends", subject=p.IsThis()), clauses, this_turn=True),)
+
+
+@rule("sentence", "[then [,]|after that,] <~clauses>", "<cost> <~clauses>")
+def sentence(scope: Scope, clauses: Phrase, cost: Costs = ()) -> p.Effects:
+    require(not (cost and scope.cost), "there are two costs to pay")
+    scope.cost = cost or scope.cost
+    effects: p.Effects = clauses.read(scope)
+    require(effects, "nothing is done")
+    return effects
+
+
+@rule("sentences", "<sentence> [. <~definition:_>] [. <sentences>]")
+def sentences(
+    sentence: p.Effects, _: object = None, sentences: tuple[p.Effects, ...] = ()
+) -> tuple[p.Effects, ...]:
+    return sentence, *sentences
+
+
+@rule("script", "<sentences> [.]")
+def script(scope: Scope, sentences: tuple[p.Effects, ...]) -> p.Effects:
+    effects, *rest = sentences
+    for sentence in rest:
+        effects = (
+            effects + sentence
+            if scope.is_event and _stands_alone(effects[-1], sentence)
+            else _attach(scope, effects, sentence)
+        )
+    return effects
+
+
+def _stands_alone(last: p.Effect, sentence: p.Effects) -> bool:
+    """In an event, the sentence that sends the card somewhere does, and so does a plain one after a "may"."""
+    if read(sentence) & written((last,)) or isinstance(sentence[0], p.If | p.Shuffle):
+        return False
+    sends_this = len(sentence) == 1 and isinstance(sentence[0], p.Move) and sentence[0].cards == THIS
+    return sends_this or isinstance(last, p.May)
+
+
+def triggered_script(scope: Scope, phrase: Phrase, test: p.Condition | None) -> p.Effects:
+    """The sentences after a trigger, where an opening "if" governs the plain sentences that follow."""
+    first, *rest = phrase.read(scope)
+    effects: p.Effects = conditional(test, first) if test else first
+    governs = len(effects) == 1 and isinstance(effects[0], p.If)
+    for sentence in rest:
+        effects = _attach(scope, effects, sentence, governs)
+    return effects
+
+
+def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p.Effects:
+    before, last = effects[:-1], effects[-1]
+    condition = sentence[0].condition if isinstance(sentence[0], p.If) else None
+    asks_outcome = condition in (DONE, NOT_DONE)
+    if condition == OTHERWISE and isinstance(last, p.If) and isinstance(sentence[0], p.If):
+        require(not last.otherwise, '"otherwise" follows another')
+        if isinstance(inner := last.then[-1], p.If):
+            require(inner.condition != DONE, '"otherwise" may answer either of two tests')
+            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
+        require(last.condition != DONE and not governs, '"otherwise" follows no "if"')
+        return (*before, replace(last, otherwise=sentence[0].then))
+    if not isinstance(last, p.If | p.May | p.Repeat | p.Delay):
+        return effects + sentence
+    if not isinstance(last, p.Repeat | p.Delay) and _clears_up(before, sentence):
+        return effects + sentence
+    depends = bool(read(sentence) & written((last,)))
+    depends |= condition == p.Canceled() and any(
+        isinstance(part, p.Damage) for part in walk(last, (p.Ability,))
+    )
+    if _is_closed(scope, last):
+        require(
+            not (depends or asks_outcome), "a sentence looks into a quotation or a repetition that has ended"
+        )
+        return effects + sentence
+    depends |= all(isinstance(effect, p.Shuffle) and _disturbs(last, effect) for effect in sentence)
+
+    if isinstance(last, p.If) and not last.otherwise:
+        if condition:
+            _require_one_subject(last, condition)
+        asked_again = any(isinstance(part, p.May | p.Pay) for part in walk(last.then, (p.Ability,)))
+        if last.condition == DONE and isinstance(sentence[0], p.If) and condition == NOT_DONE:
+            require(not asked_again, '"if you do not" may answer either of two choices')
+            return (*before, replace(last, otherwise=sentence[0].then))
+        paid = any(isinstance(part, p.Pay) for part in walk((*before[-1:], last), (p.Ability,)))
+        if asks_outcome or depends or paid or (governs and condition is None):
+            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
+        if condition and not governs and last.condition != DONE:
+            return effects + sentence
+    elif isinstance(last, p.May):
+        if asks_outcome and not isinstance(last.effects[-1], p.If | p.May | p.Repeat | p.Modal | p.Delay):
+            return effects + sentence
+        if depends and not asks_outcome:
+            return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
+    elif isinstance(last, p.Repeat) and depends and not asks_outcome:
+        return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
+    raise Unreadable("a sentence may or may not depend on the one before")
+
+
+def _is_closed(scope: Scope, effect: p.Effect) -> bool:
+    """Whether quotation marks, or "2 times", show where the effect ends."""
+    if isinstance(effect, p.Repeat):
+        return isinstance(effect.times, p.Number) or effect.effects[-1] in scope.quotation_ends
+    return effect in scope.quotation_ends
+
+
+def _clears_up(before: p.Effects, sentence: p.Effects) -> bool:
+    """A closing "Put the rest..." belongs to the look that turned the cards up, even if none was chosen."""
+    looked_at = {p.Var(effect.into) for effect in before if isinstance(effect, p.Look)}
+    first = sentence[0]
+    return (
+        isinstance(first, p.Move)
+        and isinstance(first.cards, p.Where)
+        and first.cards.cards in looked_at
+        and any(isinstance(part, p.Among) for part in walk(first.cards.filter))
+    )
+
+
+def _disturbs(effect: p.Effect, shuffle: p.Shuffle) -> bool:
+    """Whether the effect gives cause for the shuffle: it looks into the pile, or puts cards there."""
+    return any(
+        (isinstance(part, p.Search | p.ToTop | p.ToBottom) and part.zone == shuffle.zone)
+        or (isinstance(part, p.Look | p.ToDeck) and shuffle.zone == "deck")
+        for part in walk(effect, (p.Ability,))
+    )

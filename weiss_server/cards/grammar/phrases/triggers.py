@@ -1,0 +1,275 @@
+"""What follows "when" and "at"."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ... import program as p
+from ..build import ANY_CARD, OTHER, THIS, all_filters, any_filter
+from ..parser import rule, same, series, words
+from ..scope import Referent, Scope, require
+from .nouns import Noun, other
+from .pronouns import this
+from .sorts import KEYWORD_NAMES, Sort
+
+Triggers = tuple[p.Trigger, ...]
+IS_THIS = p.IsThis()
+
+
+class Actor(NamedTuple):
+    """The card that a trigger watches."""
+
+    test: p.Filter
+    who: p.Who | None = None
+    character: bool = True
+
+    def mastered(self) -> p.Filter:
+        return all_filters(self.test, p.Master(self.who)) if self.who else self.test
+
+
+words(
+    "actor",
+    {
+        "this (card|character)": Actor(IS_THIS),
+        "the character facing this card": Actor(p.Among(p.Facing(THIS)), "opponent"),
+    },
+)
+
+
+@rule("actor", "(<whose>|a|1 of <whose>) <noun>")
+def some_card(noun: Noun, whose: p.Who | None = None) -> Actor:
+    who, zone, within, filters = noun.owned_by(whose).location
+    require(zone in (None, "stage"), "a trigger watches a card off the stage")
+    return Actor(
+        all_filters(noun.test, *filters, *([p.Among(within)] if within else [])), who, noun.character
+    )
+
+
+@rule("actor", "another of <whose> <plain_noun>")
+def another_card(whose: p.Who, plain_noun: Noun) -> Actor:
+    return some_card(other(plain_noun), whose)
+
+
+series("either_name", "name", "or")
+rule("actor", "<either_name>")(lambda either_name: Actor(any_filter(*either_name), character=False))
+
+
+@rule(
+    "actor",
+    "this card or (your other|another of your) <plain_noun>",
+    "(your other|another of your) <plain_noun> or this card",
+)
+def this_or_other(plain_noun: Noun) -> Actor:
+    rest = some_card(plain_noun, "you")
+    return Actor(p.IsAny((IS_THIS, all_filters(rest.test, OTHER))), "you")
+
+
+words(
+    "deed",
+    {
+        "frontal or side attacks": (
+            p.Trigger("attacks", attack="frontal"),
+            p.Trigger("attacks", attack="side"),
+        ),
+        "(attacks|attack)": (p.Trigger("attacks"),),
+        **{f"{attack} attacks": (p.Trigger("attacks", attack=attack),) for attack in p.ATTACK_TYPES},
+        "becomes @reverse": (p.Trigger("reversed"),),
+        "becomes @reverse (in|during) battle": (p.Trigger("reversed", other=ANY_CARD),),
+    },
+)
+same("origin", "[your] <zone:it>")
+words("origin", {"a marker area": "markers"})
+series("origins", "origin", "or [from]")
+
+
+words("agency", {"@auto": "auto", "@act": "act"})
+
+
+@rule("cause", "by the [<agency>] (effect|ability) of [a card named] <either_name>")
+def by_card(either_name: tuple[p.Filter, ...], agency: p.Agency | None = None) -> p.Trigger:
+    return p.Trigger("placed", to_zone="stage", other=any_filter(*either_name), by=agency)
+
+
+@rule("cause", "by the @cxcombo effect of <name>")
+def by_combo(name: p.Filter) -> p.Trigger:
+    return p.Trigger("placed", to_zone="stage", other=name, keyword="cx_combo")
+
+
+@rule("cause", "by (a|the) <quoted> effect [of <name>]", "by [the effect of] <quoted>")
+def by_change(quoted: str, name: p.Filter | None = None) -> p.Trigger:
+    require(quoted == "Change", "only Change is known to put a card on the stage")
+    return p.Trigger("placed", to_zone="stage", other=name, keyword="change")
+
+
+@rule("deed", "[is] (placed|put) on [the|your] stage [from <origins>] [<cause>]")
+def placed(origins: tuple[p.Zone | None, ...] = (None,), cause: p.Trigger | None = None) -> Triggers:
+    return tuple(replace(cause or p.Trigger("placed", to_zone="stage"), from_zone=zone) for zone in origins)
+
+
+@rule("deed", "is placed on [the] stage from the marker area of <name>")
+def placed_from_beneath(name: p.Filter) -> Triggers:
+    return (p.Trigger("placed", from_zone="markers", to_zone="stage", host=name),)
+
+
+@rule("deed", "is placed on [the] stage from <origins> or <cause>")
+def placed_either_way(origins: tuple[p.Zone, ...], cause: p.Trigger) -> Triggers:
+    """The cause is listed for each other zone, so that one arrival never fires two triggers."""
+    others = tuple(zone for zone in p.ZONES if zone not in (*origins, "stage", "climax"))
+    return placed(origins) + placed(others, cause)
+
+
+@rule("deed", "is (placed|put) (on|in|into) (<whose>|the) climax area [from [your] <zone>]")
+def climax_placed(whose: p.Who | None = None, zone: p.Zone | None = None) -> Triggers:
+    return (p.Trigger("placed", whose, from_zone=zone, to_zone="climax"),)
+
+
+@rule(
+    "deed",
+    "[[is] (put|placed)] into (<whose>|the) <zone> from [the|your] stage",
+    "put from the stage into <whose> <zone>",
+)
+def leaves(zone: p.Zone, whose: p.Who | None = None) -> Triggers:
+    return (p.Trigger("leaves", whose, to_zone=zone),)
+
+
+@rule("trigger", "when this card is put into your waiting room from the stage with a marker underneath it")
+def when_leaving_marked(scope: Scope) -> Triggers:
+    this(scope)
+    return (p.Trigger("leaves", subject=all_filters(IS_THIS, p.Marked()), to_zone="waiting_room"),)
+
+
+@rule("trigger", "when (a|your) <sort> is (put|placed) (into|on) (your|the) <zone>")
+def when_put_aside(sort: Sort, zone: p.Zone, text: str) -> Triggers:
+    require(zone in ("level", "memory") and "your" in text, "only the level zone and memory are watched")
+    return (p.Trigger("placed", "you", None if sort.test == ANY_CARD else sort.test, to_zone=zone),)
+
+
+words("deed", {"triggers": (p.Trigger("trigger_check"),)})
+series("deeds", "deed", "or")
+
+
+@rule("trigger", "when <actor> <deeds>")
+def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...]) -> Triggers:
+    triggers = []
+    for trigger in (trigger for deed in deeds for trigger in deed):
+        masters = {"you" if actor.test == IS_THIS else actor.who, trigger.whose} - {None}
+        require(len(masters) <= 1, "the card has two masters")
+        whose = actor.who or trigger.whose
+        require(
+            whose or actor.test == IS_THIS or trigger.to_zone == "climax", "it does not say whose character"
+        )
+        triggers.append(replace(trigger, subject=actor.test, whose=None if actor.test == IS_THIS else whose))
+    if actor.test == IS_THIS:
+        this(scope)
+    else:
+        first = triggers[0]
+        zone = first.to_zone or ("resolution" if first.event == "trigger_check" else "stage")
+        scope.mention(
+            Referent(p.Subject(), first.whose, zone, character=actor.character and zone != "climax")
+        )
+    return tuple(triggers)
+
+
+@rule("trigger", "when this card or this card's battle opponent becomes @reverse")
+def when_either_reversed(scope: Scope) -> Triggers:
+    scope.mention(Referent(p.Subject(), None, "stage", character=True))
+    return p.Trigger("reversed", subject=IS_THIS), p.Trigger("reversed", other=IS_THIS)
+
+
+@rule("trigger", "when this card attacks or is frontal attacked")
+def when_fighting(scope: Scope) -> Triggers:
+    return p.Trigger("attacks", subject=IS_THIS), *when_attacked(scope, Actor(IS_THIS))
+
+
+same("triggers", "<trigger:it>")
+
+
+@rule("triggers", "<trigger:first> or <trigger:second>")
+def either_trigger(scope: Scope, first: Triggers, second: Triggers) -> Triggers:
+    require(all(referent.cards == THIS for referent in scope.mentioned), "a pronoun would have two meanings")
+    return first + second
+
+
+@rule("trigger", "when <actor> is [being] frontal attacked")
+def when_attacked(scope: Scope, actor: Actor) -> Triggers:
+    if actor.test == IS_THIS:
+        this(scope)
+    else:
+        scope.mention(Referent(p.Other(), actor.who, "stage", character=True))
+    return (p.Trigger("attacks", other=actor.mastered(), attack="frontal"),)
+
+
+@rule("trigger", "when <actor>'s [<adjectives>] battle opponent becomes @reverse [in battle]")
+def when_opponent_reversed(scope: Scope, actor: Actor, adjectives: tuple[p.Filter, ...] = ()) -> Triggers:
+    require(actor.test == IS_THIS or actor.who == "you", "it is not your character's battle")
+    cards = p.BattleOpponent() if actor.test == IS_THIS else p.Subject()
+    scope.mention(Referent(cards, "opponent", "stage", character=True))
+    subject = all_filters(*adjectives) if adjectives else None
+    return (p.Trigger("reversed", subject=subject, other=actor.mastered()),)
+
+
+@rule("trigger", "when <actor>'s trigger check reveals [a] <sorts>")
+def when_check_reveals(scope: Scope, actor: Actor, sorts: Sort) -> Triggers:
+    scope.mention(Referent(p.Subject(), "you" if actor.test == IS_THIS else actor.who, "resolution"))
+    return (p.Trigger("trigger_check", subject=sorts.test, other=actor.mastered()),)
+
+
+words("canceled", {"is canceled": True, "is not canceled": False})
+
+
+@rule("trigger", "when [the] damage dealt by this card <canceled>")
+def when_damage_dealt(canceled: bool) -> Triggers:
+    return (p.Trigger("damage", subject=IS_THIS, canceled=canceled),)
+
+
+@rule("trigger", "when [the] damage <player> (received|receive|receives) <canceled>")
+def when_damage_received(player: p.Who, canceled: bool) -> Triggers:
+    return (p.Trigger("damage", player, canceled=canceled),)
+
+
+words("user", {"you use": Actor(ANY_CARD, "you"), "you use this card's": Actor(IS_THIS)})
+
+
+@rule("trigger", "when <user> <quoted>", "when <user> a <quoted> ability")
+def when_keyword_used(user: Actor, quoted: str) -> Triggers:
+    """Other keywords count as used at other moments than the payment of their cost."""
+    keyword = KEYWORD_NAMES.get(quoted)
+    require(keyword in ("backup", "accelerate", "resonate"), "the use of that keyword is no event")
+    event: p.Happening = "used" if keyword == "backup" else "paid"
+    return (p.Trigger(event, user.who, None if user.who else user.test, keyword=keyword),)
+
+
+words(
+    "trigger",
+    {
+        "when you use [a] @act [ability]": (p.Trigger("used", "you"),),
+        "when your opponent uses a @act [ability]": (p.Trigger("used", "opponent"),),
+        "when you play a event [card]": (p.Trigger("played", "you"),),
+        "when your opponent plays a event [card]": (p.Trigger("played", "opponent"),),
+        "when you (refresh|have refreshed) your deck": (p.Trigger("refresh", "you"),),
+        "when your opponent refreshes their deck": (p.Trigger("refresh", "opponent"),),
+        "when you level up": (p.Trigger("level_up", "you"),),
+        "when your opponent levels up": (p.Trigger("level_up", "opponent"),),
+        "at the end of this card's attack": (p.Trigger("attack_ends", subject=IS_THIS),),
+    },
+)
+
+
+@rule("trigger", "at the beginning of (<whose>|the|all players's) (<phase>|turn)")
+def at_beginning(phase: p.Phase = "stand", whose: p.Who | None = None) -> Triggers:
+    return (p.Trigger("begins", whose, phase=phase),)
+
+
+@rule("trigger", "at the end of [<whose>|the] turn")
+def at_end(whose: p.Who | None = None) -> Triggers:
+    return at_beginning("end", whose)
+
+
+@rule("trigger", "at the beginning of <whose> <phase:first> or <phase:second>")
+def at_either_beginning(whose: p.Who, first: p.Phase, second: p.Phase) -> Triggers:
+    return at_beginning(first, whose) + at_beginning(second, whose)
+
+
+@rule("trigger", "at the end of the attack of <actor>")
+def at_end_of_attack(scope: Scope, actor: Actor) -> Triggers:
+    return when_card(scope, actor, ((p.Trigger("attack_ends"),),))

@@ -1,0 +1,1 @@
+"""Making a library from card data."""

@@ -1,0 +1,13 @@
+"""Typed text, with its typography made plain."""
+
+_TYPOGRAPHY = str.maketrans(
+    {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
+    | dict.fromkeys("\u00a0\u202f\u3000", " ")
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\ufeff")
+)
+
+
+def tidy(text: str) -> str:
+    """Without full-width forms, typographic dashes, invisible marks and outer spaces."""
+    return text.translate(_TYPOGRAPHY).strip(" \t")

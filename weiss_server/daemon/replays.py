@@ -1,0 +1,79 @@
+"""Having an episode told as a replay, and a replay played again."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from weiss_client._shared import protocol
+from weiss_client._shared.episodes import Card, Episode
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.spec import RULES_VERSION
+
+from . import version_1
+from .pool_cards import PoolCards
+from .pools import HostedPool
+from .release import RELEASE
+from .snapshots import Progress, Saved
+
+_SETTINGS = ("spec_version", "rules", "first_player", "max_decisions", "allow_unsupported")
+
+
+async def tell(pool: HostedPool, request: protocol.Tell) -> dict[str, Any]:
+    """A `Replay`, as plain values."""
+    episode = request.episode
+    if episode is None:
+        (saved,) = await pool.ask_each("save", [request.env])
+        episode = msgspec.convert(saved["episode"], Episode)
+    story: dict[str, Any] = await pool.ask("tell", request.env, episode=episode)
+    ids = {key: pool.cards.id_of(key) for key in sorted(episode.card_ids())}
+    return story | {
+        "release": RELEASE,
+        "rules_version": RULES_VERSION,
+        "settings": {name: getattr(pool.options, name) for name in _SETTINGS},
+        "episode": episode.renamed(ids),
+        "cards": {id: pool.cards.card(key) for key, id in ids.items()},
+    }
+
+
+async def rehearse(pool: HostedPool, request: protocol.Rehearse) -> list[protocol.Rehearsed]:
+    if request.envs is not None and len(request.envs) != sum(len(group) for _, group in request.groups):
+        raise UsageError("each episode must have an env")
+    rehearsals, openings = [], []
+    for cards, group in request.groups:
+        if not all(episode.card_ids() <= cards.keys() for episode in group):
+            raise UsageError("the replay does not say what all of its cards are")
+        doubtful: list[str] = []
+        if any(card.program is None for card in cards.values()):
+            cards, doubtful = await asyncio.to_thread(version_1.cards_of_replay, cards, pool.cards.library)
+        if request.envs is not None:
+            openings += await asyncio.to_thread(_openings, pool.cards, cards, group)
+        rehearsals += [
+            replace(one, doubtful=doubtful) for one in await pool.rehearse(cards, group, every_step=True)
+        ]
+    if request.envs is not None:
+        await pool.learn(set[int]().union(*(game.card_ids() for game in openings)))
+        await pool.stage(
+            [{"env": env, "saved": game} for env, game in zip(request.envs, openings, strict=True)]
+        )
+    return rehearsals
+
+
+def _openings(pool_cards: PoolCards, cards: dict[int, Card], episodes: list[Episode]) -> list[Saved]:
+    keys = {id: pool_cards.key_of(card) for id, card in cards.items()}
+    return [
+        Saved(
+            Episode(episode.seed, episode.renamed(keys).opening, 0, [], []),
+            Progress(
+                episodes=1,
+                policy_seed=episode.seed,
+                answered=(0, 0),
+                rewarded=(0, 0),
+                last_mover=0,
+                reported=0,
+                failure=0,
+            ),
+        )
+        for episode in episodes
+    ]

@@ -1,0 +1,153 @@
+"""The snapshot format: games in progress, with the cards that they are played with.
+
+A snapshot is `MAGIC`, a version byte, and a `Snapshot` in MessagePack, compressed and checksummed by zlib.
+"""
+
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, Self
+
+import msgspec
+from msgspec import Struct, structs
+
+from weiss_client._shared.episodes import U16, U32, U64, Card, Episode, Side, renamed
+from weiss_client._shared.errors import UsageError
+from weiss_client._shared.inputs import printable
+from weiss_client._shared.options import PoolOptions
+from weiss_client._shared.spec import RULES_VERSION
+
+MAGIC = b"WEISSSNP"
+VERSION = 2
+_MAX_UNPACKED_BYTES = 1 << 30
+#: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
+SETTINGS = ("spec_version", "rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
+
+
+class Progress(Struct, forbid_unknown_fields=True):
+    """As `Progress` in the shard."""
+
+    episodes: U64
+    policy_seed: U64
+    answered: tuple[U32, U32]
+    rewarded: tuple[U32, U32]
+    last_mover: Literal[0, 1]
+    reported: Literal[0, 1]
+    failure: U16
+
+
+class Saved(Struct, forbid_unknown_fields=True):
+    """One env, as `Saved` in the shard."""
+
+    episode: Episode
+    progress: Progress
+    #: A `GameState` of the rules crate. A game that the engine threw away has none.
+    state: dict[str, Any] | None = None
+    #: The decks and the seed of the episodes to come.
+    decks: tuple[Side, Side] | None = None
+    seed: U64 | None = None
+
+    def card_ids(self) -> set[int]:
+        return self.episode.card_ids().union(*self.decks or ())
+
+    def renamed(self, ids: Mapping[int, int]) -> Self:
+        return structs.replace(
+            self, episode=self.episode.renamed(ids), decks=self.decks and renamed(self.decks, ids)
+        )
+
+
+class Snapshot(Struct, forbid_unknown_fields=True):
+    rules_version: int
+    settings: dict[str, Any]
+    #: By ids that hold in this file alone. Restored games may have other versions of a card.
+    cards: dict[int, Card]
+    games: list[Saved]
+
+
+class SavedV1(Struct, forbid_unknown_fields=True):
+    episode: Episode
+    decks: tuple[Side, Side]
+    progress: Progress
+    #: Of where the episode led, under version 1 of the rules.
+    fingerprint: U64
+
+    def card_ids(self) -> set[int]:
+        return self.episode.card_ids().union(*self.decks)
+
+
+class SnapshotV1(Struct, forbid_unknown_fields=True):
+    """Version 1 holds no state, no seed and no card's facts."""
+
+    settings: dict[str, Any]
+    #: The number of each library id that it uses.
+    cards: dict[int, str]
+    games: list[SavedV1]
+
+
+_VERSIONS: dict[int, type[Snapshot | SnapshotV1]] = {1: SnapshotV1, VERSION: Snapshot}
+
+
+def _settings(options: PoolOptions) -> dict[str, Any]:
+    return msgspec.json.decode(
+        msgspec.json.encode({name: getattr(options, name) for name in SETTINGS}), type=dict
+    )
+
+
+def take(options: PoolOptions, card_of: Callable[[int], Card], games: list[Any]) -> Snapshot:
+    """`games` are as the workers saved them, and `card_of` gives the card of each of their keys."""
+    saved = msgspec.convert(games, list[Saved])
+    decks = (deck for game in saved for deck in (*game.episode.opening.decks, *(game.decks or ())))
+    ids = {key: id for id, key in enumerate(dict.fromkeys(key for deck in decks for key in deck), 1)}
+    cards = {id: card_of(key) for key, id in ids.items()}
+    return Snapshot(RULES_VERSION, _settings(options), cards, [game.renamed(ids) for game in saved])
+
+
+def encode(snapshot: Snapshot) -> bytes:
+    return MAGIC + bytes([VERSION]) + zlib.compress(msgspec.msgpack.encode(snapshot), 1)
+
+
+def decode(data: bytes) -> Snapshot | SnapshotV1:
+    if not data.startswith(MAGIC) or data == MAGIC:
+        raise UsageError("this is not a snapshot: it does not begin as the bytes from Pool.snapshot do")
+    if (version := data[len(MAGIC)]) not in _VERSIONS:
+        raise UsageError(f"the snapshot has format version {version}, and this release reads up to {VERSION}")
+    unpacker = zlib.decompressobj()
+    try:
+        packed = unpacker.decompress(data[len(MAGIC) + 1 :], _MAX_UNPACKED_BYTES)
+        if unpacker.unconsumed_tail:
+            raise UsageError(f"the snapshot unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB")
+        if not unpacker.eof:
+            raise UsageError("the snapshot is cut off")
+        if unpacker.unused_data:
+            raise UsageError(f"the snapshot is corrupt: {len(unpacker.unused_data):,} bytes follow its end")
+        snapshot = msgspec.msgpack.decode(packed, type=_VERSIONS[version])
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UsageError(f"the snapshot is corrupt: {printable(str(error), 300)}") from None
+    if missing := set[int]().union(*(game.card_ids() for game in snapshot.games)) - set(snapshot.cards):
+        raise UsageError(f"the snapshot is corrupt: it does not say what card {min(missing)} is")
+    return snapshot
+
+
+def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions) -> None:
+    if differences := _differences(_with_defaults(snapshot.settings, options), _settings(options)):
+        raise UsageError(f"the snapshot is from a pool with other settings: {'; '.join(differences)}")
+
+
+def _with_defaults(settings: dict[str, Any], options: PoolOptions) -> dict[str, Any]:
+    """A rule or reward that is newer than the snapshot had its default then."""
+    filled = dict(settings)
+    for name in ("rules", "reward"):
+        if isinstance(given := settings.get(name), dict):
+            default = structs.replace(options, **{name: type(getattr(options, name))()})
+            filled[name] = _settings(default)[name] | given
+    return filled
+
+
+def _differences(theirs: dict[str, Any], ours: dict[str, Any], prefix: str = "") -> list[str]:
+    found = []
+    for key in ours | theirs:
+        there, here = theirs.get(key), ours.get(key)
+        if isinstance(there, dict) and isinstance(here, dict):
+            found += _differences(there, here, f"{key}.")
+        elif there != here:
+            found.append(printable(f"{prefix}{key} is {there!r} there and {here!r} here", 300))
+    return found
