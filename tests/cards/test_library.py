@@ -167,3 +167,18 @@ def test_names_in_text_are_matched_to_the_cards_that_have_them(add_cards, entry)
     for number in ("A/1-3", "A/1-4"):
         with pytest.raises(DeckError, match='may mean "Ada, Night-Watcher"'):
             library.program(library.find(number))
+
+
+def test_text_that_looks_for_a_named_card_where_it_cannot_be_is_unsupported(add_cards, entry):
+    library, _ = add_cards(
+        entry("A/1-1", name="Ada"),
+        entry("A/1-2", name="Dawn Chorus", type="Climax", power="-", soul=0),
+        entry("A/1-3", '【ACT】 [Put 1 "Dawn Chorus" underneath this card as a marker] Draw 1 card.'),
+        entry("A/1-4", '【CONT】 If "Ada" is in your climax area, this card gets +1 soul.'),
+        entry("A/1-5", '【ACT】 [Put 1 "Ada" underneath this card as a marker] Draw 1 card.'),
+        entry("A/1-6", '【CONT】 If "Dawn Chorus" is in your climax area, this card gets +1 soul.'),
+    )
+    for number, name in [("A/1-3", "Dawn Chorus"), ("A/1-4", "Ada")]:
+        with pytest.raises(DeckError, match=f'where it cannot be: "{name}"'):
+            library.program(library.find(number))
+    assert not any(library.unread(library.find(number)) for number in ("A/1-5", "A/1-6"))

@@ -20,6 +20,8 @@ REFUSED = {
     ACT + "Draw X cards.": "X is not defined",
     ACT + "Draw 1 card. X is equal to your level.": "not used",
     ACT + "If you do, draw 1 card.": "follows no instruction",
+    "【AUTO】 When this card attacks, if you have no other characters, draw 1 card. "
+    "If you do not, this card gets +1 soul until end of turn.": "may answer a test or an instruction",
     ACT + "Choose 1 card in your stock, and put it into your hand.": "hidden",
     ACT + "Choose 1 of your opponent's characters, and put it into your hand.": "not its owner's",
     ACT + "Choose 1 character in your waiting room, and 【STAND】 it.": "not on the stage",

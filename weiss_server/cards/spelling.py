@@ -1,7 +1,7 @@
 """Matching the names and traits in a card's text to those that cards really have.
 
 The data often spells a name differently on the card that has it and on the card that asks for it. Left alone,
-the second card would compile and never work.
+the second card would compile and never work. So would one that looks for a card where it cannot be.
 """
 
 import difflib
@@ -13,6 +13,7 @@ from . import program as p
 from .card import Card
 from .compiler import Reading, Unread
 from .grammar.scope import Unreadable
+from .program.terms import KIND_IN
 from .program.tree import rewrite, walk
 
 _NEAR = 0.85
@@ -21,8 +22,12 @@ _NEAR = 0.85
 def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
     """`relatives` are the cards of the same title. A name that none of them comes near is left as it is."""
     program = reading.program
-    asked = [part for part in walk(program) if isinstance(part, (p.Named, p.HasTrait))]
-    if not program or all(_is_found(part, relatives) for part in asked):
+    parts = list(walk(program))
+    asked = [part for part in parts if isinstance(part, (p.Named, p.HasTrait))]
+    is_sound = all(_is_found(part, relatives) for part in asked) and not any(
+        _misplaced(part, relatives) for part in parts
+    )
+    if not program or is_sound:
         return reading
     names = {card.name for card in relatives}
     traits = {trait for card in relatives for trait in card.traits}
@@ -32,6 +37,8 @@ def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
             return _spelt(p.Named, part.name, names)
         if isinstance(part, p.HasTrait):
             return _spelt(p.HasTrait, part.name, traits)
+        if name := _misplaced(part, relatives):
+            raise Unreadable(f'its text looks for a card where it cannot be: "{name}"')
         return part
 
     abilities, unread = [], list(reading.unread)
@@ -47,6 +54,18 @@ def _is_found(test: p.Named | p.HasTrait, cards: Sequence[Card]) -> bool:
     if isinstance(test, p.Named):
         return any(test.name == card.name for card in cards)
     return any(test.name in card.traits for card in cards)
+
+
+def _misplaced(part: p.Part, cards: Sequence[Card]) -> str | None:
+    """A name that is looked for on the stage or in the climax area, and that only other kinds have."""
+    if not (isinstance(part, p.Where) and isinstance(part.cards, p.Pile) and part.cards.zone in KIND_IN):
+        return None
+    for test in walk(part.filter, skip=(p.Among, p.Namesake, p.HasStat)):
+        if isinstance(test, p.Named):
+            kinds = {card.kind for card in cards if card.name == test.name}
+            if kinds and KIND_IN[part.cards.zone] not in kinds:
+                return test.name
+    return None
 
 
 def letters_of(text: str) -> str:

@@ -47,6 +47,8 @@ ZONES: tuple[Zone, ...] = get_args(Zone)
 ATTACK_TYPES: tuple[AttackType, ...] = get_args(AttackType)
 STATES: tuple[State, ...] = get_args(State)
 STATS: tuple[Stat, ...] = get_args(Stat)
+#: The zones that hold only one kind of card.
+KIND_IN: dict[Zone, Kind] = {"stage": "character", "climax": "climax"}
 CENTER_STAGE = (0, 1, 2)
 BACK_STAGE = (3, 4)
 MIDDLE = (1,)

@@ -186,6 +186,7 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
         if last.condition == DONE and isinstance(sentence[0], p.If) and condition == NOT_DONE:
             require(not asked_again, '"if you do not" may answer either of two choices')
             return (*before, replace(last, otherwise=sentence[0].then))
+        require(asked_again or condition != NOT_DONE, '"if you do not" may answer a test or an instruction')
         paid = any(isinstance(part, p.Pay) for part in walk((*before[-1:], last), (p.Ability,)))
         if asks_outcome or depends or paid or (governs and condition is None):
             return (*before, replace(last, then=_attach(scope, last.then, sentence)))
