@@ -29,7 +29,7 @@ peers: .peers/weiss_sim
 
 test: build
 	cargo test $(CARGO) --locked --profile dev --lib
-	cargo build $(CARGO) --locked --profile test --example audit --example allocations
+	cargo build $(CARGO) --locked --profile test --example audit --example scenes --example allocations
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: build
@@ -48,7 +48,7 @@ format: build
 soak: build
 	WEISS_SOAK_GAMES=100000 $(BIN)/pytest tests/engine/test_random_play.py --capture=no
 
-# Every exact real card in seeded games, with the share of abilities that resolve. It needs WEISS_TEST_DATA.
+# Plays every exact real card, and fails if any part of an ability is never used. It needs WEISS_TEST_DATA.
 every-card: build
 	WEISS_EVERY_CARD=1 $(BIN)/pytest tests/engine/test_every_card.py --capture=no
 

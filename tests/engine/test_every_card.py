@@ -1,4 +1,4 @@
-"""The exact real cards in seeded games, and how many of their AUTO and ACT abilities resolve there.
+"""The exact real cards in play: no part of an ability is dead, and no game breaks an invariant or leaks.
 
 `make every-card` plays them all. Otherwise it is the cards of a few titles.
 """
@@ -6,109 +6,94 @@
 import itertools
 import os
 import random
-from collections import defaultdict
+from collections import Counter
 
 import pytest
+from engine.casting import Casting
+from engine.needs import needs_of
+from engine.props import PROPS
+from engine.scenes import faults, play_scenes
 
 from weiss_server.cards import Library
-from weiss_server.cards import program as p
-from weiss_server.cards.program.tree import walk
 
 EVERY = bool(os.environ.get("WEISS_EVERY_CARD"))
 pytestmark = pytest.mark.timeout(7200 if EVERY else 600)
 
-#: Cards that a deck is built round, and games for each pair of decks. The first round has every card and
-#: the leak checks. Later ones take the cards that still have an ability to resolve.
-ROUNDS = [(7, 3), (4, 30), (1, 60), (1, 120)] if EVERY else [(7, 2), (3, 12), (1, 25)]
+#: Cards that a deck is built round, and games for each pair of decks.
+CORE, GAMES = 7, 3 if EVERY else 2
 
 
-class Title:
-    """The exact cards of one title, which are those that can meet the cards that they name."""
-
-    def __init__(self, library, cards, draw):
-        self._library, self._draw, self.cards = library, draw, cards
-        climaxes = [card for card in cards if card.kind == "climax"]
-        self._climaxes = climaxes or [card for card in Library.builtin().cards if card.kind == "climax"]
-
-    def _partners(self, card):
-        for part in walk(self._library.program(card).abilities):
-            match part:
-                case p.Named(name):
-                    found = [other for other in self.cards if other.name == name]
-                case p.NameHas(words):
-                    found = [other for other in self.cards if words in other.name]
-                case p.HasTrait(name):
-                    found = [other for other in self.cards if name in other.traits and other.level < 2]
-                case p.HasIcon(icon):
-                    found = [other for other in self._climaxes if icon in other.triggers]
-                case p.Trigger(event="played") | p.IsKind("event"):
-                    found = [other for other in self.cards if other.kind == "event"]
-                case p.Trigger(keyword=str(keyword)) | p.HasKeyword(keyword):
-                    found = [other for other in self.cards if keyword.title() in other.text]
-                case _:
-                    continue
-            yield from self._draw.sample(found, min(len(found), 1))
-
-    def deck(self, core):
-        """Up to four each of the core and its partners, and the rest at random."""
-        named = [partner for card in core for partner in self._partners(card)]
-        wanted = list(
-            dict.fromkeys([*core, *named, *(other for card in named for other in self._partners(card))])
-        )
-        climaxes = [card for card in wanted if card.kind == "climax"]
-        climaxes = (climaxes * 4 + self._draw.choices(self._climaxes, k=8))[:8]
-        others = [card for card in wanted if card.kind != "climax"]
-        fillers = [card for card in self.cards if card.kind == "character"] or Library.builtin().cards[:1]
-        return climaxes + (others[:14] * 4 + self._draw.choices(fillers, k=42))[:42]
+@pytest.fixture(scope="module")
+def library(real_library):
+    return Library.load(real_library)
 
 
-def exact_titles(library, draw):
+@pytest.fixture(scope="module")
+def titles(library):
+    """The exact cards of each title."""
     names = sorted({card.title for card in library.imported})
-    names = names if EVERY else draw.sample(names, 4)
-    cards = defaultdict(list)
+    titles = {name: [] for name in (names if EVERY else random.Random(0).sample(names, 4))}
     for card in library.imported:
-        if card.title in names and not library.unread(card):
-            cards[card.title].append(card)
-    return [Title(library, exact, draw) for exact in cards.values()]
+        if card.title in titles and not library.unread(card):
+            titles[card.title].append(card)
+    return titles
 
 
-def test_every_card_is_played_and_most_abilities_resolve(run_example, real_library):
-    library, draw = Library.load(real_library), random.Random(0)
-    titles = exact_titles(library, draw)
-    exact = {card.id: card for title in titles for card in title.cards}
-    waiting, abilities, resolved, games = set(exact), {}, set(), 0
-    for number, (size, games_each) in enumerate(ROUNDS):
-        decks = []
-        for title in titles:
-            cards = [card for card in title.cards if card.id in waiting]
-            draw.shuffle(cards)
-            decks += [title.deck(cards[at : at + size]) for at in range(0, len(cards), size)]
-        dealt = set(itertools.chain(*decks))
-        assert waiting <= {card.id for card in dealt}
-        pairs = list(itertools.zip_longest(decks[::2], decks[1::2], fillvalue=decks[0]))
-        job = {
-            "cards": [library.program(card) for card in dealt],
-            "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
-            "games": games_each * len(pairs),
-            "seed": number,
-            "quick": number > 0,
-        }
-        report = run_example("audit", job)
-        for failure in report["failures"][:20]:
-            pair = pairs[int(failure.split()[1].rstrip(","))] if failure.startswith("pair") else ()
-            print(failure, *sorted({card.number for deck in pair for card in deck}))
-        assert (len(report["failures"]), report["games"]) == (0, job["games"])
-        games += report["games"]
-        abilities |= {
-            (card, at): (text, printed) for card, at, text, printed in report["abilities"] if card in exact
-        }
-        resolved |= set(map(tuple, report["resolved"]))
-        waiting = {card for card, _ in abilities.keys() - resolved}
+def test_every_part_of_every_ability_is_used(run_example, library, titles):
+    cards = list(itertools.chain(*titles.values()))
+    scenes = play_scenes(run_example, library, cards)
+    helped = [scene for scene in scenes if scene.lacking]
+    for scene in helped:
+        print(scene.card.number, "needs", " and ".join(scene.lacking))
+    parts = Counter(part["role"] for scene in scenes for part in scene.parts if part["used"])
+    hardest = max(scenes, key=lambda scene: scene.games)
+    print(
+        f"{len(cards):,} cards, {len(scenes):,} printed abilities, of which {len(helped):,} needed a stand-in"
+    )
+    print("used:", ", ".join(f"{count:,} {role}s" for role, count in parts.items()))
+    print(
+        f"{sum(scene.games for scene in scenes):,} games, {hardest.games:,} of them for {hardest.card.number}"
+    )
+    assert not faults(scenes), "\n".join(faults(scenes))
+    assert parts.total() > len(cards)
 
-    for card, at in sorted(abilities.keys() - resolved):
-        print("never resolved:", exact[card].number, abilities[card, at][0][:150])
-    print(f"{len(exact):,} cards in {games:,} games")
-    for label, printed, floor in (("printed", True, 0.95), ("granted and delayed", False, 0.75)):
-        group = {key for key, (_, is_printed) in abilities.items() if is_printed == printed}
-        print(f"{label} AUTO and ACT abilities: {len(group & resolved):,} of {len(group):,} resolved")
-        assert len(group & resolved) >= floor * len(group) > 0
+
+def deck_round(core, title, library, casting, draw):
+    """Up to four each of the core and of the real cards that it needs, and the rest at random."""
+    programs = [library.program(card) for card in core]
+    abilities = [(program, index) for program in programs for index in range(len(program.abilities))]
+    needs = [need for ability in abilities for need in needs_of(casting, core[0].title, *ability)]
+    partners = (library.by_id[id] for id in dict.fromkeys(need.cards[0] for need in needs) if id not in PROPS)
+    wanted, spare = list(dict.fromkeys([*core, *partners])), Library.builtin().cards
+
+    def of_kind(cards, kind):
+        return [card for card in cards if card.kind == kind]
+
+    climaxes = of_kind(wanted, "climax") * 4 + draw.choices(
+        of_kind(title, "climax") or of_kind(spare, "climax"), k=8
+    )
+    others = [card for card in wanted if card.kind != "climax"][:14] * 4
+    return climaxes[:8] + (others + draw.choices(of_kind(title, "character") or spare[:1], k=42))[:42]
+
+
+def test_every_card_is_in_whole_games_that_leak_nothing(run_example, library, titles):
+    casting, draw, decks = Casting(library), random.Random(0), []
+    for title in titles.values():
+        cards = draw.sample(title, len(title))
+        cores = (cards[at : at + CORE] for at in range(0, len(cards), CORE))
+        decks += [deck_round(core, title, library, casting, draw) for core in cores]
+    dealt = set(itertools.chain(*decks))
+    assert dealt.issuperset(itertools.chain(*titles.values()))
+    pairs = list(itertools.zip_longest(decks[::2], decks[1::2], fillvalue=decks[0]))
+    job = {
+        "cards": [library.program(card) for card in dealt],
+        "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
+        "games": GAMES * len(pairs),
+        "seed": 0,
+    }
+    report = run_example("audit", job)
+    for failure in report["failures"][:20]:
+        pair = pairs[int(failure.split()[1].rstrip(","))] if failure.startswith("pair") else ()
+        print(failure, *sorted({card.number for deck in pair for card in deck}))
+    print(f"{report['games']:,} whole games")
+    assert (len(report["failures"]), report["games"]) == (0, job["games"])

@@ -24,7 +24,6 @@ def audit(run_example):
         }
         report = run_example("audit", job)
         resolved = {tuple(ability) for ability in report.pop("resolved")}
-        del report["abilities"]
         assert not report["failures"], "\n".join(report["failures"])
         print(f"\n{len(cards):,} cards, {len(resolved):,} abilities resolved:", report)
         assert (report["games"], report["truncated"]) == (games, 0)

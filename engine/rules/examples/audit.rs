@@ -26,9 +26,6 @@ struct Job {
     pairs: Vec<[Vec<u16>; 2]>,
     games: u64,
     seed: u64,
-    /// Checks the invariants alone, and lets the heuristic make half the moves, to get far into many games.
-    #[serde(default)]
-    quick: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -42,8 +39,6 @@ struct Report {
     twin_decisions: u64,
     /// The card and number of each ability that resolved.
     resolved: BTreeSet<(u16, i16)>,
-    /// The card, number and text of each AUTO and ACT, and whether it is printed or else granted or delayed.
-    abilities: Vec<(u16, i16, String, bool)>,
     failures: Vec<String>,
 }
 
@@ -191,22 +186,15 @@ fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -
     Ok(())
 }
 
-fn audit_game(setup: Setup, seed: u64, quick: bool, report: &mut Report) -> Check {
+fn audit_game(setup: Setup, seed: u64, report: &mut Report) -> Check {
     let (mut game, mut events) = (Game::default(), Vec::new());
     let mut table = Table::new(&mut game, setup).with_sink(&mut events);
     table.start(Start { seed, position: None });
     while let Some(&decision) = table.game.decision() {
         sound(table.game, setup)?;
-        if !quick {
-            audit_decision(table.game, setup, decision.seat, report)?;
-        }
+        audit_decision(table.game, setup, decision.seat, report)?;
         report.decisions += 1;
-        let policy = if quick && table.game.policy_draw(seed).is_multiple_of(2) {
-            Policy::Heuristic
-        } else {
-            Policy::Random
-        };
-        table.act(policy.choose(table.game, setup));
+        table.act(Policy::Random.choose(table.game, setup));
     }
     sound(&game, setup)?;
     report.games += 1;
@@ -231,16 +219,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
         let setup = Setup { catalog: &catalog, matchup: &matchup, settings: &settings };
         for game in (index as u64..job.games).step_by(job.pairs.len()) {
-            if let Err(failure) = audit_game(setup, episode_seed(job.seed, 0, game), job.quick, &mut report) {
+            if let Err(failure) = audit_game(setup, episode_seed(job.seed, 0, game), &mut report) {
                 report.failures.push(format!("pair {index}, game {game}: {failure}"));
                 break;
             }
         }
     }
-    report.abilities = catalog
-        .autos_and_acts()
-        .map(|(card, number, text, printed)| (card, number, text.into(), printed))
-        .collect();
     println!("{}", serde_json::to_string(&report)?);
     Ok(())
 }

@@ -22,6 +22,7 @@ pub mod state;
 pub mod stored;
 pub mod view;
 
+pub use ability::{Part, Role};
 pub use play::{Setup, Start, Table};
 pub use state::Game;
 

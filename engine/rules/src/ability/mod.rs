@@ -6,9 +6,11 @@ mod cost;
 mod dependency;
 mod modifiers;
 mod options;
+mod parts;
 mod query;
 mod resolve;
 mod transfer;
 mod trigger;
 
+pub use parts::{Part, Role};
 pub(crate) use trigger::Occurrence;

@@ -172,7 +172,10 @@ impl Table<'_> {
                 self.game.frame.finish(dealt);
             }
             Op::Jump(address) => self.game.frame.go_to(*address),
-            Op::JumpUnless(condition, _) if query.holds(condition) => self.game.frame.go_on(),
+            Op::JumpUnless(condition, _) if query.holds(condition) => {
+                self.note_condition(code);
+                self.game.frame.go_on();
+            }
             Op::JumpUnless(_, address) => self.game.frame.go_to(*address),
             &Op::May { by, ref needs, purpose, declined } => {
                 let possible = needs.as_ref().is_none_or(|cards| query.live(cards).any());

@@ -16,7 +16,7 @@ pub use matchup::Matchup;
 pub(crate) use matchup::{Face, TABULATED};
 
 use crate::program::{CardProgram, Filter, Icon};
-use code::{AbilityCode, AbilityKind};
+use code::AbilityCode;
 use std::collections::HashMap;
 use std::ops::{Index, Range};
 use strum::EnumCount;
@@ -140,19 +140,9 @@ impl Catalog {
         Ok(())
     }
 
-    /// Each AUTO and ACT of a card, granted and delayed ones included: its card, number and text, and whether
-    /// the card has it as printed.
-    pub fn autos_and_acts(&self) -> impl Iterator<Item = (u16, i16, &str, bool)> {
-        let all = (0..).map(AbilityId).zip(&self.abilities);
-        all.filter(|(_, code)| {
-            matches!(
-                code.kind,
-                AbilityKind::Auto { .. } | AbilityKind::Act { .. } | AbilityKind::Encore { .. }
-            )
-        })
-        .filter_map(|(id, code)| {
-            Some((code.origin, code.number, &*code.text, self.card(code.origin)?.abilities.contains(&id)))
-        })
+    /// The abilities that the card prints, and those that they grant or set up.
+    pub(crate) fn abilities_of(&self, origin: u16) -> impl Iterator<Item = &AbilityCode> {
+        self.abilities.iter().filter(move |code| code.origin == origin)
     }
 
     /// The ability that has this number on the card, or else among the rules' own.

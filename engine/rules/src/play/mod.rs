@@ -14,6 +14,7 @@ mod turn;
 
 pub use start::Start;
 
+use crate::ability::Part;
 use crate::action::{Action, ActionId};
 use crate::catalog::{AbilityId, CardCode, Catalog, Matchup};
 use crate::event::Event;
@@ -52,13 +53,15 @@ pub struct Table<'a> {
     pub game: &'a mut Game,
     pub(crate) setup: Setup<'a>,
     sink: Option<&'a mut Vec<Event>>,
+    /// Where to note each condition that holds. See [`Table::with_conditions`].
+    pub(crate) conditions: Option<&'a mut Vec<Part>>,
     asked: bool,
 }
 
 impl<'a> Table<'a> {
     /// `setup` must be the same on every call for one game.
     pub fn new(game: &'a mut Game, setup: Setup<'a>) -> Table<'a> {
-        Table { game, setup, sink: None, asked: false }
+        Table { game, setup, sink: None, conditions: None, asked: false }
     }
 
     /// Reports what happens from now on.
