@@ -20,7 +20,7 @@ __all__ = ["Cluster"]
 _PATIENCE = 300
 
 
-class _Keeper:
+class _DaemonActor:
     """Its daemon ends with its process, however that ends."""
 
     def start(self, workers: int, library: bytes | None) -> str:
@@ -49,11 +49,11 @@ class Cluster:
         if not self._cpus:
             raise UsageError("no node of the Ray cluster has a CPU")
         self._actors: list[Any] = []
-        self._keepers = [self._place(_Keeper, node) for node in self._cpus]
+        self._daemons = [self._place(_DaemonActor, node) for node in self._cpus]
         try:
             starts = [
-                keeper.start.remote(cpus if workers is None else workers, library)
-                for keeper, cpus in zip(self._keepers, self._cpus.values(), strict=True)
+                daemon.start.remote(cpus if workers is None else workers, library)
+                for daemon, cpus in zip(self._daemons, self._cpus.values(), strict=True)
             ]
             #: Each node's daemon, by the node's id.
             self.addresses: dict[str, str] = dict(
@@ -83,14 +83,14 @@ class Cluster:
 
     def close(self) -> None:
         """Ends the actors and the daemons."""
-        stops = [keeper.stop.remote() for keeper in self._keepers]
+        stops = [daemon.stop.remote() for daemon in self._daemons]
         ray.wait(stops, num_returns=len(stops), timeout=30)
         self._kill()
 
     def _kill(self) -> None:
         for actor in self._actors:
             ray.kill(actor)
-        self._actors, self._keepers = [], []
+        self._actors, self._daemons = [], []
 
     def __enter__(self) -> Self:
         return self

@@ -1,4 +1,4 @@
-"""Text that changes how many copies a deck may hold (DCK-2)."""
+"""Text that changes how many copies a deck may hold (5.1.2.4)."""
 
 import pytest
 

@@ -294,17 +294,17 @@ def test_close_raises_for_the_replays_that_a_dead_daemon_took_with_it(tmp_path):
 @pytest.mark.filterwarnings("ignore:a replay is kept")
 def test_a_game_that_the_daemon_refuses_holds_up_no_other(open_pool, tmp_path, monkeypatch):
     pool = open_pool(2, record=tmp_path, **BRIEF)
-    tell, refusals = pool._backlog._tell, []
+    make_replay, refusals = pool._backlog._make_replay, []
 
     def refuse_env_0(env, episode):
         if env == 0:
             refusals.append(env)
-            return tell(env, "not an episode")
-        return tell(env, episode)
+            return make_replay(env, "not an episode")
+        return make_replay(env, episode)
 
     pool.reset()
     with monkeypatch.context() as patch:
-        patch.setattr(pool._backlog, "_tell", refuse_env_0)
+        patch.setattr(pool._backlog, "_make_replay", refuse_env_0)
         pool.step([0, 0])
         for count in range(2, 10):
             pool.step([0], [1])

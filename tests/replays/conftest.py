@@ -5,7 +5,7 @@ import pytest
 from weiss_server.cards import import_cards
 
 #: Markup for a page, for Rich and for a terminal.
-NAME = '</script><img src=x onerror="document.title=1">[red]/*STORY*/\x1b[2J'
+NAME = '</script><img src=x onerror="document.title=1">[red]/*GAME*/\x1b[2J'
 
 
 @pytest.fixture

@@ -37,11 +37,12 @@ def test_the_page(browser, odd_game, odd_name, tmp_path):
         ]
 
     replay = replays.load(odd_game()[0])
-    story, name = list(scenes(replay)), odd_name.replace("\x1b", "\ufffd")
+    all_scenes, name = list(scenes(replay)), odd_name.replace("\x1b", "\ufffd")
     (page := tmp_path / "game.html").write_text(replays.to_html(replay))
     browser.get(page.as_uri())
     assert (
-        find("#heading").text == "Turn 3, seat 0's main phase" and find("#count").text == f"1 / {len(story)}"
+        find("#heading").text == "Turn 3, seat 0's main phase"
+        and find("#count").text == f"1 / {len(all_scenes)}"
     )
     assert texts("#near .slot .card span") == [name] and not find("#text").is_displayed()
     ActionChains(browser).move_to_element(find("#near .slot .card")).perform()
@@ -51,18 +52,18 @@ def test_the_page(browser, odd_game, odd_name, tmp_path):
     ]
 
     assert texts("#far .hand .card") == ["Tamsin, the Last Mile"] * 2
-    Select(find("#eyes")).select_by_visible_text("Seat 0")
+    Select(find("#viewpoint")).select_by_visible_text("Seat 0")
     assert texts("#far .hand .card") == ["", ""] and texts("#near .stock .card") == [""]
-    Select(find("#eyes")).select_by_visible_text("Seat 1")
+    Select(find("#viewpoint")).select_by_visible_text("Seat 1")
     assert texts("#near .hand .card") == ["Tamsin, the Last Mile"] * 2 and texts("#far .hand .card") == [""]
 
-    Select(find("#eyes")).select_by_visible_text("All cards")
+    Select(find("#viewpoint")).select_by_visible_text("All cards")
     find("#next").click()
     find("#next").send_keys(Keys.ARROW_RIGHT)
     assert find("#count").text.startswith("3 / ") and texts("#log .now") == [
-        "\n".join(story[2].log).replace("【", "[").replace("】", "]")
+        "\n".join(all_scenes[2].log).replace("【", "[").replace("】", "]")
     ]
     find("#slider").send_keys(Keys.END)
-    assert story[-1].log[-1] in find("#log .now").text and name in "".join(texts("#log li"))
-    assert texts("#near .level b") == [f"level {len(story[-1].sides[0].level)}"]
+    assert all_scenes[-1].log[-1] in find("#log .now").text and name in "".join(texts("#log li"))
+    assert texts("#near .level b") == [f"level {len(all_scenes[-1].sides[0].level)}"]
     assert not texts("img") and browser.title == "Weiss Schwarz replay" and browser.get_log("browser") == []

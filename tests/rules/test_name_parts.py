@@ -1,4 +1,4 @@
-"""A part of a card's name, in any letter case and in two languages (GEN-8)."""
+"""A part of a card's name, in any letter case and in two languages (2.1.2)."""
 
 import json
 

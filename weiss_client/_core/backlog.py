@@ -38,10 +38,10 @@ class _Game:
 class Backlog:
     """Ctrl-C may come anywhere in these methods, and the next one carries on. Each game is written once."""
 
-    def __init__(self, ring: Ring, tell: Callable[[int, Any], Replay], recorder: Recorder) -> None:
-        """`tell` makes a replay of an env's episode record."""
+    def __init__(self, ring: Ring, make_replay: Callable[[int, Any], Replay], recorder: Recorder) -> None:
+        """`make_replay` makes a replay of an env's episode record."""
         self.recorder = recorder
-        self._ring, self._tell = ring, tell
+        self._ring, self._make_replay = ring, make_replay
         #: By their places in the order of ending. `_taken` games have come here so far.
         self._games: dict[int, _Game] = {}
         self._taken = 0
@@ -126,7 +126,7 @@ class Backlog:
     def _write(self, place: int) -> None:
         game = self._games[place]
         if game.replay is None:
-            game.replay = self._tell(game.env, msgspec.json.decode(game.episode))
+            game.replay = self._make_replay(game.env, msgspec.json.decode(game.episode))
         if not game.paths:
             game.paths = game.recorder.name(game.env, game.number, self._reserved)
         self._reserved.update(game.paths)

@@ -40,9 +40,9 @@ if TYPE_CHECKING:
 Seeds = Sequence[int | None] | Array | None
 
 
-def _tell(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
+def _make_replay(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
     """It has no need of the `Pool`, so it also serves one that has been collected."""
-    return msgspec.convert(connection.request(protocol.Tell(pool, env, episode)), Replay)
+    return msgspec.convert(connection.request(protocol.MakeReplay(pool, env, episode)), Replay)
 
 
 class Pool:
@@ -272,8 +272,8 @@ class Pool:
         with self._turn():
             self._settle()
             if not self._backlog:
-                tell = functools.partial(_tell, self._connection, self._id)
-                self._backlog = Backlog(self._open_ring(), tell, recorder)
+                make_replay = functools.partial(_make_replay, self._connection, self._id)
+                self._backlog = Backlog(self._open_ring(), make_replay, recorder)
                 self._connection.savers[self._id] = functools.partial(
                     self._backlog.finish_in_turn, self._lock
                 )
@@ -283,7 +283,7 @@ class Pool:
     def _replay(self, env: int, episode: Any = None) -> Replay:
         """Of an episode record, or else of the env's game so far."""
         self._open_ring()
-        return _tell(self._connection, self._id, env, episode)
+        return _make_replay(self._connection, self._id, env, episode)
 
     def _restore_as_staged(self) -> Batch:
         return self._run(lib.Restore, 0, self.num_envs, None, None)

@@ -14,7 +14,7 @@ from .native import Shape
 from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
-VERSION = 2
+VERSION = 3
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -143,8 +143,8 @@ class Loaded(Struct):
     seed: int | None
 
 
-class Rehearse(Message):
-    """Plays stored episodes again, with their own cards. The reply has a `Rehearsed` for each."""
+class Resimulate(Message):
+    """Plays stored episodes again, with their own cards. The reply has a `Resimulated` for each."""
 
     pool: int
     #: Each set of cards by id, with the episodes that were played with it.
@@ -161,7 +161,7 @@ class Mark(Struct):
     action: int | None
 
 
-class Rehearsed(Struct):
+class Resimulated(Struct):
     #: The last is for where the episode ends, or stops.
     marks: list[Mark]
     outcome: dict[str, Any] | None
@@ -171,7 +171,7 @@ class Rehearsed(Struct):
     doubtful: list[str] = []
 
 
-class Tell(Message):
+class MakeReplay(Message):
     """The reply is a `Replay` of the episode, or else of the env's game so far."""
 
     pool: int
@@ -208,8 +208,8 @@ Request = (
     | Inspect
     | Save
     | Load
-    | Rehearse
-    | Tell
+    | Resimulate
+    | MakeReplay
     | Close
     | CardTable
     | Status

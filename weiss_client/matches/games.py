@@ -36,7 +36,7 @@ class GameSet(NamedTuple):
     seeds: slice
 
 
-class Hall:
+class MatchRunner:
     """Plays sets on one daemon, all with the policies, decks, cards and options that it started with."""
 
     def __init__(
@@ -68,9 +68,9 @@ class Hall:
         with self._server.pool(
             len(seeds), decks=[side.deck for side in sides], **fixed, **self._options
         ) as pool:
-            referee = policies.Referee(pool, pool.reset(episode_seeds=seeds))
-            while (referee.latest["actor"] >= 0).any():
+            driver = policies.PolicyDriver(pool, pool.reset(episode_seeds=seeds))
+            while (driver.latest["actor"] >= 0).any():
                 for seat, side in enumerate(sides):
-                    referee.move(seat, self._policy(side), side.name)
-        winner, truncated = referee.latest["winner"], referee.latest["truncated"]
+                    driver.move(seat, self._policy(side), side.name)
+        winner, truncated = driver.latest["winner"], driver.latest["truncated"]
         return np.where(truncated, TRUNCATED, np.where(winner < 0, DRAW, winner)).astype(np.int8)

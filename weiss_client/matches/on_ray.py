@@ -9,7 +9,7 @@ from .._core.arguments import Array
 from .._core.server import connect
 from .._shared.errors import ServerLost, WeissError
 from ..ray import Cluster
-from .games import Entrant, GameSet, Hall, with_decks_read
+from .games import Entrant, GameSet, MatchRunner, with_decks_read
 
 
 class _Node:
@@ -20,10 +20,10 @@ class _Node:
         return self._server._connection.welcome.builtin_decks
 
     def prepare(self, entrants: list[Entrant], seeds: Array, options: dict[str, Any]) -> None:
-        self._hall = Hall(self._server, entrants, seeds, options)
+        self._runner = MatchRunner(self._server, entrants, seeds, options)
 
     def play(self, games: GameSet) -> tuple[GameSet, Array]:
-        return games, self._hall.play(games)
+        return games, self._runner.play(games)
 
 
 @contextlib.contextmanager

@@ -81,8 +81,8 @@ def seat_rows(env_ids: Array, obs: Array, masks: Array, actor: Array, kinds: Arr
     )
 
 
-class Referee:
-    """Keeps each env's latest row, in a pool with masks and no autoreset, and has policies answer them."""
+class PolicyDriver:
+    """Has policies answer the decisions of a pool with masks and no autoreset. It keeps each latest row."""
 
     _KEPT = ("obs", "masks", "actor", "decision_kind", "decision_id", "winner", "truncated")
 

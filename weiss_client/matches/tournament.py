@@ -18,7 +18,7 @@ from .._core.decks import Deck
 from .._shared.errors import UsageError
 from .._shared.inputs import integer, printable
 from . import policies
-from .games import Entrant, GameSet, Hall
+from .games import Entrant, GameSet, MatchRunner
 from .results import MatchResult
 
 #: The most games in a batch. It is the same everywhere, so that a policy is given the same batches.
@@ -77,9 +77,9 @@ def match(
     with contextlib.ExitStack() as stack:
         finished: Iterator[tuple[GameSet, Array]]
         if ray is None:
-            hall = Hall(find_server(server), entrants, seeds, options)
-            stack.callback(hall.close)
-            finished = ((games_set, hall.play(games_set)) for games_set in sets)
+            runner = MatchRunner(find_server(server), entrants, seeds, options)
+            stack.callback(runner.close)
+            finished = ((games_set, runner.play(games_set)) for games_set in sets)
         else:
             try:
                 from .on_ray import play_on_ray

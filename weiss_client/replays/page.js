@@ -1,9 +1,9 @@
 "use strict";
 // Everything from the replay goes into the page as text, never as markup.
 const $ = (id) => document.getElementById(id);
-const story = JSON.parse($("story").textContent);
+const game = JSON.parse($("game").textContent);
 const opened = new Set();
-let eyes = story.eyes[0];
+let viewpoint = game.viewpoints[0];
 
 // Many systems have no font for the brackets of card text.
 const legible = (text) => text.replace(/[【】《》]/g, (mark) => "[]«»"["【】《》".indexOf(mark)]);
@@ -24,7 +24,7 @@ function showText(target, card) {
 }
 
 function card(shown, ...details) {
-  const printed = story.cards[Math.abs(shown)];
+  const printed = game.cards[Math.abs(shown)];
   if (!printed) return element("span", "card hidden");
   const made = element("span", `card ${printed.color}`, element("span", "", printed.lines[0]), ...details);
   made.classList.toggle("face-down", shown < 0);
@@ -75,8 +75,8 @@ function drawSide(target, scene, seat) {
 function show(index) {
   $("slider").value = index;
   index = $("slider").valueAsNumber;
-  const scene = eyes.scenes[index], near = eyes.seat ?? 0, { attack, decision } = scene;
-  $("count").value = `${index + 1} / ${eyes.scenes.length}`;
+  const scene = viewpoint.scenes[index], near = viewpoint.seat ?? 0, { attack, decision } = scene;
+  $("count").value = `${index + 1} / ${viewpoint.scenes.length}`;
   $("heading").textContent = `Turn ${scene.turn}, seat ${scene.turn_player}'s ${scene.phase} phase` +
     (attack ? `: ${attack.type} attack, ${attack.step} step` : "");
   $("question").textContent = decision ? legible(`Seat ${decision.seat} is asked: ${decision.question}`) : "";
@@ -91,23 +91,23 @@ function show(index) {
 }
 
 function lookThrough(chosen) {
-  const now = eyes.scenes[$("slider").valueAsNumber].at;
-  eyes = chosen;
-  $("slider").max = eyes.scenes.length - 1;
-  $("log").replaceChildren(...eyes.scenes.map((scene, index) =>
+  const now = viewpoint.scenes[$("slider").valueAsNumber].at;
+  viewpoint = chosen;
+  $("slider").max = viewpoint.scenes.length - 1;
+  $("log").replaceChildren(...viewpoint.scenes.map((scene, index) =>
     Object.assign(element("li", "", scene.log.join("\n")), { onclick: () => show(index) })));
-  show(Math.max(0, eyes.scenes.findLastIndex((scene) => scene.at <= now)));
+  show(Math.max(0, viewpoint.scenes.findLastIndex((scene) => scene.at <= now)));
 }
 
 const step = (by) => show($("slider").valueAsNumber + by);
-$("eyes").append(...story.eyes.map(({ seat }) => element("option", "", seat === null ? "All cards" : `Seat ${seat}`)));
-$("eyes").onchange = () => lookThrough(story.eyes[$("eyes").selectedIndex]);
+$("viewpoint").append(...game.viewpoints.map(({ seat }) => element("option", "", seat === null ? "All cards" : `Seat ${seat}`)));
+$("viewpoint").onchange = () => lookThrough(game.viewpoints[$("viewpoint").selectedIndex]);
 $("slider").oninput = () => step(0);
 $("back").onclick = () => step(-1);
 $("next").onclick = () => step(1);
 document.onkeydown = ({ key, target }) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (by && target !== $("slider") && target !== $("eyes")) step(by);
+  if (by && target !== $("slider") && target !== $("viewpoint")) step(by);
 };
 $("slider").value = 0;
-lookThrough(eyes);
+lookThrough(viewpoint);

@@ -13,7 +13,7 @@ from .._replay_format.secrecy import frames_seen_by
 from .words import card_lines, scenes
 
 
-def _eyes(replay: Replay) -> list[tuple[Replay, list[int]]]:
+def _viewpoints(replay: Replay) -> list[tuple[Replay, list[int]]]:
     """Each way to see it, with where each of its frames stands in `replay`."""
     choices = [(replay, list(range(len(replay.frames))))]
     for seat in (0, 1) if replay.seat is None else ():
@@ -25,9 +25,9 @@ def _eyes(replay: Replay) -> list[tuple[Replay, list[int]]]:
 def to_html(replay: Source) -> str:
     """The page holds all that the replay does, so make it from `seen_by` to keep the other seat's secrets."""
     replay = as_replay(replay)
-    story = {
+    game = {
         "cards": {id: {"color": card.color, "lines": card_lines(card)} for id, card in replay.cards.items()},
-        "eyes": [
+        "viewpoints": [
             {
                 "seat": seen.seat,
                 "scenes": [
@@ -43,7 +43,7 @@ def to_html(replay: Source) -> str:
                     for scene in scenes(seen)
                 ],
             }
-            for seen, places in _eyes(replay)
+            for seen, places in _viewpoints(replay)
         ],
     }
     page, style, script = (
@@ -52,12 +52,12 @@ def to_html(replay: Source) -> str:
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     # With no "<" in it, no name can end the element that holds it.
-    data = msgspec.json.encode(story).decode().replace("<", "\\u003c")
+    data = msgspec.json.encode(game).decode().replace("<", "\\u003c")
     for mark, content in (
         ("DIGEST", digest),
         ("/*STYLE*/", style),
         ("/*SCRIPT*/", script),
-        ("/*STORY*/", data),
+        ("/*GAME*/", data),
     ):
         page = page.replace(mark, content, 1)
     return page

@@ -56,15 +56,15 @@ def _episode(replay: Replay) -> Episode:
     return replay.episode
 
 
-def _rehearse(pool: Pool, replays: Sequence[Replay], stage: bool) -> list[protocol.Rehearsed]:
+def _resimulate(pool: Pool, replays: Sequence[Replay], stage: bool) -> list[protocol.Resimulated]:
     """Has each played again with its own cards. With `stage`, its opening is readied in its env too."""
     groups: dict[bytes, tuple[dict[int, Card], list[int]]] = {}
     for env, replay in enumerate(replays):
         groups.setdefault(msgspec.json.encode(replay.cards), (replay.cards, []))[1].append(env)
     envs = [env for _, alike in groups.values() for env in alike]
     episodes = [(cards, [_episode(replays[env]) for env in alike]) for cards, alike in groups.values()]
-    reply = pool._ask(protocol.Rehearse(pool._id, episodes, envs if stage else None))
-    by_env = dict(zip(envs, msgspec.convert(reply, list[protocol.Rehearsed]), strict=True))
+    reply = pool._ask(protocol.Resimulate(pool._id, episodes, envs if stage else None))
+    by_env = dict(zip(envs, msgspec.convert(reply, list[protocol.Resimulated]), strict=True))
     return [by_env[env] for env in range(len(replays))]
 
 
@@ -78,11 +78,13 @@ def _how_it_differs(frame: Frame, mark: protocol.Mark) -> str | None:
     return None
 
 
-def _first_difference(replay: Replay, rehearsed: protocol.Rehearsed) -> Difference | None:
-    hows = [_how_it_differs(frame, mark) for frame, mark in zip(replay.frames, rehearsed.marks, strict=False)]
-    if len(replay.frames) != len(rehearsed.marks):
+def _first_difference(replay: Replay, resimulated: protocol.Resimulated) -> Difference | None:
+    hows = [
+        _how_it_differs(frame, mark) for frame, mark in zip(replay.frames, resimulated.marks, strict=False)
+    ]
+    if len(replay.frames) != len(resimulated.marks):
         hows[-1] = hows[-1] or "the game does not end there"
-    elif (replay.outcome and replay.outcome.winner) != (rehearsed.outcome or {}).get("winner"):
+    elif (replay.outcome and replay.outcome.winner) != (resimulated.outcome or {}).get("winner"):
         hows[-1] = hows[-1] or "the winner is not the same"
     for step, (frame, how) in enumerate(zip(replay.frames, hows, strict=False)):
         if how:
@@ -103,7 +105,7 @@ def verify(
     """
     whole = _whole(replay)
     with _pool([whole], server, {"cards": cards}) as pool:
-        return _first_difference(whole, *_rehearse(pool, [whole], stage=False))
+        return _first_difference(whole, *_resimulate(pool, [whole], stage=False))
 
 
 def to_arrays(
@@ -129,7 +131,7 @@ def to_arrays(
     ):
         while some := list(itertools.islice(alike, _ENVS)):
             with _pool(some, server, {"cards": cards, "obs_dtype": obs_dtype}) as pool:
-                ends, changes = _playable(some, _rehearse(pool, some, stage=True))
+                ends, changes = _playable(some, _resimulate(pool, some, stage=True))
                 rows = _rows(pool, some, ends, forced)
             parts.append(rows | {"replay": rows["replay"] + start})
             changed |= {start + env: change for env, change in changes.items()}
@@ -141,16 +143,18 @@ def to_arrays(
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _playable(replays: list[Replay], rehearsals: list[protocol.Rehearsed]) -> tuple[Array, dict[int, str]]:
+def _playable(
+    replays: list[Replay], resimulations: list[protocol.Resimulated]
+) -> tuple[Array, dict[int, str]]:
     """How many decisions of each are as they were, and what is to be said of those that have changed."""
     ends, changes = [], {}
-    for env, (replay, rehearsed) in enumerate(zip(replays, rehearsals, strict=True)):
-        difference = _first_difference(replay, rehearsed)
+    for env, (replay, resimulated) in enumerate(zip(replays, resimulations, strict=True)):
+        difference = _first_difference(replay, resimulated)
         ends.append(difference.decision if difference else len(replay.frames) - 1)
         if difference:
             changes[env] = f"its rows stop early, since {difference.description}"
-        elif rehearsed.doubtful:
-            numbers = printable(", ".join(rehearsed.doubtful), 200)
+        elif resimulated.doubtful:
+            numbers = printable(", ".join(resimulated.doubtful), 200)
             changes[env] = f"it plays the same, but its rows may show the effects of {numbers} otherwise"
     return np.array(ends), changes
 

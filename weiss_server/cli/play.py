@@ -34,21 +34,21 @@ class _Seat:
     """The person's side of the game. It is shown nothing but that seat's view and replay."""
 
     def __init__(self, pool: wc.Pool) -> None:
-        self._pool, self._frames_told = pool, 0
+        self._pool, self._frames_shown = pool, 0
         self._read: set[int] = set()
         self._cards: dict[int, Card] = {}
         self._places: dict[str, list[int]] = {}
 
     def catch_up(self) -> None:
-        """Tells what has happened, and the text of each card that is new to the hand or to play."""
+        """Prints what has happened, and the text of each card that is new to the hand or to play."""
         replay = replays.seen_by(self._pool._replay(0), YOU)
         narrator = Narrator(replay.cards, ("Player", "Opponent"))
         lines = narrator.events(
-            [event for frame in replay.frames[self._frames_told :] for event in frame.events]
+            [event for frame in replay.frames[self._frames_shown :] for event in frame.events]
         )
         click.echo("\n".join(["", *lines, *([narrator.outcome(replay.outcome)] if replay.outcome else [])]))
         *_, sides = tables(replay.frames)
-        self._frames_told, self._cards = len(replay.frames), replay.cards
+        self._frames_shown, self._cards = len(replay.frames), replay.cards
         self._places = {
             "h": sides[YOU].hand or [],
             "s": [card for side in sides for card in cards_on(Side(stage=side.stage, climax=side.climax))],
@@ -134,11 +134,11 @@ def play(policy: str, deck: str, opponent_deck: str, first: str, **options: Any)
     with shared_server(workers=1).pool(
         1, decks=(deck, opponent_deck), autoreset="disabled", **options
     ) as pool:
-        referee, seat = policies.Referee(pool, pool.reset()), _Seat(pool)
+        driver, seat = policies.PolicyDriver(pool, pool.reset()), _Seat(pool)
         while True:
-            while referee.move(OPPONENT, opponent, policy):
+            while driver.move(OPPONENT, opponent, policy):
                 pass
             seat.catch_up()
-            if referee.latest["actor"][0] != YOU:
+            if driver.latest["actor"][0] != YOU:
                 return
-            referee.note(pool.step([seat.choose()]))
+            driver.note(pool.step([seat.choose()]))

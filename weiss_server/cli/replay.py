@@ -47,20 +47,22 @@ def _show(replay: replays.Replay, scene: Scene, log: list[str]) -> None:
 
 
 def _step_through(replay: replays.Replay) -> None:
-    story = list(scenes(replay))
+    all_scenes = list(scenes(replay))
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        return _show(replay, story[-1], [line for scene in story for line in scene.log])
-    shown, index, last = -1, 0, len(story) - 1
+        return _show(replay, all_scenes[-1], [line for scene in all_scenes for line in scene.log])
+    shown, index, last = -1, 0, len(all_scenes) - 1
     while True:
-        passed = story[shown + 1 : index + 1] or story[index : index + 1]
-        _show(replay, story[index], [line for scene in passed for line in scene.log])
-        shown, turn = index, story[index].frame.turn
+        passed = all_scenes[shown + 1 : index + 1] or all_scenes[index : index + 1]
+        _show(replay, all_scenes[index], [line for scene in passed for line in scene.log])
+        shown, turn = index, all_scenes[index].frame.turn
         targets = {"": index + 1, "n": index + 1, "b": index - 1, "e": last}
-        targets["t"] = next((at for at, scene in enumerate(story) if scene.frame.turn > turn), last)
+        targets["t"] = next((at for at, scene in enumerate(all_scenes) if scene.frame.turn > turn), last)
         reply = "?"
         while not (reply in (*targets, "q") or (reply.isdecimal() and len(reply) < 10)):
             reply = (
-                click.prompt(f"{index + 1}/{len(story)} [{_KEYS}]", "", show_default=False).strip().lower()
+                click.prompt(f"{index + 1}/{len(all_scenes)} [{_KEYS}]", "", show_default=False)
+                .strip()
+                .lower()
             )
         if reply == "q" or (index == last and reply in ("", "n")):
             return None

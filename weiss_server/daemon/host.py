@@ -21,7 +21,7 @@ from .activity import Activity
 from .config import Config
 from .faults import FaultReports
 from .pools import HostedPool
-from .replays import rehearse, tell
+from .replays import make_replay, resimulate
 from .restoring import load
 from .segments import Segment
 from .served_library import ServedLibrary
@@ -111,10 +111,10 @@ class Host:
                 )
             case protocol.Load(number):
                 return await load(self._pool(session, number), request)
-            case protocol.Rehearse(number):
-                return await rehearse(self._pool(session, number), request)
-            case protocol.Tell(number):
-                return await tell(self._pool(session, number), request)
+            case protocol.Resimulate(number):
+                return await resimulate(self._pool(session, number), request)
+            case protocol.MakeReplay(number):
+                return await make_replay(self._pool(session, number), request)
             case protocol.View(number, env, seat):
                 return await self._pool(session, number).ask("view", env, seat=seat)
             case protocol.Inspect(number, envs, events):

@@ -121,15 +121,15 @@ class HostedPool:
         """For each, why it cannot be restored, if it cannot."""
         return await self._shared_out("check", "games", games)
 
-    async def rehearse(
+    async def resimulate(
         self, cards: Mapping[int, Card], episodes: list[Episode], every_step: bool
-    ) -> list[protocol.Rehearsed]:
+    ) -> list[protocol.Resimulated]:
         """Plays the episodes with these cards, by these ids. No env changes."""
         programs = [program_of(card, id) for id, card in cards.items()]
         replies = await self._shared_out(
             "rehearse", "episodes", episodes, cards=programs, every_step=every_step
         )
-        return msgspec.convert(replies, list[protocol.Rehearsed])
+        return msgspec.convert(replies, list[protocol.Resimulated])
 
     async def _shared_out(self, command: str, name: str, items: list[Any], **arguments: object) -> list[Any]:
         """For work that any of the workers can do. The replies come in the order of the items."""

@@ -12,7 +12,7 @@ from weiss_client._shared.inputs import convert
 from ..cards import Card, Library
 
 
-class Lying(Struct, forbid_unknown_fields=True):
+class CardEntry(Struct, forbid_unknown_fields=True):
     """A card that may be face down: in the level zone or memory, or a marker."""
 
     card: str
@@ -22,7 +22,7 @@ class Lying(Struct, forbid_unknown_fields=True):
 class Character(Struct, forbid_unknown_fields=True):
     card: str
     state: Literal["stand", "rest", "reverse"] = "stand"
-    markers: list[str | Lying] = []
+    markers: list[str | CardEntry] = []
 
 
 class Player(Struct, forbid_unknown_fields=True):
@@ -30,10 +30,10 @@ class Player(Struct, forbid_unknown_fields=True):
     hand: list[str] = []
     stage: Annotated[list[str | Character | None], Meta(max_length=5)] = []
     clock: list[str] = []
-    level: list[str | Lying] = []
+    level: list[str | CardEntry] = []
     stock: list[str] = []
     waiting_room: list[str] = []
-    memory: list[str | Lying] = []
+    memory: list[str | CardEntry] = []
     climax: Annotated[list[str], Meta(max_length=1)] = []
 
 
@@ -100,10 +100,10 @@ class _Side:
                 for marker in character.markers:
                     self._place(marker, "markers", slot)
 
-    def _place(self, entry: str | Lying, zone: str, slot: int = 0, state: str = "stand") -> None:
-        lying = Lying(entry, zone == "markers") if isinstance(entry, str) else entry
+    def _place(self, entry: str | CardEntry, zone: str, slot: int = 0, state: str = "stand") -> None:
+        given = CardEntry(entry, zone == "markers") if isinstance(entry, str) else entry
         try:
-            card = self.library.find(lying.card)
+            card = self.library.find(given.card)
             self.library.program(card)
         except DeckError as error:
             raise DeckError(f"{self.label}.{zone}: {error}") from None
@@ -111,5 +111,5 @@ class _Side:
             raise DeckError(f"{self.label}.{zone}: {card.number} is not a {kind}")
         if len(self.placements) == DECK_SIZE:
             raise DeckError(f"{self.label} has more than {DECK_SIZE} cards")
-        self.placements.append(episodes.Placement(card.id, zone, slot, state, lying.face_down))
+        self.placements.append(episodes.Placement(card.id, zone, slot, state, given.face_down))
         self.cards.add(card)

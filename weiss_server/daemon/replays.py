@@ -1,4 +1,4 @@
-"""Having an episode told as a replay, and a replay played again."""
+"""Making a replay of an episode, and playing stored episodes again."""
 
 import asyncio
 from typing import Any
@@ -20,15 +20,15 @@ from .snapshots import Progress, Saved
 _SETTINGS = ("spec_version", "rules", "first_player", "max_decisions", "allow_unsupported")
 
 
-async def tell(pool: HostedPool, request: protocol.Tell) -> dict[str, Any]:
+async def make_replay(pool: HostedPool, request: protocol.MakeReplay) -> dict[str, Any]:
     """A `Replay`, as plain values."""
     episode = request.episode
     if episode is None:
         (saved,) = await pool.ask_each("save", [request.env])
         episode = msgspec.convert(saved["episode"], Episode)
-    story: dict[str, Any] = await pool.ask("tell", request.env, episode=episode)
+    replay: dict[str, Any] = await pool.ask("tell", request.env, episode=episode)
     ids = {key: pool.cards.id_of(key) for key in sorted(episode.card_ids())}
-    return story | {
+    return replay | {
         "release": RELEASE,
         "rules_version": RULES_VERSION,
         "settings": {name: getattr(pool.options, name) for name in _SETTINGS},
@@ -37,10 +37,10 @@ async def tell(pool: HostedPool, request: protocol.Tell) -> dict[str, Any]:
     }
 
 
-async def rehearse(pool: HostedPool, request: protocol.Rehearse) -> list[protocol.Rehearsed]:
+async def resimulate(pool: HostedPool, request: protocol.Resimulate) -> list[protocol.Resimulated]:
     if request.envs is not None and len(request.envs) != sum(len(group) for _, group in request.groups):
         raise UsageError("each episode must have an env")
-    rehearsals, openings = [], []
+    resimulations, openings = [], []
     for cards, group in request.groups:
         if not all(episode.card_ids() <= cards.keys() for episode in group):
             raise UsageError("the replay does not say what all of its cards are")
@@ -49,15 +49,15 @@ async def rehearse(pool: HostedPool, request: protocol.Rehearse) -> list[protoco
             cards, doubtful = await asyncio.to_thread(version_1.cards_of_replay, cards, pool.cards.library)
         if request.envs is not None:
             openings += await asyncio.to_thread(_openings, pool.cards, cards, group)
-        rehearsals += [
-            replace(one, doubtful=doubtful) for one in await pool.rehearse(cards, group, every_step=True)
+        resimulations += [
+            replace(one, doubtful=doubtful) for one in await pool.resimulate(cards, group, every_step=True)
         ]
     if request.envs is not None:
         await pool.learn(set[int]().union(*(game.card_ids() for game in openings)))
         await pool.stage(
             [{"env": env, "saved": game} for env, game in zip(request.envs, openings, strict=True)]
         )
-    return rehearsals
+    return resimulations
 
 
 def _openings(pool_cards: PoolCards, cards: dict[int, Card], episodes: list[Episode]) -> list[Saved]:

@@ -91,12 +91,12 @@ async def _migrate(pool: HostedPool, old: SnapshotV1, changed: dict[int, list[st
         stored, blanked = await asyncio.to_thread(_compiled, pool, facts)
         ids = {id: len(cards) + place for place, id in enumerate(stored, 1)}
         cards |= {ids[id]: card for id, card in stored.items()}
-        rehearsals = await pool.rehearse(
-            stored, [_to_rehearse(records[index]) for index in wanted], every_step=False
+        resimulations = await pool.resimulate(
+            stored, [_to_resimulate(records[index]) for index in wanted], every_step=False
         )
         differing = []
-        for index, rehearsed in zip(wanted, rehearsals, strict=True):
-            game, changes = _rehearsed(records[index], rehearsed)
+        for index, resimulated in zip(wanted, resimulations, strict=True):
+            game, changes = _resimulated(records[index], resimulated)
             if changes:
                 differing.append(index)
             if not (changes and attempt):
@@ -127,21 +127,23 @@ def _held_cards(cards: PoolCards, todays: Mapping[int, Card]) -> dict[int, Card]
     return held
 
 
-def _to_rehearse(old: SavedV1) -> Episode:
+def _to_resimulate(old: SavedV1) -> Episode:
     """The record of a game that was thrown away may end in an action that brings a worker down."""
     return Episode(old.episode.seed, old.episode.opening, 0, [], []) if old.progress.failure else old.episode
 
 
-def _rehearsed(old: SavedV1, rehearsed: protocol.Rehearsed) -> tuple[Saved, list[str]]:
+def _resimulated(old: SavedV1, resimulated: protocol.Resimulated) -> tuple[Saved, list[str]]:
     """The game as far as it still plays, and how it has changed."""
     game = Saved(old.episode, old.progress, decks=old.decks)
-    if old.progress.failure or (not rehearsed.played and rehearsed.marks[-1].fingerprint == old.fingerprint):
+    if old.progress.failure or (
+        not resimulated.played and resimulated.marks[-1].fingerprint == old.fingerprint
+    ):
         return game, []
-    game.progress = replace(old.progress, reported=old.progress.reported if rehearsed.outcome else 0)
-    if not rehearsed.played:
+    game.progress = replace(old.progress, reported=old.progress.reported if resimulated.outcome else 0)
+    if not resimulated.played:
         return game, ["its decisions now lead to another position, and it goes on from there"]
-    game.episode = rehearsed.played
-    stop = f"{rehearsed.played.steps:,} of its {old.episode.steps:,} decisions"
+    game.episode = resimulated.played
+    stop = f"{resimulated.played.steps:,} of its {old.episode.steps:,} decisions"
     return game, [f"it no longer plays as it did, and goes on from after {stop}"]
 
 

@@ -1,4 +1,4 @@
-"""Turning a deck, in any form that users give, into 50 legal and exact cards (DCK-1)."""
+"""Turning a deck, in any form that users give, into 50 legal and exact cards (5.1.2)."""
 
 import re
 
@@ -121,7 +121,7 @@ def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:
 
 
 def _broken_limits(library: Library, counted: list[tuple[Card, Entry]]) -> list[str]:
-    """A limit that a card prints covers its name and any that share it, in place of the usual one (DCK-2)."""
+    """A printed limit replaces the usual one (5.1.2.4), for the card's name and any that share it."""
     problems = []
     limits: dict[frozenset[str], int] = {}
     for card, _ in counted:

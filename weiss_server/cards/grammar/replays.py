@@ -1,4 +1,4 @@
-"""Replay: a named block of text, which runs where the card's own effect calls its name (KW-16)."""
+"""Replay: a named block of text, which runs where the card's own effect calls its name (11.3)."""
 
 from .scope import require
 from .tokens import Token

@@ -143,7 +143,7 @@ def look(scope: Scope, pile_end: PileEnd) -> p.Effects:
 def reveal_from_deck(scope: Scope, by: p.Who, pile_end: PileEnd) -> p.Effects:
     require(by == "you" or not pile_end.amount.up_to, "only the ability's master can do that")
     if "brainstorm" in scope.keywords and scope.batch is None:
-        # Early cards print Brainstorm's "flip over" as "reveal"; KW-7 gives the procedure for both.
+        # Early cards print Brainstorm's "flip over" as "reveal"; 10.7 gives the procedure for both.
         return flip(scope, pile_end)
     return _look(scope, pile_end, reveal=True)
 

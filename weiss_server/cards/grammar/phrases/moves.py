@@ -100,7 +100,7 @@ def move_to_either(scope: Scope, single: Referent, destinations: tuple[Destinati
 
 @rule("effect", "put <those> (on|at) [the] top of <whose> deck in the original order")
 def leave_in_place(scope: Scope, those: Referent, whose: p.Who) -> p.Effects:
-    """Cards that are looked at never leave the deck (ZON-17), so there is nothing to do."""
+    """Cards that are looked at never leave the deck (3.2.3.3), so there is nothing to do."""
     untouched = those is scope.batch and not scope.chosen_from_batch
     require(untouched and (those.who, those.zone) == (whose, "deck"), "the cards are not where they were")
     return ()

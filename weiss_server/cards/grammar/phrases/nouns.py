@@ -111,7 +111,7 @@ class Noun(NamedTuple):
 
     @property
     def zone(self) -> p.Zone:
-        """GEN-7: a bare "character" is one on the stage."""
+        """A bare "character" is one on the stage (2.3.2)."""
         require(self.location.zone or self.character, "it does not say where the cards are")
         return self.location.zone or "stage"
 
@@ -126,7 +126,7 @@ class Noun(NamedTuple):
         return noun._replace(location=self.location._replace(who=who))
 
     def on_either_stage(self) -> p.Cards:
-        """The cards, where the text may leave out the owner of a character to mean both players (GEN-7)."""
+        """The cards, where the text may leave out the owner of a character to mean both players (2.3.2)."""
         if self.location.who or self.location.within or self.zone != "stage":
             return self.cards()
         return union(self.owned_by("you").cards(), self.owned_by("opponent").cards())

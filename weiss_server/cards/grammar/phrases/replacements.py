@@ -1,4 +1,4 @@
-"""Replacement effects: "if ... would ..., instead" (RPL-1). Each is a flag that a rule asks for."""
+"""Replacement effects: "if ... would ..., instead" (8.10). Each is a flag that a rule asks for."""
 
 from ... import program as p
 from ..build import THIS
