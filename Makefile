@@ -36,6 +36,7 @@ lint: build
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	cargo fmt $(CARGO) --all --check
 	cargo clippy $(CARGO) --locked --all-targets -- -D warnings
 

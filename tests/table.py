@@ -6,6 +6,8 @@ side's slot 2 - n. "You" are seat 0 and the opponent is seat 1, whoever's turn i
 
 from functools import cached_property
 
+from weiss_client._core import internals
+
 #: Built-in cards, which every library has. PLAIN has no text or icon: yellow, level 0, 3000 power, 1 soul.
 PLAIN = "WSV/B01-001"
 #: As PLAIN, in other colours.
@@ -130,7 +132,11 @@ class Table:
         return outcome and (outcome["winner"], outcome["reason"])
 
     def events(self, *kinds):
-        return [event for event in self._pool._history(0)["events"] if event["event"] in kinds]
+        return [
+            event
+            for event in internals.inspect(self._pool, [0], events=True)[0]["events"]
+            if event["event"] in kinds
+        ]
 
     def known(self, *, by, of):
         """The hidden cards of seat `of` that seat `by` knows: (card, zone, depth from the top or None)."""

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 import weiss_client as wc
+from weiss_client._core import internals
 from weiss_client._shared.spec import SPEC
 
 FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
@@ -48,7 +49,7 @@ def copied(batch):
 
 
 def fingerprints(pool):
-    return [pool._history(env)["fingerprint"] for env in range(pool.num_envs)]
+    return [internals.inspect(pool, [env], events=True)[0]["fingerprint"] for env in range(pool.num_envs)]
 
 
 def position(you, opponent, phase="main", **more):

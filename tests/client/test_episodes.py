@@ -18,6 +18,7 @@ from client.batches import (
 from table import PLAIN, side
 
 import weiss_client as wc
+from weiss_client._core import internals
 
 RESULT = ["rewards", "terminated", "truncated", "winner", "end_reason", "engine_status", "final_obs"]
 QUESTION = ["obs", "masks", "actor", "decision_kind", "decision_id"]
@@ -105,7 +106,11 @@ def test_shaping_is_zero_sum_and_covers_all_uncanceled_damage(open_pool, options
     rewards = pool.rollout(900, "heuristic").rewards
     assert rewards.any() and not rewards.sum(axis=2).any()
     for env in range(8):
-        hits = [e for e in pool._history(env)["events"] if e["event"] == "takes_damage" and not e["canceled"]]
+        hits = [
+            e
+            for e in internals.inspect(pool, [env], events=True)[0]["events"]
+            if e["event"] == "takes_damage" and not e["canceled"]
+        ]
         lead = sum(hit["amount"] if hit["seat"] else -hit["amount"] for hit in hits)
         assert start[env, 0] + rewards[:, env, 0].sum() == 0.5 * lead
 

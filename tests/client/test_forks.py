@@ -7,6 +7,7 @@ import pytest
 from client.batches import DECKS, ENUMS, differences, ended, fingerprints, named, position
 
 import weiss_client as wc
+from weiss_client._core import internals
 
 #: What a copy's row shares with its source's.
 DECISION = ["obs", "masks", "actor", "decision_kind", "decision_id"]
@@ -41,7 +42,8 @@ def test_a_fork_goes_on_exactly_as_its_source(open_pool, envs, opponent):
         masks = batch.masks[:envs]
     assert batch.terminated.all()
     assert all(
-        facts["fingerprint"] == facts["replayed_fingerprint"] for facts in pool._inspect(targets[:8], True)
+        facts["fingerprint"] == facts["replayed_fingerprint"]
+        for facts in internals.inspect(pool, targets[:8], True)
     )
 
 
@@ -81,7 +83,7 @@ def check_redeals(pool, steps):
             for kind, seat in zip(batch.decision_kind, batch.actor, strict=True)
         }
         if step % 10 == 0:
-            prints = [facts["fingerprint"] for facts in pool._inspect()]
+            prints = [facts["fingerprint"] for facts in internals.inspect(pool)]
             varied += np.count_nonzero(np.not_equal(prints[:half], prints[half:]))
         assert not pool.rollout(3, "random", targets).engine_status.any()
         batch = pool.step_with("random", sources)
@@ -143,7 +145,10 @@ def test_a_game_redealt_at_every_decision_plays_to_its_end_and_replays(open_pool
         pool.fork(range(4), range(4), redeal=True)
         batch = pool.step_with("heuristic")
     assert named("end_reason", batch.end_reason) == {"level"}
-    assert all(facts["fingerprint"] == facts["replayed_fingerprint"] for facts in pool._inspect(events=True))
+    assert all(
+        facts["fingerprint"] == facts["replayed_fingerprint"]
+        for facts in internals.inspect(pool, events=True)
+    )
     again = pool.fork([0], [1], redeal=True)
     assert again.terminated[0] and again.winner[0] == batch.winner[0] and not len(again.final_obs)
 
@@ -171,7 +176,7 @@ def test_redeals_beyond_the_records_room_truncate_the_game(open_pool):
 def test_a_wrong_fork_changes_nothing(open_pool, arguments, cause):
     pool = open_pool(4)
     pool.reset([0, 1, 2])
-    before = pool._inspect([0, 1, 2])
+    before = internals.inspect(pool, [0, 1, 2])
     with pytest.raises(wc.UsageError, match=cause):
         pool.fork(*arguments)
-    assert pool._inspect([0, 1, 2]) == before
+    assert internals.inspect(pool, [0, 1, 2]) == before

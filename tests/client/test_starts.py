@@ -9,6 +9,7 @@ from client.batches import CONCEDE, differences, ended, position
 from table import BLUE, CX, LEVEL_1, LEVEL_2, PLAIN, RED, side
 
 import weiss_client as wc
+from weiss_client._core import internals
 from weiss_server.cards import Library, resolve_deck
 
 PILES = ["deck", "hand", "clock", "level", "stock", "waiting_room", "memory", "climax"]
@@ -166,7 +167,7 @@ def test_a_refused_reset_leaves_nothing_for_the_next(open_pool):
 
 
 def replays(pool):
-    histories = [pool._history(env) for env in range(pool.num_envs)]
+    histories = [internals.inspect(pool, [env], events=True)[0] for env in range(pool.num_envs)]
     assert len({history["fingerprint"] for history in histories}) > 1
     return all(history["fingerprint"] == history["replayed_fingerprint"] for history in histories)
 

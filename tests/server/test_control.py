@@ -11,6 +11,7 @@ from client.batches import differences
 from server.processes import PATIENCE
 
 import weiss_client as wc
+from weiss_client._core import internals
 from weiss_client._shared import protocol
 from weiss_client._shared.address import Address
 
@@ -95,7 +96,12 @@ def test_fuzzed_requests_harm_neither_the_daemon_nor_another_tenant(serve, confi
         own, side = vandal.pool(4), {"deck": ["WSV/B01-001"] * 3, "stage": [{"card": "WSV/B01-001"}]}
         own.reset(positions=[{"players": [side, side]}] * 4)
         own.reset([1], decks=[("memory", "aggro")])
-        own.restore([0], own.snapshot([1])), own.view(0), own._inspect(events=True), own.card_table()
+        (
+            own.restore([0], own.snapshot([1])),
+            own.view(0),
+            internals.inspect(own, events=True),
+            own.card_table(),
+        )
         samples, refused = [msgspec.msgpack.decode(encode(message)) for message in sent], 0
         for _ in range(1500):
             try:

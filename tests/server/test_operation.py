@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from datetime import UTC, datetime
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -84,6 +85,8 @@ def test_metrics_on_loopback_and_a_log_of_json(serve):
     assert (values["weiss_healthy",], values["weiss_worker_restarts_total", "0"]) == (1, 0)
     entries = [json.loads(line) for line in daemon.log.splitlines()]
     assert {tuple(entry) for entry in entries} == {("time", "level", "message")}
+    assert {entry["level"] for entry in entries} == {"info"}
+    assert all(datetime.fromisoformat(entry["time"]).tzinfo == UTC for entry in entries)
     assert any("opened pool 1" in entry["message"] for entry in entries)
 
 

@@ -181,7 +181,7 @@ def _own_name() -> str:
 def _after_fork() -> None:
     # ZeroMQ aborts if a forked child touches its parent's socket.
     for connection in _open:
-        connection._disown(
+        connection._disown(  # noqa: SLF001
             "a forked child cannot use its parent's server or pools; call connect() in the child"
         )
 

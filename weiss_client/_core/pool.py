@@ -1,7 +1,6 @@
 """A set of games that one trainer steps together."""
 
 import contextlib
-import functools
 import math
 import numbers
 import sys
@@ -9,13 +8,12 @@ import threading
 import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._replay_format.schema import Replay
 from .._shared import protocol
 from .._shared.errors import CapacityError, ChangedGameWarning, DeckError, ReplaysLost, ServerLost, UsageError
 from .._shared.inputs import check_sendable, integer, printable
@@ -31,18 +29,9 @@ from .batch import Batch
 from .card_table import card_table
 from .connection import Connection
 from .interrupted import envs_of
-from .recording import Recorder
 from .ring import Ring
 
-if TYPE_CHECKING:
-    from .server import Server
-
 Seeds = Sequence[int | None] | Array | None
-
-
-def _make_replay(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
-    """It has no need of the `Pool`, so it also serves one that has been collected."""
-    return msgspec.convert(connection.request(protocol.MakeReplay(pool, env, episode)), Replay)
 
 
 class Pool:
@@ -53,7 +42,12 @@ class Pool:
     """
 
     def __init__(
-        self, server: "Server", opened: protocol.Opened, options: PoolOptions, seed_is_drawn: bool
+        self,
+        server: object,
+        connection: Connection,
+        opened: protocol.Opened,
+        options: PoolOptions,
+        seed_is_drawn: bool,
     ) -> None:
         self.num_envs = options.num_envs
         #: How many rows `recv` returns.
@@ -63,7 +57,7 @@ class Pool:
         self._seed_is_drawn = seed_is_drawn
         # A server that is collected closes its pools, so a pool keeps its server.
         self._server = server
-        self._connection = connection = server._connection
+        self._connection = connection
         self._id = opened.pool
         self._lock = threading.RLock()
         #: The envs of the last batch, or None for all.
@@ -256,37 +250,6 @@ class Pool:
 
     def __repr__(self) -> str:
         return f"<Pool of {self.num_envs} envs, seed {self.seed}{'' if self._ring else ', closed'}>"
-
-    def _inspect(self, env_ids: ArrayLike | None = None, events: bool = False) -> list[dict[str, Any]]:
-        """For debugging: each env's `episode` number, `seed` and `fingerprint`.
-
-        With `events`, also the `events` of a replay of its record, and the `replayed_fingerprint`.
-        """
-        return list(self._ask(protocol.Inspect(self._id, self._listed(self._select(env_ids)[0]), events)))
-
-    def _history(self, env_id: int) -> dict[str, Any]:
-        return self._inspect([env_id], events=True)[0]
-
-    def _record_with(self, recorder: Recorder) -> None:
-        """The pool must have been opened with some `record`."""
-        with self._turn():
-            self._settle()
-            if not self._backlog:
-                make_replay = functools.partial(_make_replay, self._connection, self._id)
-                self._backlog = Backlog(self._open_ring(), make_replay, recorder)
-                self._connection.savers[self._id] = functools.partial(
-                    self._backlog.finish_in_turn, self._lock
-                )
-            self._backlog.recorder = recorder
-            self._open_ring().set_record_rate(recorder.options.rate)
-
-    def _replay(self, env: int, episode: Any = None) -> Replay:
-        """Of an episode record, or else of the env's game so far."""
-        self._open_ring()
-        return _make_replay(self._connection, self._id, env, episode)
-
-    def _restore_as_staged(self) -> Batch:
-        return self._run(lib.Restore, 0, self.num_envs, None, None)
 
     def _listed(self, ids: Array | None) -> list[int]:
         return list(range(self.num_envs) if ids is None else ids.tolist())

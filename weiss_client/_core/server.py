@@ -29,6 +29,7 @@ from .._shared.options import (
 )
 from .._shared.spec import spec
 from . import decks as deck_lists
+from . import internals
 from .card_table import card_table
 from .connection import STATUS_PATIENCE, Connection
 from .pool import Pool
@@ -178,14 +179,14 @@ class Server:
             library = cards.pool._id
         elif cards is not None:
             library = read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
-        builtin = self._connection.welcome.builtin_decks
+        builtin = builtin_decks(self)
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))
         opened = msgspec.convert(reply, protocol.Opened)
-        pool = Pool(self, opened, options, seed_is_drawn=seed is None)
+        pool = Pool(self, self._connection, opened, options, seed_is_drawn=seed is None)
         self._pools.add(pool)
         if recorder:
-            pool._record_with(recorder)
+            internals.record_with(pool, recorder)
         deck_lists.warn_of(opened.blanked)
         return pool
 
@@ -224,3 +225,8 @@ class Server:
 
     def __repr__(self) -> str:
         return f"<Server at {self.address}>"
+
+
+def builtin_decks(server: Server) -> list[str]:
+    """The names of the decks that its daemon has built in."""
+    return server._connection.welcome.builtin_decks

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._core import internals
 from .._core.arguments import Array, integers
 from .._shared.inputs import integer
 from .._shared.spec import SPEC
@@ -49,7 +50,7 @@ def write_debug(games: Games, out: dict[str, Array], fingerprints: bool, ring: i
         out[name].fill(0)
     if not (fingerprints or ring):
         return
-    envs = games.pool._inspect(events=True)
+    envs = internals.inspect(games.pool, events=True)
     if fingerprints:
         out["state_fingerprint"][...] = _of_states(envs)
         out["events_fingerprint"][...] = _of_events(envs)
@@ -115,17 +116,17 @@ class Inspection:
         return self._games.episodes.copy()
 
     def episode_seed_batch(self) -> NDArray[np.uint64]:
-        return np.array([env["seed"] for env in self._games.pool._inspect()], np.uint64)
+        return np.array([env["seed"] for env in internals.inspect(self._games.pool)], np.uint64)
 
     def starting_player_batch(self) -> NDArray[np.uint8]:
         return self._games.first_players.copy()
 
     def state_fingerprint_batch(self) -> NDArray[np.uint64]:
-        return _of_states(self._games.pool._inspect())
+        return _of_states(internals.inspect(self._games.pool))
 
     def events_fingerprint_batch(self) -> NDArray[np.uint64]:
         """Slow, since each episode is replayed."""
-        return _of_events(self._games.pool._inspect(events=True))
+        return _of_events(internals.inspect(self._games.pool, events=True))
 
     def obs_fingerprint_batch(self) -> NDArray[np.uint64]:
         return _of_rows(self._games.obs())

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._core import internals
 from .._core.arguments import Array, integers
 from .._core.recording import Recorder
 from .._shared.inputs import integer, plain
@@ -146,7 +147,7 @@ class EnvPool(Inspection):
         mode = _settings.one_of(visibility_mode or "full", "visibility_mode", ("public", "full"))
         is_whole = mode == "full" and store_actions
         record = {"directory": out_dir or "replays", "rate": sample_rate, "compress": bool(compress)}
-        self._games.pool._record_with(Recorder(record | {"seats": None if is_whole else (0, 1)}))
+        internals.record_with(self._games.pool, Recorder(record | {"seats": None if is_whole else (0, 1)}))
 
     def set_error_policy(self, error_policy: str) -> None:
         self._games.error_policy = _settings.error_policy(error_policy)

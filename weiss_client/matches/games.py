@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core.arguments import Array
 from .._core.decks import Deck, read_once
-from .._core.server import CardsOf, Server
+from .._core.server import CardsOf, Server, builtin_decks
 from .._shared.inputs import plain
 from .._shared.options import Policy
 from . import policies
@@ -44,7 +44,7 @@ class MatchRunner:
     ) -> None:
         """Finds a wrong policy, deck or option before any game is played."""
         self._server, self._seeds = server, seeds
-        self._entrants = with_decks_read(entrants, server._connection.welcome.builtin_decks)
+        self._entrants = with_decks_read(entrants, builtin_decks(server))
         self._policies: dict[object, Policy | policies.Function] = {}
         for entrant in entrants:
             self._policy(entrant)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._core.arguments import Array
-from .._core.server import connect
+from .._core.server import builtin_decks, connect
 from .._shared.errors import ServerLost, WeissError
 from ..ray import Cluster
 from .games import Entrant, GameSet, MatchRunner, with_decks_read
@@ -17,7 +17,7 @@ class _Node:
         self._server = connect(address)
 
     def builtin_decks(self) -> list[str]:
-        return self._server._connection.welcome.builtin_decks
+        return builtin_decks(self._server)
 
     def prepare(self, entrants: list[Entrant], seeds: Array, options: dict[str, Any]) -> None:
         self._runner = MatchRunner(self._server, entrants, seeds, options)

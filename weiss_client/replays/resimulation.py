@@ -12,6 +12,7 @@ import numpy as np
 
 from .._adapters.daemons import Source as ServerSource
 from .._adapters.daemons import find_server
+from .._core import internals
 from .._core.arguments import Array
 from .._core.pool import Pool
 from .._replay_format.files import Source, as_replay
@@ -63,8 +64,8 @@ def _resimulate(pool: Pool, replays: Sequence[Replay], stage: bool) -> list[prot
         groups.setdefault(msgspec.json.encode(replay.cards), (replay.cards, []))[1].append(env)
     envs = [env for _, alike in groups.values() for env in alike]
     episodes = [(cards, [_episode(replays[env]) for env in alike]) for cards, alike in groups.values()]
-    reply = pool._ask(protocol.Resimulate(pool._id, episodes, envs if stage else None))
-    by_env = dict(zip(envs, msgspec.convert(reply, list[protocol.Resimulated]), strict=True))
+    results = internals.resimulate(pool, episodes, envs if stage else None)
+    by_env = dict(zip(envs, results, strict=True))
     return [by_env[env] for env in range(len(replays))]
 
 
@@ -161,7 +162,7 @@ def _playable(
 
 def _rows(pool: Pool, replays: list[Replay], ends: Array, forced: bool) -> dict[str, Array]:
     """The pool has their openings staged. Each is played up to the decision that `ends` gives."""
-    batch, steps = pool._restore_as_staged(), []
+    batch, steps = internals.restore_staged(pool), []
     for step in range(ends.max() + 1):
         envs = batch.env_ids
         for env in envs:

@@ -127,7 +127,7 @@ class Library:
         A card whose data is faulty is still refused.
         """
         library = copy.copy(self)
-        library._blanks = True
+        library._blanks = True  # noqa: SLF001
         return library
 
     def blanked(self, card: Card) -> tuple[str, ...]:

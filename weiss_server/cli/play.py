@@ -9,6 +9,7 @@ import click
 import weiss_client as wc
 from weiss_client import replays
 from weiss_client._adapters.daemons import shared_server
+from weiss_client._core import internals
 from weiss_client._replay_format.schema import Side, cards_on, tables
 from weiss_client._shared.episodes import Card
 from weiss_client._shared.inputs import printable
@@ -41,7 +42,7 @@ class _Seat:
 
     def catch_up(self) -> None:
         """Prints what has happened, and the text of each card that is new to the hand or to play."""
-        replay = replays.seen_by(self._pool._replay(0), YOU)
+        replay = replays.seen_by(internals.replay_so_far(self._pool, 0), YOU)
         narrator = Narrator(replay.cards, ("Player", "Opponent"))
         lines = narrator.events(
             [event for frame in replay.frames[self._frames_shown :] for event in frame.events]

@@ -1,13 +1,13 @@
 """Keeping the records of games that ended in an engine fault, for bug reports."""
 
 import logging
-import os
 import time
 from pathlib import Path
 
 import msgspec
+import platformdirs
 
-from weiss_client._shared.errors import WeissError
+from weiss_client._shared.errors import UsageError, WeissError
 from weiss_client._shared.files import write_atomically
 from weiss_client._shared.inputs import user_path
 
@@ -22,12 +22,15 @@ MAX_REPORTS = 100
 
 
 def _default_directory() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state", "weiss-server", "faults")
+    try:
+        return platformdirs.user_state_path("weiss-server") / "faults"
+    except RuntimeError as error:  # The user has no home directory.
+        raise UsageError(str(error)) from None
 
 
 class FaultReports:
     def __init__(self, directory: str | None) -> None:
-        self._directory = directory or _default_directory()
+        self._directory = directory
         #: For each pool, its count of faults at the last look.
         self._seen: dict[int, int] = {}
 
@@ -47,7 +50,7 @@ class FaultReports:
         self._seen.pop(pool.number, None)
 
     def _write(self, pool: HostedPool, snapshot: snapshots.Snapshot) -> Path:
-        directory = user_path(self._directory, "faults")
+        directory = user_path(self._directory or _default_directory(), "faults")
         path = directory / f"fault-{time.time_ns()}.json"
         write_atomically(path, msgspec.json.encode({"release": RELEASE, "snapshot": snapshot}))
         for old in sorted(directory.glob("fault-[0-9]*.json"))[:-MAX_REPORTS]:

@@ -1,26 +1,22 @@
 """The daemon's log, as text or as a JSON object a line."""
 
-import json
 import logging
-from datetime import UTC, datetime
+from typing import get_args
 
-from .config import Config
+from pythonjsonlogger.json import JsonFormatter
 
-
-class _JsonFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        entry = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname.lower(),
-            "message": record.getMessage(),
-        }
-        if record.exc_info:
-            entry["traceback"] = self.formatException(record.exc_info)
-        return json.dumps(entry)
+from .config import Config, LogLevel
 
 
 def start_logging(config: Config) -> None:
     handler = logging.StreamHandler()
-    as_text = logging.Formatter("%(asctime)s %(levelname)-7s %(message)s")
-    handler.setFormatter(_JsonFormatter() if config.log_format == "json" else as_text)
+    if config.log_format == "json":
+        # A line spells its level as the `log_level` setting does.
+        for level in get_args(LogLevel):
+            logging.addLevelName(logging.getLevelNamesMapping()[level.upper()], level)
+        names = {"levelname": "level", "exc_info": "traceback"}
+        fields = ["time", "levelname", "message"]
+        handler.setFormatter(JsonFormatter(fields, rename_fields=names, timestamp="time"))
+    else:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s"))
     logging.basicConfig(level=config.log_level.upper(), handlers=[handler])

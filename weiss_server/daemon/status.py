@@ -1,11 +1,11 @@
 """The daemon's report on itself, which docs/server.md describes."""
 
 import contextlib
-import mmap
 import os
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import psutil
 
 from .release import RELEASE
 
@@ -18,9 +18,9 @@ _SUMMED = ("num_envs", "steps", "games", "faults", "steps_per_second", "games_pe
 
 def _private_bytes(pid: int) -> int:
     """Resident, and neither shared memory nor a file."""
-    with contextlib.suppress(OSError):
-        _, resident, shared, *_ = map(int, Path(f"/proc/{pid}/statm").read_text().split())
-        return (resident - shared) * mmap.PAGESIZE
+    with contextlib.suppress(psutil.Error, OSError):
+        memory = psutil.Process(pid).memory_info()
+        return memory.rss - memory.shared
     return 0
 
 

@@ -1,0 +1,64 @@
+"""What replays, compat and the command line may do with a pool, beyond its public methods.
+
+Nothing outside this package touches a private member of `Pool`.
+"""
+
+import functools
+from typing import Any
+
+import msgspec
+from numpy.typing import ArrayLike
+
+from .._replay_format.schema import Replay
+from .._shared import protocol
+from .._shared.episodes import Card, Episode
+from .._shared.native import lib
+from .backlog import Backlog
+from .batch import Batch
+from .connection import Connection
+from .pool import Pool
+from .recording import Recorder
+
+
+def inspect(pool: Pool, env_ids: ArrayLike | None = None, events: bool = False) -> list[dict[str, Any]]:
+    """Each env's `episode` number, `seed` and `fingerprint`.
+
+    With `events`, also the `events` of a replay of its record, and the `replayed_fingerprint`.
+    """
+    return list(pool._ask(protocol.Inspect(pool._id, pool._listed(pool._select(env_ids)[0]), events)))
+
+
+def record_with(pool: Pool, recorder: Recorder) -> None:
+    """Has the recorder write finished games from now on. The pool must have been opened with a `record`."""
+    with pool._turn():
+        pool._settle()
+        if not pool._backlog:
+            make_replay = functools.partial(_make_replay, pool._connection, pool._id)
+            pool._backlog = Backlog(pool._open_ring(), make_replay, recorder)
+            pool._connection.savers[pool._id] = functools.partial(pool._backlog.finish_in_turn, pool._lock)
+        pool._backlog.recorder = recorder
+        pool._open_ring().set_record_rate(recorder.options.rate)
+
+
+def replay_so_far(pool: Pool, env: int) -> Replay:
+    """A replay of the env's game, up to the decision that it is at."""
+    pool._open_ring()
+    return _make_replay(pool._connection, pool._id, env, None)
+
+
+def resimulate(
+    pool: Pool, groups: list[tuple[dict[int, Card], list[Episode]]], envs: list[int] | None
+) -> list[protocol.Resimulated]:
+    """Plays each group's episodes again with its cards. Their openings are staged in `envs`, if given."""
+    reply = pool._ask(protocol.Resimulate(pool._id, groups, envs))
+    return msgspec.convert(reply, list[protocol.Resimulated])
+
+
+def restore_staged(pool: Pool) -> Batch:
+    """Starts every env from the opening that `resimulate` has staged."""
+    return pool._run(lib.Restore, 0, pool.num_envs, None, None)
+
+
+def _make_replay(connection: Connection, pool: int, env: int, episode: Any) -> Replay:
+    """It has no need of the `Pool`, so it also serves one that has been collected."""
+    return msgspec.convert(connection.request(protocol.MakeReplay(pool, env, episode)), Replay)
