@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 from pathlib import Path
@@ -5,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import weiss_client as wc
+from weiss_client._core.connection import Connection
+from weiss_client._core.private_daemon import PrivateDaemon
 from weiss_server.cards import import_cards
 
 
@@ -55,3 +58,14 @@ def real_server(real_library):
 @pytest.fixture(scope="session")
 def reference_deck(test_data):
     return lambda name: test_data / "decks" / "reference" / f"{name}.txt"
+
+
+@pytest.fixture(scope="session")
+def launch_with():
+    """`wc.launch`, with a planted `fault` or a limit on the workers' `vectors`."""
+
+    def launch(workers=1, **testing):
+        daemon = PrivateDaemon({"workers": workers, "testing": json.dumps(testing)})
+        return wc.Server(Connection(daemon.address), daemon)
+
+    return launch

@@ -145,9 +145,8 @@ def test_finished_envs_do_not_fail_a_sampled_step(make, finished):
         assert (actions[done] == weiss_sim.PASS_ACTION_ID).all()
 
 
-def test_a_faulted_row_is_truncated_until_it_is_reset(make, monkeypatch):
-    monkeypatch.setenv("WEISS_TEST_TRAP", json.dumps({"kind": "panic", "seed": 99, "steps": 2}))
-    with wc.launch(workers=1) as trapped:
+def test_a_faulted_row_is_truncated_until_it_is_reset(make, monkeypatch, launch_with):
+    with launch_with(fault={"kind": "panic", "seed": 99, "steps": 2}) as trapped:
         monkeypatch.setenv("WEISS_ADDRESS", trapped.address)
         buffers = make(2)
         pool = buffers.pool

@@ -6,17 +6,11 @@ from pathlib import Path
 import pytest
 from client.batches import DECKS, differences
 
-import weiss_client as wc
-
 
 @pytest.mark.parametrize(("vectors", "flag"), [("avx2", "avx2"), ("avx512", "avx512_vbmi2")])
-def test_vectors_give_the_rows_that_plain_code_does(monkeypatch, vectors, flag):
+def test_vectors_give_the_rows_that_plain_code_does(launch_with, vectors, flag):
     if flag not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor lacks {flag}")
-
-    def launch(limit):
-        monkeypatch.setenv("WEISS_TEST_VECTORS", limit)
-        return wc.launch(workers=1)
 
     cards = [f"WSV/B01-{number:03}" for number in range(1, 51)]
     down = [{"card": card, "face_down": True} for card in cards[:4]]
@@ -33,7 +27,7 @@ def test_vectors_give_the_rows_that_plain_code_does(monkeypatch, vectors, flag):
         {"players": [{"hand": cards[1:], "deck": cards[:1]}, {"deck": cards[:20], "clock": cards[20:]}]},
     ]
     pairs = list(itertools.product(DECKS, DECKS))
-    with launch(vectors) as wide, launch("none") as narrow:
+    with launch_with(vectors=vectors) as wide, launch_with(vectors="none") as narrow:
         full = {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}
         # With AVX-512, the largest pool's rows go past the caches.
         for envs, steps, options in ((32, 400, {}), (32, 400, full), (1200, 20, {})):

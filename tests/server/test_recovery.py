@@ -100,8 +100,8 @@ def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, co
 def test_a_game_that_cannot_be_played_is_truncated_alone_and_its_record_kept(
     serve, config, tmp_path, kind, status, restarts
 ):
-    trap = json.dumps({"kind": kind, "seed": 7, "steps": 20})
-    daemon = serve(*config("hang_seconds = 0.75", "faults = 'kept'"), WEISS_TEST_TRAP=trap)
+    planted = json.dumps({"fault": {"kind": kind, "seed": 7, "steps": 20}})
+    daemon = serve(*config("hang_seconds = 0.75", "faults = 'kept'"), "--testing", planted)
     pool, twin = (daemon.server.pool(3, seed=1, skip_forced=False) for _ in range(2))
     pool.reset(episode_seeds=[1, 7, 2]), twin.reset(episode_seeds=[1, 8, 2])
     played, expected = pool.rollout(40, "random"), twin.rollout(40, "random")
@@ -120,7 +120,9 @@ def test_a_game_that_cannot_be_played_is_truncated_alone_and_its_record_kept(
 
 
 def test_a_game_that_was_thrown_away_stays_over_through_a_kill_a_fork_and_a_snapshot(serve):
-    daemon = serve("--workers=2", WEISS_TEST_TRAP=json.dumps({"kind": "panic", "seed": 7, "steps": 1}))
+    daemon = serve(
+        "--workers=2", "--testing", json.dumps({"fault": {"kind": "panic", "seed": 7, "steps": 1}})
+    )
     pool = daemon.server.pool(32, autoreset="disabled")
     pool.reset([0], episode_seeds=[7])
     failed = pool.step_with("first", [0])

@@ -17,8 +17,8 @@ from weiss_client._shared import native
 
 def test_a_small_pool_is_served_in_the_middle_of_a_huge_pools_step(serve, config):
     """The huge pool asks first, and its last game never ends its step."""
-    trap = json.dumps({"kind": "hang", "seed": 7, "steps": 1})
-    daemon = serve(*config("hang_seconds = 3600"), WEISS_TEST_TRAP=trap)
+    planted = json.dumps({"fault": {"kind": "hang", "seed": 7, "steps": 1}})
+    daemon = serve(*config("hang_seconds = 3600"), "--testing", planted)
     huge, small = daemon.server.pool(2048), daemon.server.pool(2)
     huge.reset(episode_seeds=[None] * 2047 + [7]), small.reset()
     pid = daemon.server.status()["workers"][0]["pid"]

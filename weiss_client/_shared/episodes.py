@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-DECK_SIZE = 50
+from .limits import LIMITS
+
+DECK_SIZE = LIMITS.deck_size
 
 U16 = Annotated[int, Meta(ge=0, lt=1 << 16)]
 U32 = Annotated[int, Meta(ge=0, lt=1 << 32)]

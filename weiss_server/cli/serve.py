@@ -1,5 +1,6 @@
 """`weiss-server serve`."""
 
+import json
 from pathlib import Path
 from typing import get_args
 
@@ -23,8 +24,9 @@ from .options import address_option, config_option, setting
 @setting("--log-level", None, "By default, info.", click.Choice(get_args(LogLevel), case_sensitive=False))
 @setting("--log-format", None, "By default, text.", click.Choice(get_args(LogFormat), case_sensitive=False))
 @click.option("--private", is_flag=True, hidden=True)
-def serve(config: Path | None, private: bool, **overrides: object) -> None:
+@click.option("--testing", type=json.loads, default="{}", hidden=True)
+def serve(config: Path | None, private: bool, testing: object, **overrides: object) -> None:
     """Run the daemon in the foreground, until Ctrl-C, SIGTERM or `stop`."""
     settings = load_config(config, overrides)
     start_logging(settings)
-    daemon.serve(settings, private)
+    daemon.serve(settings, private, testing)

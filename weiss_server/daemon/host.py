@@ -51,15 +51,16 @@ _CARD_COLUMNS = (
 
 class Host:
     def __init__(
-        self, config: Config, address: Address, access: Access, library: ServedLibrary, bells: Segment
+        self,
+        config: Config,
+        address: Address,
+        access: Access,
+        library: ServedLibrary,
+        bells: Segment,
+        testing: object,
     ) -> None:
-        self.config, self.address, self.access, self.library, self.bells = (
-            config,
-            address,
-            access,
-            library,
-            bells,
-        )
+        self.config, self.address, self.access = config, address, access
+        self.library, self.bells, self._testing = library, bells, testing
         self.workers: list[Worker] = []
         self.stopping = asyncio.Event()
         self.sessions: dict[str, Session] = {}
@@ -181,7 +182,9 @@ class Host:
         envs = request.options.num_envs
         self._check_limits(session, envs)
         workers = sorted(self.workers, key=lambda worker: worker.envs)[: max(1, envs // MIN_ENVS_PER_WORKER)]
-        pool = HostedPool(next(self._pool_numbers), session.number, request.options, starts, workers)
+        pool = HostedPool(
+            next(self._pool_numbers), session.number, request.options, starts, workers, self._testing
+        )
         self.pools[pool.number] = pool
         try:
             opened = await pool.open(self.bells.name.removesuffix("-bells"), self.access)

@@ -39,8 +39,11 @@ _POOL_INTERVAL = 1.0
 _LINGER_MS = 500
 
 
-def serve(config: Config, private: bool = False) -> None:
-    """Runs until told to stop. A private daemon also stops with its input, and removes its directory."""
+def serve(config: Config, private: bool, testing: object) -> None:
+    """Runs until told to stop. A private daemon also stops with its input, and removes its directory.
+
+    `testing` goes to the workers as it is: see `Testing` in engine/shard/src/worker/config.rs.
+    """
     address = Address(config.address)
     library = ServedLibrary(user_path(config.cards, "cards") if config.cards else None)
     access = Access(config.group)
@@ -50,7 +53,7 @@ def serve(config: Config, private: bool = False) -> None:
         config = structs.replace(config, metrics_port=None)
     try:
         with _claim(address, access), _bells(address, access, config.workers) as bells:
-            uvloop.run(_run(Host(config, address, access, library, bells), private))
+            uvloop.run(_run(Host(config, address, access, library, bells, testing), private))
     finally:
         if private:
             (address.directory / "daemon.log").unlink(missing_ok=True)

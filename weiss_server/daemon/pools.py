@@ -31,8 +31,15 @@ _ENVS_A_COMMAND = 128
 
 class HostedPool:
     def __init__(
-        self, number: int, client: int, options: PoolOptions, starts: Starts, workers: list[Worker]
+        self,
+        number: int,
+        client: int,
+        options: PoolOptions,
+        starts: Starts,
+        workers: list[Worker],
+        testing: object,
     ) -> None:
+        self._testing = testing
         self.number, self.client, self.options, self.workers = number, client, options, workers
         self.cards = PoolCards(starts.library)
         self.shape = native.Shape.of(options, len(workers))
@@ -82,7 +89,7 @@ class HostedPool:
         }
         return {
             "config": {name: getattr(options, name) for name in shared}
-            | {"shape": self.shape, "settings": settings},
+            | {"shape": self.shape, "settings": settings, "testing": self._testing},
             "lane": lane,
             "workers": [worker.index for worker in self.workers],
             "ring": str(ring.path),

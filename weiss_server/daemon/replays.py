@@ -26,7 +26,7 @@ async def make_replay(pool: HostedPool, request: protocol.MakeReplay) -> dict[st
     if episode is None:
         (saved,) = await pool.ask_each("save", [request.env])
         episode = msgspec.convert(saved["episode"], Episode)
-    replay: dict[str, Any] = await pool.ask("tell", request.env, episode=episode)
+    replay: dict[str, Any] = await pool.ask("make_replay", request.env, episode=episode)
     ids = {key: pool.cards.id_of(key) for key in sorted(episode.card_ids())}
     return replay | {
         "release": RELEASE,

@@ -5,8 +5,10 @@ use crate::program::AttackType;
 use serde::Serialize;
 use strum::VariantArray;
 
+/// The number of an action, below [`ACTION_COUNT`].
 pub type ActionId = u16;
 
+/// How many action ids there are.
 pub const ACTION_COUNT: usize = 645;
 /// The most options of a choice.
 pub const MAX_OPTIONS: usize = 64;
@@ -37,29 +39,98 @@ const COUNTER: u16 = 547;
 const SELECT_MORE: u16 = 597;
 const END: u16 = ACTION_COUNT as u16;
 
+/// What an action id means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "family", rename_all = "snake_case")]
 pub enum Action {
+    /// Ends the mulligan, and redraws the cards picked.
     MulliganConfirm,
-    MulliganSelect { hand_index: u8 },
+    /// Picks a card to redraw.
+    MulliganSelect {
+        /// The card's index in hand.
+        hand_index: u8,
+    },
+    /// Goes on, declines or stops picking.
     Pass,
-    ClockFromHand { hand_index: u8 },
-    MainPlayCharacter { hand_index: u8, slot: Slot },
-    MainPlayEvent { hand_index: u8 },
-    MainMove { from_slot: Slot, to_slot: Slot },
-    ClimaxPlay { hand_index: u8 },
-    Attack { slot: Slot, attack_type: AttackType },
-    LevelUp { index: u8 },
-    EncorePay { slot: Slot },
-    EncoreDecline { slot: Slot },
-    TriggerOrder { index: u8 },
-    ChoiceSelect { index: u8 },
+    /// Puts a card into the clock, to draw two.
+    ClockFromHand {
+        /// The card's index in hand.
+        hand_index: u8,
+    },
+    /// Plays a character.
+    MainPlayCharacter {
+        /// The card's index in hand.
+        hand_index: u8,
+        /// Where it goes.
+        slot: Slot,
+    },
+    /// Plays an event in the main phase.
+    MainPlayEvent {
+        /// The card's index in hand.
+        hand_index: u8,
+    },
+    /// Swaps what two slots hold.
+    MainMove {
+        /// The slot of the character that moves.
+        from_slot: Slot,
+        /// Where it goes.
+        to_slot: Slot,
+    },
+    /// Plays a climax.
+    ClimaxPlay {
+        /// The card's index in hand.
+        hand_index: u8,
+    },
+    /// Declares an attack.
+    Attack {
+        /// The attacker's slot.
+        slot: Slot,
+        /// The kind of attack.
+        attack_type: AttackType,
+    },
+    /// Picks the card to level up with.
+    LevelUp {
+        /// Its place in the clock, from the bottom.
+        index: u8,
+    },
+    /// Pays for a character's Encore.
+    EncorePay {
+        /// The slot that it is in, or has left.
+        slot: Slot,
+    },
+    /// Lets a character go without Encore.
+    EncoreDecline {
+        /// The slot that it is in, or has left.
+        slot: Slot,
+    },
+    /// Picks the waiting ability that resolves next.
+    TriggerOrder {
+        /// Its option.
+        index: u8,
+    },
+    /// Takes an option of a choice.
+    ChoiceSelect {
+        /// The option.
+        index: u8,
+    },
+    /// Gives up the game.
     Concede,
-    MainActivateAbility { slot: Slot, ability_index: u8 },
-    CounterPlay { hand_index: u8 },
+    /// Uses an ACT of a character.
+    MainActivateAbility {
+        /// The character's slot.
+        slot: Slot,
+        /// Which of its ACTs.
+        ability_index: u8,
+    },
+    /// Plays a counter event, or uses a counter ability, from hand.
+    CounterPlay {
+        /// The card's index in hand.
+        hand_index: u8,
+    },
 }
 
 impl Action {
+    /// The action's id.
     #[inline(always)]
     pub const fn id(self) -> ActionId {
         let (base, offset) = match self {
@@ -89,7 +160,7 @@ impl Action {
         base + offset as u16
     }
 
-    /// `None` for an id that is never legal.
+    /// The action of an id, or `None` for one that is never legal.
     #[inline]
     pub fn from_id(id: ActionId) -> Option<Action> {
         static BY_ID: [Option<Action>; ACTION_COUNT] = {

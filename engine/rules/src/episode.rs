@@ -12,10 +12,13 @@ use serde::{Deserialize, Serialize};
 /// Stands for an illegal action that lost the game.
 pub const FORFEIT: ActionId = ActionId::MAX;
 
+/// The record of one game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Episode {
+    /// The seed of its deal and shuffles.
     pub seed: u64,
+    /// How it began.
     pub opening: Opening,
     /// How many decisions were answered, forced ones included. Giving up answers none.
     pub steps: u32,
@@ -31,8 +34,9 @@ pub struct Episode {
 pub struct Opening {
     /// Each seat's cards, in the order that a [`crate::catalog::Matchup`] is to number them.
     pub decks: [Vec<CardKey>; 2],
+    /// The position that it began at.
     pub position: Option<Position>,
-    /// For a stored game whose earlier decisions no longer lead to where it stood.
+    /// The state that it began at, for a stored game whose earlier decisions no longer lead to where it stood.
     pub state: Option<Box<GameState>>,
 }
 
@@ -49,11 +53,13 @@ impl Opening {
 
 /// Where a record stopped fitting its game.
 pub struct Misfit {
+    /// What does not fit.
     pub reason: String,
     /// The part that did fit.
     pub played: Episode,
 }
 
+/// Whether the action is a concession or a forfeit.
 pub fn gives_up(action: ActionId) -> bool {
     action == FORFEIT || action == Action::Concede.id()
 }

@@ -7,13 +7,16 @@ use std::ops::{Index, IndexMut};
 /// The most cards that a player has.
 pub const DECK_SIZE: usize = 50;
 
+/// One of the two players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 pub struct Seat(bool);
 
 impl Seat {
+    /// Seat 0 and seat 1.
     pub const BOTH: [Seat; 2] = [Seat(false), Seat(true)];
 
+    /// The opposing seat.
     pub fn other(self) -> Seat {
         Seat(!self.0)
     }
@@ -22,6 +25,7 @@ impl Seat {
         Seat(self.0 ^ swap)
     }
 
+    /// The seat's number, 0 or 1.
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -85,10 +89,14 @@ impl TryFrom<u8> for Slot {
 }
 
 impl Slot {
+    /// Every slot, in order.
     pub const ALL: [Slot; 5] = [Slot(0), Slot(1), Slot(2), Slot(3), Slot(4)];
+    /// The center stage.
     pub const CENTER: [Slot; 3] = [Slot(0), Slot(1), Slot(2)];
+    /// The middle of the center stage.
     pub const MIDDLE: Slot = Slot(1);
 
+    /// The slot's number, from 0 to 4.
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -147,10 +155,12 @@ impl Card {
         std::hint::select_unpredictable(keep, self, Card::NONE)
     }
 
+    /// The card that has this index among the seat's.
     pub fn at(owner: Seat, index: u8) -> Card {
         Card(u8::from(owner) << 6 | index)
     }
 
+    /// The seat whose card it is.
     pub fn owner(self) -> Seat {
         Seat(self.0 & 64 != 0)
     }
@@ -178,6 +188,7 @@ impl TryFrom<u8> for Card {
     }
 }
 
+/// A value for each card of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PerCard<T>([T; 128]);
 

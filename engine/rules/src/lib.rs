@@ -9,21 +9,26 @@ pub mod bots;
 pub mod catalog;
 pub mod episode;
 pub mod event;
+mod fingerprint;
 pub mod ids;
+mod invariants;
 mod list;
 pub mod observation;
 mod play;
 pub mod position;
 pub mod program;
 pub mod random;
+mod redeal;
 mod sets;
 pub mod settings;
+mod setup;
 pub mod state;
 pub mod stored;
 pub mod view;
 
 pub use ability::{Part, Role};
-pub use play::{Setup, Start, Table};
+pub use play::{Start, Table};
+pub use setup::Setup;
 pub use state::Game;
 
 /// The version of the rules. It rises with any change that can make a seeded game go differently: to the engine, to

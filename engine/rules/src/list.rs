@@ -31,7 +31,7 @@ impl<T: Copy, const N: usize> List<T, N> {
         self.items.first_chunk().expect("the list has that many places")
     }
 
-    /// For a list that cannot fill up.
+    /// Adds an item to a list that cannot fill up.
     pub fn push(&mut self, item: T) {
         self.items[usize::from(self.len)] = item;
         self.len += 1;

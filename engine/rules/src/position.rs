@@ -5,25 +5,33 @@ use crate::ids::{DECK_SIZE, Seat};
 use crate::program::{Phase, State, Zone};
 use serde::{Deserialize, Serialize};
 
+/// Where every card lies at the start of a phase.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Position {
+    /// The turn's number, from 1.
     pub turn: u16,
+    /// Whose turn it is.
     pub turn_player: Seat,
-    /// Play begins at the start of this phase.
+    /// The phase at whose start play begins.
     pub phase: Phase,
     /// Each seat's cards in order of arrival, so a pile's bottom card first, and a marker after its character.
     pub cards: [Vec<Placement>; 2],
 }
 
+/// Where one card lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Placement {
+    /// The card.
     pub id: CardKey,
+    /// Its zone.
     pub zone: Zone,
-    /// For the stage and the markers.
+    /// Its slot, for the stage and the markers.
     pub slot: u8,
+    /// Its state, on the stage.
     pub state: State,
+    /// Whether it lies face down, in the level zone, memory or markers.
     pub face_down: bool,
 }
 
@@ -33,6 +41,7 @@ impl Position {
         self.cards.each_ref().map(|cards| cards.iter().map(|placement| placement.id).collect())
     }
 
+    /// Checks that every card can lie where it is said to.
     pub fn validate(&self) -> Result<(), String> {
         for cards in &self.cards {
             if cards.len() > DECK_SIZE {

@@ -20,6 +20,7 @@ fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
     xxh3_64_with_seed(&key.to_le_bytes(), seed)
 }
 
+/// The seed of an env's episode of this number.
 pub fn episode_seed(pool_seed: u64, env: u32, episode: u64) -> u64 {
     derive(pool_seed, Stream::Episode, env, episode)
 }

@@ -10,21 +10,27 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, S
 pub struct SideSet(pub u64);
 
 impl SideSet {
+    /// No card.
     pub const EMPTY: SideSet = SideSet(0);
+    /// Every card.
     pub const ALL: SideSet = SideSet(u64::MAX);
 
+    /// Whether the card is among them.
     pub fn has(self, card: Card) -> bool {
         self.0 >> card.index() & 1 != 0
     }
 
+    /// Whether there is any.
     pub fn any(self) -> bool {
         self.0 != 0
     }
 
+    /// Whether there is none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// How many there are.
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -86,7 +92,7 @@ impl From<Vec<Card>> for CardSet {
 }
 
 impl CardSet {
-    pub const EMPTY: CardSet = CardSet([SideSet::EMPTY; 2]);
+    pub(crate) const EMPTY: CardSet = CardSet([SideSet::EMPTY; 2]);
     pub(crate) const ALL: CardSet = CardSet([SideSet::ALL; 2]);
 
     pub(crate) fn of(owner: Seat, cards: SideSet) -> CardSet {
@@ -98,48 +104,48 @@ impl CardSet {
         CardSet(Seat::BOTH.map(side))
     }
 
-    pub fn has(&self, card: Card) -> bool {
+    pub(crate) fn has(&self, card: Card) -> bool {
         self[card.owner()].has(card)
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         !self.any()
     }
 
-    pub fn any(self) -> bool {
+    pub(crate) fn any(self) -> bool {
         (self.0[0] | self.0[1]).any()
     }
 
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.0[0].len() + self.0[1].len()
     }
 
-    pub fn first(self) -> Option<Card> {
+    pub(crate) fn first(self) -> Option<Card> {
         self.into_iter().next()
     }
 
     /// The card, if there is exactly one.
-    pub fn single(self) -> Option<Card> {
+    pub(crate) fn single(self) -> Option<Card> {
         self.first().filter(|&card| self == card.into())
     }
 
-    pub fn insert(&mut self, card: Card) {
+    pub(crate) fn insert(&mut self, card: Card) {
         self[card.owner()] |= card.into();
     }
 
-    pub fn remove(&mut self, card: Card) {
+    pub(crate) fn remove(&mut self, card: Card) {
         self[card.owner()] -= card.into();
     }
 
     #[inline]
-    pub fn filter(self, mut keep: impl FnMut(Card) -> bool) -> CardSet {
+    pub(crate) fn filter(self, mut keep: impl FnMut(Card) -> bool) -> CardSet {
         self.into_iter().fold(CardSet::EMPTY, |kept, card| {
             kept | CardSet::of(card.owner(), SideSet::from(card).only_if(keep(card)))
         })
     }
 
     /// The cards that `seat` owns, in the order of its deck list.
-    pub fn owned_by(self, seat: Seat) -> impl Iterator<Item = Card> + Clone {
+    pub(crate) fn owned_by(self, seat: Seat) -> impl Iterator<Item = Card> + Clone {
         self[seat].of(seat)
     }
 }

@@ -2,13 +2,15 @@
 
 use crate::ids::Seat;
 use crate::program::Icon;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+/// What a pool fixes for all of its games.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
+    /// The parts of the game that are played.
     pub rules: Rules,
-    /// `None` draws it from the episode's seed.
+    /// Who goes first. `None` draws it from the episode's seed.
     pub first_player: Option<Seat>,
     /// Unforced decisions of both seats, after which the game is truncated.
     pub max_decisions: u32,
@@ -21,30 +23,30 @@ impl Default for Settings {
 }
 
 /// The curriculum switches, which `weiss_client.Rules` documents. The default is the whole game.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
-    pub max_moves_per_turn: u8,
-    pub allow_concede: bool,
-    pub allow_character: bool,
-    pub allow_event: bool,
-    pub enable_mulligan: bool,
-    pub enable_clock_phase: bool,
-    pub enable_climax_phase: bool,
-    pub enable_side_attacks: bool,
-    pub enable_direct_attacks: bool,
-    pub enable_triggers: bool,
-    pub disabled_icons: Vec<Icon>,
-    pub enable_counters: bool,
-    pub enable_backup: bool,
-    pub enable_encore: bool,
-    pub enable_auto_abilities: bool,
-    pub enable_activated_abilities: bool,
-    pub enable_continuous_abilities: bool,
-    pub enable_refresh_penalty: bool,
-    pub enable_level_up_choice: bool,
-    pub enforce_color_requirement: bool,
-    pub enforce_cost_requirement: bool,
+    pub(crate) max_moves_per_turn: u8,
+    pub(crate) allow_concede: bool,
+    pub(crate) allow_character: bool,
+    pub(crate) allow_event: bool,
+    pub(crate) enable_mulligan: bool,
+    pub(crate) enable_clock_phase: bool,
+    pub(crate) enable_climax_phase: bool,
+    pub(crate) enable_side_attacks: bool,
+    pub(crate) enable_direct_attacks: bool,
+    pub(crate) enable_triggers: bool,
+    pub(crate) disabled_icons: Vec<Icon>,
+    pub(crate) enable_counters: bool,
+    pub(crate) enable_backup: bool,
+    pub(crate) enable_encore: bool,
+    pub(crate) enable_auto_abilities: bool,
+    pub(crate) enable_activated_abilities: bool,
+    pub(crate) enable_continuous_abilities: bool,
+    pub(crate) enable_refresh_penalty: bool,
+    pub(crate) enable_level_up_choice: bool,
+    pub(crate) enforce_color_requirement: bool,
+    pub(crate) enforce_cost_requirement: bool,
 }
 
 impl Default for Rules {

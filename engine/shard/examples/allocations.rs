@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if let Order::Send(_) = order {
             bench.post(None, Order::Receive(envs));
         }
-        bench.gather(|_, _, _| {});
+        bench.gather();
         let ragged = &bench.client.ragged;
         for (action, &end) in actions.iter_mut().zip(&ragged.legal_offsets[1..]) {
             *action = ragged.legal_ids[end as usize - 1].into();

@@ -23,15 +23,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let envs: Vec<i64> = (step as i64..bench.envs as i64).step_by(STAGGER).collect();
             bench.post((step > 0).then_some(&envs), Order::Reset { seeds: &[], staged: false });
             bench.serve();
-            bench.gather(|_, _, _| {});
+            bench.gather();
             serving = Duration::ZERO;
         }
         bench.post(None, Order::StepWith { policy: Policy::Random, steps: 1 });
         let start = Instant::now();
         bench.serve();
         serving += start.elapsed();
-        bench.gather(|_, _, bytes| hash.write(if hashes { bytes } else { &[] }));
+        let rows = bench.gather();
         if hashes {
+            hash.write(rows);
             hash.write(&bench.client.ragged.final_obs);
             bench.client.ragged.legal_ids.iter().for_each(|&id| hash.write_u16(id));
         }

@@ -1,10 +1,10 @@
 //! The C interface. Off the step path everything is JSON: a reply is `{"ok": ...}` or `{"error": "..."}`, in a
 //! string that the caller frees with [`weiss_free`].
 
-use crate::client::{Client, Order, Refusal};
-use crate::ring::NAP;
+use crate::client::{Client, Destination, Order, Refusal};
+use crate::ring::{Column, NAP};
 use crate::spec;
-use crate::worker::{Habits, Shard};
+use crate::worker::{ServeState, Shard};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::ffi::{CStr, CString, c_char, c_void};
@@ -33,6 +33,8 @@ fn reply(result: Result<Value, String>) -> *mut c_char {
     CString::new(reply.to_string()).expect("JSON escapes NUL").into_raw()
 }
 
+/// Frees a reply.
+///
 /// # Safety
 /// `reply` came from this library, and is freed once.
 #[unsafe(no_mangle)]
@@ -73,9 +75,9 @@ fn into_address<T>(value: T) -> Value {
 pub extern "C" fn weiss_shard_serve(shard: &Shard) {
     // A worker that hangs would never see its input end.
     let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
-    let mut habits = Habits::default();
+    let mut serving = ServeState::default();
     loop {
-        shard.serve_once(&mut habits);
+        shard.serve_once(&mut serving);
     }
 }
 
@@ -95,36 +97,46 @@ pub struct WeissRing {
     message: CString,
 }
 
+/// What became of a call on a ring.
 #[repr(C)]
 pub enum WeissStatus {
+    /// The job is finished.
     Done,
     /// The job is under way: call `weiss_ring_resume`.
     Running,
     /// Earlier work has yet to finish, and nothing was posted: call `weiss_ring_run` again.
     Busy,
+    /// An argument is wrong, and `weiss_ring_message` says how.
     Usage,
+    /// An action is not legal, and `weiss_ring_message` says which.
     Illegal,
+    /// The daemon has given the pool up.
     Lost,
 }
 
+/// What `weiss_ring_run` is to do.
 #[repr(C)]
 pub enum WeissOrder {
-    /// `data` is null or has a seed and a flag, both `uint64_t`, a row. `option` is 1 to use what was staged.
+    /// Starts new games. `data` is null or has a seed and a flag, both `uint64_t`, a row. `option` is 1 to use what was staged.
     Reset,
-    /// `data` has an `int64_t` a row.
+    /// Takes actions. `data` has an `int64_t` a row.
     Step,
+    /// As `Step`, but the rows come with a later `Receive`.
     Send,
-    /// `option` is the policy's index.
+    /// Has a built-in policy act. `option` is the policy's index.
     StepWith,
-    /// `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
+    /// Takes actions drawn from logits. `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
     Logits32,
+    /// As `Logits32`, with `double` logits.
     Logits64,
-    /// `data` has a source, a seed and a flag, all `uint64_t`, a row. `option` is 1 to redeal, plus 2 if the games
+    /// Copies games. `data` has a source, a seed and a flag, all `uint64_t`, a row. `option` is 1 to redeal, plus 2 if the games
     /// are staged.
     Fork,
+    /// Takes on the saved games that were staged.
     Restore,
-    /// `rows` is how many to take.
+    /// Takes rows that are in flight. `rows` is how many.
     Receive,
+    /// Waits for all that is under way.
     Settle,
 }
 
@@ -169,6 +181,8 @@ pub unsafe extern "C" fn weiss_ring_open(request: *const c_char) -> *mut c_char 
     unsafe { exchange(request, open) }
 }
 
+/// Unmaps a ring.
+///
 /// # Safety
 /// `ring` came from `weiss_ring_open`, and is not used again.
 #[unsafe(no_mangle)]
@@ -177,7 +191,7 @@ pub unsafe extern "C" fn weiss_ring_close(ring: *mut WeissRing) {
     drop(unsafe { Box::from_raw(ring) });
 }
 
-/// Valid until the next call on the ring.
+/// Why the latest order was refused. It is valid until the next call on the ring.
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_message(ring: &WeissRing) -> *const c_char {
     ring.message.as_ptr()
@@ -245,6 +259,22 @@ pub unsafe extern "C" fn weiss_ring_run(
     status
 }
 
+/// The addresses that [`weiss_ring_resume`] was given.
+struct Copies(*const usize);
+
+impl Destination for Copies {
+    fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8] {
+        if bytes == 0 {
+            return &mut [];
+        }
+        // SAFETY: the promise of `weiss_ring_resume`'s caller.
+        unsafe {
+            let start = self.0.add(column as usize).read();
+            slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(start + offset), bytes)
+        }
+    }
+}
+
 /// Goes on with the job for at most `seconds`, and about a tenth of a second, so that Python can handle signals.
 ///
 /// # Safety
@@ -257,11 +287,8 @@ pub unsafe extern "C" fn weiss_ring_resume(
     sizes: &mut WeissSizes,
 ) -> WeissStatus {
     let client = &mut ring.client;
-    // SAFETY: the caller's promise.
-    let keep =
-        |column, offset, bytes: &[u8]| unsafe { copy_to(bytes, copies.add(column as usize).read() + offset) };
     let patience = Duration::try_from_secs_f64(seconds.max(0.0)).map_or(NAP, |patience| patience.min(NAP));
-    let finished = client.advance(patience, (!copies.is_null()).then_some(keep));
+    let finished = client.advance(patience, (!copies.is_null()).then_some(Copies(copies)));
     *sizes = WeissSizes::of(client);
     match (finished, client.is_lost()) {
         (true, _) => WeissStatus::Done,
@@ -331,6 +358,7 @@ pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing, taken: usize) -> *mu
     reply(Ok(json!(ring.client.ragged.finished_after(taken))))
 }
 
+/// Sets the share of finished games whose records are wanted.
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_set_record_rate(ring: &WeissRing, rate: f64) {
     ring.client.set_record_rate(rate);

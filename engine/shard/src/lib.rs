@@ -1,13 +1,13 @@
 //! Batches of games behind shared-memory rings, and the C interface that Python loads.
 //!
 //! [`ring`] is the memory that both ends map, [`worker`] the end that plays, and [`client`] the end that asks.
-//! `record` is what outlives a worker.
+//! `recovery` is what outlives a worker, and `observe` writes observations.
 
-mod camera;
 pub mod client;
 pub mod ffi;
+mod observe;
 mod prefetch;
-mod record;
+mod recovery;
 pub mod ring;
 mod spec;
 pub mod worker;

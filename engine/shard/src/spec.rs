@@ -1,6 +1,6 @@
 //! The layouts, as Python reads them.
 
-use crate::record::Records;
+use crate::recovery::Records;
 use crate::ring::{Bell, Layout, Shape};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,6 +21,9 @@ pub enum Question {
     Records(Shape),
     /// The bytes of one worker's bell.
     Bell {},
+    /// What a card's program must keep to, and its schema.
+    Limits {},
+    ProgramSchema {},
 }
 
 fn names<T: VariantArray + Serialize>() -> Vec<String> {
@@ -32,6 +35,8 @@ pub fn answer(question: Question) -> Value {
         Question::Ring(shape) => Layout::new(shape).describe(),
         Question::Records(shape) => Records::describe(shape),
         Question::Bell {} => size_of::<Bell>().into(),
+        Question::Limits {} => weiss_rules::catalog::limits(),
+        Question::ProgramSchema {} => weiss_rules::program::schema(),
         Question::Spec {} => json!({
             "version": 1,
             "rules_version": weiss_rules::RULES_VERSION,

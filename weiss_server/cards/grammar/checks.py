@@ -1,27 +1,15 @@
 """What a well-formed ability must satisfy: the engine's limits, and signs that text was lost or misread."""
 
+from weiss_client._shared.limits import LIMITS
+
 from .. import program as p
 from ..program.tree import walk
 from .build import OTHERWISE
 from .scope import require
 
-MAX_COST_PARTS = 6
-MAX_REPEAT_DEPTH = 2
 _GRANTED = (p.Ability,)
 _STAGES = {p.Pile("you", "stage"), p.Pile("opponent", "stage"), p.Facing(p.This())}
-# The layers in which a CONT's changes apply, as the engine's `Clause` describes them.
-_LABELS, _LEVELS, _ABILITIES, _POWER = range(4)
-_STAT_LAYERS: dict[p.Stat, int] = {"level": _LEVELS, "cost": _LEVELS, "power": _POWER, "soul": _POWER}
-_CHANGE_LAYERS: dict[type[p.Change], int] = {
-    p.AddLabel: _LABELS,
-    p.AddLevel: _LEVELS,
-    p.AddCost: _LEVELS,
-    p.AddIcon: _LEVELS,
-    p.AddAbility: _ABILITIES,
-    p.AddFlag: _ABILITIES,
-    p.AddPower: _POWER,
-    p.AddSoul: _POWER,
-}
+_LAYERS = LIMITS.layers
 
 
 def check(ability: p.Ability) -> p.Ability:
@@ -38,9 +26,9 @@ def check(ability: p.Ability) -> p.Ability:
         elif isinstance(part, p.Modify):
             _check_grants(part.cards, part.changes, ability.zones)
         elif isinstance(part, p.Pay | p.Act | p.Encore):
-            require(len(part.cost) <= MAX_COST_PARTS, f"a cost has more than {MAX_COST_PARTS} parts")
+            require(len(part.cost) <= LIMITS.cost_parts, f"a cost has more than {LIMITS.cost_parts} parts")
         elif isinstance(part, p.Repeat):
-            require(_repeat_depth(part) <= MAX_REPEAT_DEPTH, "repeats nest too deeply")
+            require(_repeat_depth(part) <= LIMITS.repeat_depth, "repeats nest too deeply")
         elif isinstance(part, p.Search | p.ToDeck):
             zone = getattr(part, "zone", "deck")
             shuffles = (later for later in parts[at:] if isinstance(later, p.Shuffle | p.ShuffleCost))
@@ -89,23 +77,23 @@ def _check_grants(cards: p.Cards, changes: tuple[p.Change, ...], own_zones: tupl
 
 
 def _check_layers(clause: p.Clause, in_hand: bool) -> None:
-    changed = {_CHANGE_LAYERS[type(change)] for change in clause.changes}
+    changed = {_LAYERS[str(change.__struct_config__.tag)] for change in clause.changes}
     reads_stage = p.Pile("you", "level") not in walk(clause, _GRANTED) or _STAGES & set(
         walk(clause, _GRANTED)
     )
     for part in walk(clause, _GRANTED):
         if isinstance(part, p.HasStat | p.Total):
-            layer, may_depend = _STAT_LAYERS[part.stat], in_hand or part.stat == "cost" or not reads_stage
+            layer, may_depend = _LAYERS[part.stat], in_hand or part.stat == "cost" or not reads_stage
         elif isinstance(part, p.HasIcon | p.Icons):
-            layer, may_depend = _LEVELS, in_hand
+            layer, may_depend = _LAYERS["icon"], in_hand
         elif isinstance(part, p.HasKeyword):
-            layer, may_depend = _ABILITIES, False
+            layer, may_depend = _LAYERS["ability"], False
         else:
             continue
         # A change of level that reads a level comes late. It is exact if no other late one touches that.
         require(
             layer < min(changed)
-            or (layer == min(changed) == _LEVELS and may_depend and clause.targets == p.This()),
+            or (layer == min(changed) == _LAYERS["level"] and may_depend and clause.targets == p.This()),
             "a CONT reads a value that is settled no earlier than one that it changes",
         )
 

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from weiss_client._shared.limits import LIMITS
+
 from .. import program as p
 from ..program.tree import rewrite, walk
 from .scope import require
 
-VARIABLES = 8
 # These have variables of their own.
 _CLOSED = (p.Ability, p.Delay)
 
@@ -29,7 +30,7 @@ def renumber(effects: p.Effects, first: int = 0) -> p.Effects:
         if isinstance(part, p.Choose | p.Search | p.Look | p.Bind)
     }
     used = sorted(read(effects) | always | set(range(first)))
-    require(len(used) <= VARIABLES, f"it needs more than {VARIABLES} variables")
+    require(len(used) <= LIMITS.variables, f"it needs more than {LIMITS.variables} variables")
     numbers = {old: new for new, old in enumerate(used)}
 
     def change(part: p.Part) -> p.Part:

@@ -1,12 +1,11 @@
 //! Picking cards and looking at them (8.6.3).
 
 use crate::action::Action;
-use crate::catalog::code::Choose;
+use crate::catalog::code::{Choose, PENDING};
 use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
 use crate::play::Table;
 use crate::program::{Flag, Quantity, Zone};
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
-use crate::state::frame::PENDING;
 
 impl Table<'_> {
     fn start_choose(&mut self, choose: &Choose, chooser: Seat) {

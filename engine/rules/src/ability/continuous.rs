@@ -5,10 +5,10 @@ use crate::catalog::AbilityId;
 use crate::catalog::code::{AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, Label, layer};
 use crate::catalog::reads::{Staleness, Tier};
 use crate::ids::{Card, CardSet, Seat, SideSet};
-use crate::play::{Setup, Table};
 use crate::program::{Quantity, Stat, Zone};
 use crate::state::Game;
 use crate::state::effects::Held;
+use crate::{Setup, Table};
 use strum::VariantArray;
 
 impl Game {
@@ -34,11 +34,11 @@ impl Table<'_> {
     pub(crate) fn recompute(&mut self) {
         let (game, matchup) = (&mut *self.game, self.setup.matchup);
         let modified: CardSet = game.modifiers.iter().map(|modifier| modifier.card).collect();
-        for (tier, cast) in game.derived.casts.iter_mut().enumerate() {
+        for (tier, cards_of_tier) in game.derived.tiers.iter_mut().enumerate() {
             let working = Zone::VARIANTS
                 .iter()
                 .map(|&zone| matchup.tiers_in[zone as usize][tier] & game.board.all_in(zone));
-            (cast.sources, cast.modified) = (working.collect(), modified);
+            (cards_of_tier.sources, cards_of_tier.modified) = (working.collect(), modified);
         }
         game.derived.staleness = Staleness::everything();
         self.recompute_stale();
@@ -46,7 +46,7 @@ impl Table<'_> {
 
     #[inline(never)]
     fn recompute_stale(&mut self) {
-        if self.setup.matchup.repertoire.interdependent {
+        if self.setup.matchup.features.interdependent {
             return self.compute_all();
         }
         self.refresh_tier(Tier::Facts, Self::compute_facts);
@@ -86,7 +86,7 @@ impl Table<'_> {
     fn compute_facts(&mut self, seats: &[Seat]) {
         let had_labels = self.game.derived.labelled.any();
         seats.iter().for_each(|&seat| self.reset(seat, Tier::Facts));
-        let layers = self.setup.matchup.repertoire.layers;
+        let layers = self.setup.matchup.features.layers;
         let uses = |layer: usize| layers >> layer & 1 != 0;
         if uses(layer::LABELS) {
             self.apply_labels(seats);
@@ -123,9 +123,11 @@ impl Table<'_> {
     fn reset(&mut self, seat: Seat, tier: Tier) {
         let (board, derived) = (&self.game.board, &mut self.game.derived);
         derived.staleness.begin(seat, tier);
-        let cast = &mut derived.casts[tier as usize];
-        let (mut altered, modified) =
-            (std::mem::take(&mut cast.altered[seat]), std::mem::take(&mut cast.modified[seat]));
+        let cards_of_tier = &mut derived.tiers[tier as usize];
+        let (mut altered, modified) = (
+            std::mem::take(&mut cards_of_tier.altered[seat]),
+            std::mem::take(&mut cards_of_tier.modified[seat]),
+        );
         if tier != Tier::Facts {
             // Clearing every slot's is quicker than a loop whose length cannot be predicted.
             board.occupants(seat).iter().for_each(|&card| derived.deltas.clear(card, tier));
@@ -171,7 +173,7 @@ impl Table<'_> {
     fn apply_layer(&mut self, seats: &[Seat], layer: usize) {
         let (matchup, tier) = (self.setup.matchup, Tier::of_layer(layer));
         for &seat in seats {
-            let working = self.game.derived.cast(tier).sources[seat] - self.game.board.face_down[seat];
+            let working = self.game.derived.tier(tier).sources[seat] - self.game.board.face_down[seat];
             for card in (working & matchup.conts_of_layer[layer][seat]).of(seat) {
                 for clause in matchup.clauses(card, layer) {
                     self.apply_clause(card, clause, tier);
@@ -223,7 +225,7 @@ impl Table<'_> {
         }
         game.derived.staleness.read(seat, tier, clause.reads);
         let Some(targets) = self.query_for(source).targets(clause) else { return };
-        let altered = &mut self.game.derived.casts[tier as usize].altered;
+        let altered = &mut self.game.derived.tiers[tier as usize].altered;
         *altered |= targets;
         if let [ChangeCode::Stat(Stat::Power, amount @ (Quantity::Number { .. } | Quantity::PerCard { .. }))] =
             &clause.changes[..]

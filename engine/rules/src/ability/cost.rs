@@ -39,7 +39,7 @@ impl Query<'_> {
         })
     }
 
-    /// No card that is `gone` is in the stock.
+    /// Whether the cost can be paid without the cards that are `gone`, none of which is in the stock.
     #[inline(always)]
     pub fn can_pay_without(&self, price: &Price, gone: CardSet) -> bool {
         let seat = self.this.owner();

@@ -45,7 +45,7 @@ impl<'a> Table<'a> {
         let (matchup, mut pending) =
             (self.setup.matchup, Pending { effects: List::default(), granted: [0; 2] });
         for layer in 0..layer::POWER {
-            let working = self.game.derived.cast(Tier::of_layer(layer)).sources - self.game.board.face_down;
+            let working = self.game.derived.tier(Tier::of_layer(layer)).sources - self.game.board.face_down;
             for source in working & matchup.conts_of_layer[layer] {
                 for clause in matchup.clauses(source, layer) {
                     self.enqueue(&mut pending, Effect { source, clause, layer });

@@ -13,7 +13,7 @@ impl Table<'_> {
         let (game, card, tier) = (&mut *self.game, modifier.card, modifier.alteration.tier());
         let mut alike =
             game.modifiers.iter_mut().filter(|old| (old.card, old.turns) == (card, modifier.turns));
-        let merged = game.derived.cast(tier).modified.has(card)
+        let merged = game.derived.tier(tier).modified.has(card)
             && alike.any(|old| match (&mut old.alteration, modifier.alteration) {
                 (Alteration::Stat(stat, total), Alteration::Stat(other, amount)) if *stat == other => {
                     *total = total.saturating_add(amount);
@@ -33,8 +33,8 @@ impl Table<'_> {
     #[inline(always)]
     fn apply_modifier(&mut self, Modifier { card, turns, alteration, .. }: Modifier, tier: Tier, now: bool) {
         let derived = &mut self.game.derived;
-        derived.casts[tier as usize].modified.insert(card);
-        derived.casts[tier as usize].altered.insert(card);
+        derived.tiers[tier as usize].modified.insert(card);
+        derived.tiers[tier as usize].altered.insert(card);
         if let Alteration::Stat(Stat::Power, amount) = alteration {
             let sum = &mut derived.deltas.change(card).power_this_turn;
             *sum = sum.saturating_add(amount * i32::from(turns <= 1));
@@ -79,14 +79,14 @@ impl Table<'_> {
     pub(crate) fn shed_effects(&mut self, seat: Seat, cards: SideSet, from: Zone, to: Zone) {
         let (game, tiers_in) = (&mut *self.game, &self.setup.matchup.tiers_in);
         let modified = game.derived.modified(seat);
-        for (tier, cast) in Tier::ALL.into_iter().zip(&mut game.derived.casts) {
+        for (tier, cards_of_tier) in Tier::ALL.into_iter().zip(&mut game.derived.tiers) {
             let [before, after] = [from, to].map(|zone| tiers_in[zone as usize][tier as usize][seat] & cards);
-            cast.sources[seat] = (cast.sources[seat] - cards) | after;
+            cards_of_tier.sources[seat] = (cards_of_tier.sources[seat] - cards) | after;
             // Power and soul lie in the card's own delta, and nowhere else.
-            let gained = (cast.altered[seat] & cards).only_if(tier != Tier::Strength);
+            let gained = (cards_of_tier.altered[seat] & cards).only_if(tier != Tier::Strength);
             game.derived.staleness.note_effect(seat, tier, (before | after | gained).any());
-            cast.altered[seat] -= cards;
-            cast.modified[seat] -= cards;
+            cards_of_tier.altered[seat] -= cards;
+            cards_of_tier.modified[seat] -= cards;
         }
         game.derived.deltas.remove(seat, cards);
         if (modified & cards).any() {

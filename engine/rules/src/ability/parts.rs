@@ -13,9 +13,11 @@ use serde::Serialize;
 /// A part of one of a card's abilities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Part {
-    /// The card's library id and the ability's number, as in [`Event::Resolves`].
+    /// The card's library id.
     pub card: u16,
+    /// The ability's number, as in [`Event::Resolves`].
     pub ability: i16,
+    /// Which part it is.
     #[serde(flatten)]
     pub role: Role,
 }
@@ -27,11 +29,22 @@ pub enum Role {
     /// An AUTO, ACT, Encore or event's text, when it resolves with its condition met.
     Effect,
     /// A "you may pay the cost", when it can be paid.
-    Cost { address: u16 },
+    Cost {
+        /// Its operation.
+        address: u16,
+    },
     /// An "if" among the effects, when it holds.
-    Condition { address: u16 },
+    Condition {
+        /// Its operation.
+        address: u16,
+    },
     /// A clause of a CONT, when it changes a card.
-    Clause { layer: usize, index: usize },
+    Clause {
+        /// Its layer.
+        layer: usize,
+        /// Its place in that layer.
+        index: usize,
+    },
 }
 
 impl Part {
@@ -114,7 +127,7 @@ impl<'a> Table<'a> {
         let mut visit_clauses = |source: Card, ability: AbilityId, is_printed: bool| {
             let code = &catalog[ability];
             for (role, tier, clause) in clauses(code).filter(|_| code.origin == id) {
-                let works = game.derived.cast(tier).sources.has(source) && !game.board.face_down.has(source);
+                let works = game.derived.tier(tier).sources.has(source) && !game.board.face_down.has(source);
                 if (works || !is_printed) && self.changes_a_card(source, clause) {
                     visit(Part::of(code, role));
                 }

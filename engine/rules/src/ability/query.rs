@@ -1,12 +1,13 @@
 //! Evaluates a program's sets, filters, quantities and conditions.
 
+use crate::catalog::code::{BATTLE_OPPONENT, OTHER, SUBJECT, THIS};
 use crate::ids::{Card, CardSet, Seat, SideSet, Slot, SlotSet};
-use crate::play::{Setup, Table};
 use crate::program::{
     Cards, Color, Condition, Filter, Icon, Phase, Quantity, Selection, Slots, Stat, Who, Zone,
 };
 use crate::state::Game;
-use crate::state::frame::{BATTLE_OPPONENT, Frame, OTHER, SUBJECT, THIS};
+use crate::state::frame::Frame;
+use crate::{Setup, Table};
 use std::hint::select_unpredictable;
 use strum::VariantArray;
 

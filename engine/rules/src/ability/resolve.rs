@@ -6,7 +6,9 @@
 use super::Occurrence;
 use crate::action::Action;
 use crate::catalog::AbilityId;
-use crate::catalog::code::{AbilityCode, AbilityKind, Address, ChangeCode, ModeCode, Op};
+use crate::catalog::code::{
+    AbilityCode, AbilityKind, Address, BATTLE_OPPONENT, ChangeCode, ModeCode, OTHER, Op, SUBJECT, THIS,
+};
 use crate::catalog::reads::Tier;
 use crate::event::Event;
 use crate::ids::{Card, CardSet, Seat};
@@ -16,7 +18,7 @@ use crate::program::{Agency, Cards, Flag, Happening, State, Until, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
 use crate::state::effects::{Delayed, Held, Hold, Modifier, Waiting};
-use crate::state::frame::{BATTLE_OPPONENT, Binding, Frame, OTHER, SUBJECT, THIS};
+use crate::state::frame::{Binding, Frame};
 
 impl Table<'_> {
     /// Starts to resolve an ability of `source` that did not trigger.

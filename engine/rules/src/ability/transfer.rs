@@ -1,13 +1,12 @@
 //! The operations that move cards.
 
 use crate::action::Action;
-use crate::catalog::code::{Price, Take};
+use crate::catalog::code::{PENDING, Price, Take, UNUSED};
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::play::Table;
 use crate::program::{Cards, Flag, Place, Slots, State, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
-use crate::state::frame::{PENDING, UNUSED};
 
 impl Table<'_> {
     /// Where `place` is for `cards`, and which of them can go there. The stage needs a slot chosen instead.

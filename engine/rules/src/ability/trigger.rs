@@ -100,7 +100,7 @@ impl Table<'_> {
     #[inline(always)]
     pub(crate) fn raise(&mut self, occurrence: &Occurrence) {
         let channel = channel(occurrence.happening, occurrence.phase);
-        if self.setup.matchup.repertoire.channels >> channel & 1 == 0 {
+        if self.setup.matchup.features.channels >> channel & 1 == 0 {
             return;
         }
         self.settle();

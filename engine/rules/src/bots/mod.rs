@@ -4,22 +4,25 @@ mod heuristic;
 mod picks;
 mod reading;
 
+use crate::Setup;
 use crate::action::{Action, ActionId, MAX_LEGAL};
 use crate::ids::Seat;
 use crate::observation::{Observation, Visibility};
-use crate::play::Setup;
 use crate::random;
 use crate::state::Game;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 use strum::VariantArray;
 
+/// A built-in way to pick actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Policy {
     /// The lowest legal id.
     First,
+    /// Any legal action but conceding, each as likely.
     Random,
+    /// A club player's habits.
     Heuristic,
 }
 

@@ -1,9 +1,9 @@
 //! The abilities that the rules themselves give, written as programs: trigger icons (4.12) and Encore (10.2).
 
+use super::code::SCRATCH;
 use super::lower::Lowering;
 use super::{Builtin, Catalog};
 use crate::program::{Effect, Icon};
-use crate::state::frame::SCRATCH;
 use serde_json::{Value, from_value, json};
 use strum::VariantArray;
 

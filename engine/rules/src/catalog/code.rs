@@ -6,16 +6,16 @@ use super::reads::{Facts, Reads, Tier};
 use crate::ids::SlotSet;
 use crate::program::{
     Agency, Cards, Condition, Flag, Happening, Icon, Keyword, Phase, Place, Quantity, Slots, Stat, State,
-    Trigger, Until, Who, Zone,
+    Trigger, Until, VARIABLES, Who, Zone,
 };
 use crate::settings::Rules;
 use std::sync::Arc;
 use strum::{EnumCount, VariantArray};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct AbilityId(pub(super) u16);
+pub(crate) struct AbilityId(pub(super) u16);
 
-pub struct AbilityCode {
+pub(crate) struct AbilityCode {
     pub(crate) text: String,
     /// The library id of the card that prints it, or 0 for an ability of the rules.
     pub(crate) origin: u16,
@@ -109,6 +109,9 @@ pub(crate) enum AbilityKind {
 }
 
 pub(crate) const CHANNELS: usize = Happening::COUNT + Phase::VARIANTS.len();
+
+// Each of these is a bit of a `u32`.
+const _: () = assert!(CHANNELS <= 32 && Keyword::COUNT <= 32);
 
 /// Listeners are indexed by channel: one for each kind of event, and one for each phase's beginning.
 pub(crate) fn channel(happening: Happening, phase: Option<Phase>) -> usize {
@@ -227,6 +230,17 @@ pub(crate) enum Spends {
     Standing,
     Nothing,
 }
+
+// The variables that follow a program's own.
+pub(crate) const SCRATCH: u8 = VARIABLES as u8;
+/// Takes results that nothing reads.
+pub(crate) const UNUSED: u8 = SCRATCH + 1;
+pub(crate) const THIS: u8 = SCRATCH + 2;
+pub(crate) const SUBJECT: u8 = SCRATCH + 3;
+pub(crate) const OTHER: u8 = SCRATCH + 4;
+pub(crate) const BATTLE_OPPONENT: u8 = SCRATCH + 5;
+/// The cards that the current operation has yet to deal with.
+pub(crate) const PENDING: u8 = SCRATCH + 6;
 
 /// An index into an ability's operations.
 pub(crate) type Address = u16;

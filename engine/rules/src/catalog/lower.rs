@@ -1,14 +1,14 @@
 //! Lowers abilities and the queries in them, and refuses what the engine could not run exactly.
 
+use super::code::SCRATCH;
 use super::code::{
     AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, LAYERS, Label, Op,
     channel, layer,
 };
 use super::reads::{Facts, Reads, Tier};
-use super::{Catalog, Repertoire, shorten};
+use super::{Catalog, Features, shorten};
 use crate::ids::SlotSet;
 use crate::program::*;
-use crate::state::frame::SCRATCH;
 use std::sync::Arc;
 use strum::VariantArray;
 
@@ -20,7 +20,7 @@ pub(super) struct Lowering<'a> {
     origin: u16,
     abilities: i16,
     pub tests: Vec<u16>,
-    pub repertoire: Repertoire,
+    pub features: Features,
     /// What the queries lowered since this was last cleared read.
     pub read: Read,
 }
@@ -66,7 +66,7 @@ impl<'a> Lowering<'a> {
             origin,
             abilities: 0,
             tests: Vec::new(),
-            repertoire: Repertoire::default(),
+            features: Features::default(),
             read: Read::default(),
         }
     }
@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
         self.catalog.abilities[usize::from(id.0)].ops.pop_if(|op| matches!(op, Op::DiscardEvent));
     }
 
-    /// `zones` has a bit for each zone that it works in.
+    /// Lowers a CONT. `zones` has a bit for each zone that it works in.
     pub fn cont(&mut self, clauses: Vec<Clause>, zones: u16) -> Lowered<AbilityKind> {
         let mut layers: [Vec<Arc<ClauseCode>>; LAYERS] = Default::default();
         for Clause { condition, mut targets, changes } in clauses {
@@ -118,7 +118,7 @@ impl<'a> Lowering<'a> {
                 };
                 let is_dependent = (layer, self.read.layer) == (layer::LEVELS, Some(layer::LEVELS));
                 let layer = if is_dependent { layer::DEPENDENT_LEVELS } else { layer };
-                self.repertoire.layers |= 1 << layer;
+                self.features.layers |= 1 << layer;
                 if self.read.layer >= Some(layer) {
                     return Err("a CONT reads a stat that is not settled before the change it makes".into());
                 }
@@ -183,7 +183,7 @@ impl<'a> Lowering<'a> {
         self.read.parts |= Reads::tier(Tier::of_layer(layer));
     }
 
-    /// Returns the channels that the triggers listen on.
+    /// Lowers the triggers, and returns the channels that they listen on.
     pub fn triggers(&mut self, triggers: &mut [Trigger]) -> Lowered<u32> {
         let mut channels = 0;
         for trigger in triggers {
@@ -196,7 +196,7 @@ impl<'a> Lowering<'a> {
             }
             channels |= 1 << channel(trigger.event, trigger.phase);
         }
-        self.repertoire.channels |= channels;
+        self.features.channels |= channels;
         Ok(channels)
     }
 
@@ -211,7 +211,7 @@ impl<'a> Lowering<'a> {
             Change::Label {
                 label: label @ (Filter::Trait { .. } | Filter::Name { .. } | Filter::Color { .. }),
             } => {
-                self.repertoire.labels = true;
+                self.features.labels = true;
                 let label = Label { test: self.test(&label)?, origin: self.origin };
                 return Ok(ChangeCode::Fixed(Alteration::Label(label)));
             }
@@ -223,7 +223,7 @@ impl<'a> Lowering<'a> {
                 let outer = self.read;
                 let change = ChangeCode::Fixed(Alteration::Ability(self.ability(*ability)?));
                 self.read = outer;
-                self.repertoire.interdependent |= self.facts_changed(&change) != Facts::NONE;
+                self.features.interdependent |= self.facts_changed(&change) != Facts::NONE;
                 return Ok(change);
             }
         };
@@ -329,7 +329,17 @@ impl<'a> Lowering<'a> {
             Filter::FromHandThisTurn => {
                 self.read.parts |= Reads::TURN | Reads::zone(Zone::Stage);
             }
-            _ => {}
+            // Every effect reads labels, and is computed anew when a card is turned over.
+            Filter::Kind { .. }
+            | Filter::Color { .. }
+            | Filter::Trait { .. }
+            | Filter::Name { .. }
+            | Filter::NameHas { .. }
+            | Filter::Printed(_)
+            | Filter::FaceUp
+            | Filter::Master { .. }
+            | Filter::This
+            | Filter::Lacks(_) => {}
         }
         Ok(())
     }

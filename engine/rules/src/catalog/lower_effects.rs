@@ -5,7 +5,6 @@ use super::code::*;
 use super::lower::{Lowered, Lowering, Read, variable};
 use super::purpose::Purpose;
 use crate::program::*;
-use crate::state::frame::{SCRATCH, UNUSED};
 use strum::VariantArray;
 
 /// The operations of one ability, as they are written.

@@ -3,10 +3,9 @@
 use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel, layer};
 use super::listeners::{Listeners, enlist};
 use super::reads::Tier;
-use super::{CardCode, CardKey, Catalog, Repertoire};
+use super::{CardCode, CardKey, Catalog, Columns, Features};
 use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
-use crate::observation::Columns;
 use crate::program::{CardProgram, Cards, Color, Icon, Kind, Zone};
 use crate::settings::Rules;
 use std::sync::Arc;
@@ -33,7 +32,7 @@ pub(crate) struct Acts {
     pub unnamed: CardSet,
 }
 
-/// Abilities that the rules switch off are left out of every set here.
+/// What is fixed for a pair of decks. Abilities that the rules switch off are left out of every set here.
 #[derive(Default)]
 pub struct Matchup {
     /// The library ids, which observations show.
@@ -74,7 +73,7 @@ pub struct Matchup {
     pub(crate) conts_in: [CardSet; Zone::COUNT],
     pub(crate) tiers_in: [[CardSet; Tier::ALL.len()]; Zone::COUNT],
     pub(crate) conts_of_layer: [CardSet; LAYERS],
-    pub(crate) repertoire: Repertoire,
+    pub(crate) features: Features,
     /// The lowest-numbered card of each card's printed name, which stands for the name.
     pub(crate) names: PerCard<Card>,
     /// For the main phase, and for the counter step.
@@ -88,7 +87,7 @@ pub struct Matchup {
 }
 
 impl Matchup {
-    /// Cards are numbered in the order of their first copies in `decks`, on which the shuffles depend. Deck-building
+    /// Prepares a pair of decks. Cards are numbered in the order of their first copies in `decks`, on which the shuffles depend. Deck-building
     /// limits are the caller's to check.
     pub fn new(catalog: &Catalog, rules: &Rules, decks: &[Vec<CardKey>; 2]) -> Result<Matchup, String> {
         let mut matchup =
@@ -124,10 +123,10 @@ impl Matchup {
             let namesakes = kinds.iter().filter(|(other, _)| other.printed.name == code.printed.name);
             let first = namesakes.map(|&(_, copies)| copies).collect::<CardSet>().first().unwrap_or_default();
             copies.into_iter().for_each(|card| matchup.names[card] = first);
-            matchup.repertoire.add(code.repertoire);
+            matchup.features.add(code.features);
         }
         kinds.iter().for_each(|&(_, copies)| matchup.index_triggers(catalog, copies));
-        matchup.repertoire.interdependent |= matchup.dependent_levels_meet();
+        matchup.features.interdependent |= matchup.dependent_levels_meet();
         Ok(matchup)
     }
 
@@ -252,7 +251,7 @@ impl Matchup {
 
     fn index_triggers(&mut self, catalog: &Catalog, copies: CardSet) {
         let card = copies.first().expect("a deck's card has a copy");
-        let answers = (!self.repertoire.labels).then_some(&self.answers[..]);
+        let answers = (!self.features.labels).then_some(&self.answers[..]);
         let [start, end] = self.ability_ranges[card].map(usize::from);
         for code in self.abilities[start..end].iter().map(|&ability| &catalog[ability]) {
             let AbilityKind::Auto { triggers, .. } = &code.kind else { continue };

@@ -2,7 +2,9 @@
 
 mod builtin;
 pub(crate) mod code;
+mod columns;
 mod facts;
+mod limits;
 mod listeners;
 mod lower;
 mod lower_effects;
@@ -11,7 +13,9 @@ pub(crate) mod purpose;
 pub(crate) mod reads;
 mod shorten;
 
-pub use code::AbilityId;
+pub(crate) use code::AbilityId;
+pub use columns::{Column, Columns};
+pub use limits::limits;
 pub use matchup::Matchup;
 pub(crate) use matchup::{Face, TABULATED};
 
@@ -32,7 +36,7 @@ const NO_CARD_PASSES: u16 = 0;
 
 /// What a card's abilities, and the ones they grant or set up, can bring into a game.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Repertoire {
+pub(crate) struct Features {
     /// One bit for each channel that an AUTO listens on.
     pub channels: u32,
     /// One bit for each layer that a CONT uses.
@@ -42,8 +46,8 @@ pub(crate) struct Repertoire {
     pub interdependent: bool,
 }
 
-impl Repertoire {
-    fn add(&mut self, other: Repertoire) {
+impl Features {
+    fn add(&mut self, other: Features) {
         self.channels |= other.channels;
         self.layers |= other.layers;
         self.labels |= other.labels;
@@ -59,14 +63,14 @@ pub(crate) struct CardCode {
     numbered: Range<usize>,
     /// The tests of printed facts that those abilities, and the ones they grant, make.
     tests: Vec<u16>,
-    repertoire: Repertoire,
+    features: Features,
 }
 
 /// What a pool calls a card. For a card of its library that is the library id. A stored game may bring another version
 /// of a card, which has the same id and a key of its own.
 pub type CardKey = u16;
 
-/// Cards are only ever added, so games in progress are not disturbed.
+/// The cards that a pool can play. They are only ever added, so games in progress are not disturbed.
 pub struct Catalog {
     cards: Vec<CardCode>,
     /// By key.
@@ -127,7 +131,7 @@ impl Catalog {
         let abilities: Result<_, _> =
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
         let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
-        let (tests, repertoire) = (lowering.tests, lowering.repertoire);
+        let (tests, features) = (lowering.tests, lowering.features);
         self.card_index.resize(self.card_index.len().max(usize::from(key) + 1), None);
         self.card_index[usize::from(key)] = Some(self.cards.len() as u16);
         self.cards.push(CardCode {
@@ -135,7 +139,7 @@ impl Catalog {
             abilities,
             numbered: first..self.abilities.len(),
             tests,
-            repertoire,
+            features,
         });
         Ok(())
     }

@@ -1,39 +1,64 @@
 //! What a choice is for, read off the effects that follow it, so that an observation can say.
 
+// A new effect, change or flag must be given its purpose here.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use crate::program::{Cards, Change, Effect, Flag, Icon, Place, Quantity, State, Who, Zone};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-/// Observations show the discriminant, so new ones go at the end.
+/// What becomes of a pick, or what agreeing leads to. Observations show the discriminant, so new ones go at the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
+    /// None of the others.
     #[default]
     Other,
+    /// A card goes to the hand.
     ToHand,
+    /// A card goes to the stock.
     ToStock,
+    /// A card goes to the stage or the climax area.
     ToStage,
+    /// A card goes to the waiting room.
     ToWaitingRoom,
+    /// A card goes to the clock.
     ToClock,
+    /// A card goes to the level zone.
     ToLevel,
+    /// A card goes to memory.
     ToMemory,
+    /// A card goes on top of the deck.
     ToDeckTop,
+    /// A card goes under the deck.
     ToDeckBottom,
+    /// A card is shuffled into the deck.
     ToDeck,
+    /// A card becomes a marker.
     ToMarkers,
+    /// A card gains something.
     Strengthen,
+    /// A card loses something, or is restricted.
     Weaken,
+    /// A character stands.
     Stand,
+    /// A character rests.
     Rest,
+    /// A character is reversed.
     Reverse,
+    /// A character moves to another slot.
     Reposition,
+    /// A card is shown to both players.
     Reveal,
+    /// A card is looked at.
     Look,
+    /// The opponent is dealt damage.
     DealDamage,
     /// A card leaves your clock.
     Heal,
     /// A card of the opponent's leaves the stage.
     Remove,
+    /// Two cards change places.
     Exchange,
     /// The character is attacked in place of the usual one.
     Attack,
@@ -99,13 +124,34 @@ impl Purpose {
             Effect::Modal { modes, .. } => {
                 modes.first().map_or(Self::Other, |mode| Self::of(&mode.effects, variable))
             }
-            _ if variable.is_some() => Self::Other,
-            Effect::Take { who, zone, to, .. } => Self::of_take(*who, *zone, to),
-            Effect::Damage { who: Who::Opponent, .. } => Self::DealDamage,
-            Effect::Damage { who: Who::You, .. } => Self::ToClock,
-            Effect::Perform { icon: Icon::Standby } => Self::ToStage,
-            Effect::Look { .. } | Effect::Peek { .. } => Self::Look,
-            _ => Self::Other,
+            Effect::Take { who, zone, to, .. } if variable.is_none() => Self::of_take(*who, *zone, to),
+            Effect::Damage { who: Who::Opponent, .. } if variable.is_none() => Self::DealDamage,
+            Effect::Damage { who: Who::You, .. } if variable.is_none() => Self::ToClock,
+            Effect::Perform { icon: Icon::Standby } if variable.is_none() => Self::ToStage,
+            Effect::Look { .. } | Effect::Peek { .. } if variable.is_none() => Self::Look,
+            // These concern other cards than the variable's.
+            Effect::Move { .. }
+            | Effect::Exchange { .. }
+            | Effect::Reveal { .. }
+            | Effect::Reposition { .. }
+            | Effect::Modify { .. }
+            | Effect::SetState { .. }
+            | Effect::Take { .. }
+            | Effect::Damage { .. }
+            | Effect::Look { .. }
+            | Effect::Peek { .. } => Self::Other,
+            // These have no purpose that an observation names.
+            Effect::Choose { .. }
+            | Effect::Search { .. }
+            | Effect::Face { .. }
+            | Effect::Defend { .. }
+            | Effect::Bind { .. }
+            | Effect::Shuffle { .. }
+            | Effect::Impose { .. }
+            | Effect::Perform { .. }
+            | Effect::Pay { .. }
+            | Effect::Note { .. }
+            | Effect::Delay { .. } => Self::Other,
         }
     }
 }
@@ -113,29 +159,41 @@ impl Purpose {
 fn weakens(change: &Change) -> bool {
     match change {
         Change::Power { amount } | Change::Soul { amount } | Change::Level { amount } => is_negative(amount),
-        Change::Flag { flag } => !matches!(
-            flag,
-            Flag::CannotReverse
-                | Flag::CannotBeChosen
-                | Flag::NoSidePenalty
-                | Flag::TriggersTwice
-                | Flag::GreatPerformance
-                | Flag::IgnoresColor
-                | Flag::CannotReverseByOpposingAuto
-                | Flag::StopsAutoDamage
-                | Flag::ReachesBackStage
-                | Flag::MarkerPaysAct
-                | Flag::MarkerPaysEncore
-                | Flag::MarkerPaysChange
-        ),
+        Change::Flag { flag } => is_a_drawback(*flag),
         Change::Cost { .. } | Change::Icon { .. } | Change::Label { .. } | Change::Ability { .. } => false,
     }
 }
 
-fn is_negative(amount: &Quantity) -> bool {
-    match amount {
-        Quantity::Number { value } => *value < 0,
-        Quantity::Product { of } => of.iter().any(is_negative),
-        _ => false,
+fn is_a_drawback(flag: Flag) -> bool {
+    match flag {
+        Flag::CannotFrontalAttack
+        | Flag::CannotSideAttack
+        | Flag::CannotDirectAttack
+        | Flag::CannotMove
+        | Flag::CannotStandInStandPhase
+        | Flag::CannotEncore
+        | Flag::CannotDealDamage
+        | Flag::CannotBePlayed
+        | Flag::CannotUseBackup
+        | Flag::CannotReturnToHand
+        | Flag::CannotGoToMemory
+        | Flag::CannotUseAct => true,
+        Flag::CannotReverse
+        | Flag::CannotBeChosen
+        | Flag::NoSidePenalty
+        | Flag::TriggersTwice
+        | Flag::GreatPerformance
+        | Flag::IgnoresColor
+        | Flag::CannotReverseByOpposingAuto
+        | Flag::StopsAutoDamage
+        | Flag::ReachesBackStage
+        | Flag::MarkerPaysAct
+        | Flag::MarkerPaysEncore
+        | Flag::MarkerPaysChange => false,
     }
+}
+
+fn is_negative(amount: &Quantity) -> bool {
+    matches!(amount, Quantity::Number { value } if *value < 0)
+        || matches!(amount, Quantity::Product { of } if of.iter().any(is_negative))
 }

@@ -4,6 +4,7 @@ use super::code::layer;
 use crate::ids::Seat;
 use crate::program::{Stat, Zone};
 use std::ops::{BitOr, BitOrAssign};
+use strum::EnumCount;
 
 /// The layers of effects that are computed together. Each can read only those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,8 @@ impl BitOrAssign for Facts {
 /// Parts of the game, on the side of the effect's master unless it is [`Reads::ACROSS`] too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reads(u32);
+
+const _: () = assert!(Reads::PHASE.0 == 1 << Zone::COUNT, "the zones' bits come first");
 
 /// How many bits a [`Reads`] has.
 const FIELD: u32 = 21;
@@ -132,7 +135,7 @@ pub(crate) struct Staleness {
 }
 
 impl Staleness {
-    /// Nothing has been computed.
+    /// The state in which nothing has been computed.
     pub fn everything() -> Staleness {
         let effects = [Reads::EFFECTS.in_every_field(); 2];
         Staleness { reads: effects, changed: effects }

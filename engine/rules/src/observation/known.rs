@@ -1,8 +1,8 @@
 //! The list of one side's cards that the viewer knows of.
 
 use super::{
-    Cell, LEVEL_FACE_DOWN, Lister, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, Pen, SideSection, UNSEEN,
-    place_of,
+    CardWriter, Cell, LEVEL_FACE_DOWN, ListWriter, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, SideSection,
+    UNSEEN, place_of,
 };
 use crate::ids::{Card, Seat};
 use crate::program::Zone;
@@ -25,13 +25,13 @@ impl Observer<'_> {
         seat: Seat,
         is_own: bool,
         into: &mut SideSection<T>,
-        pen: impl Pen,
+        writer: impl CardWriter,
     ) {
         let (board, known, ids) =
             (&self.game.board, &self.game.knowledge[self.viewer], &self.setup.matchup.columns[seat].ids);
         let (located, face_down) = (self.located[seat], board.face_down[seat]);
         let (unplaced, all_in) = (known.in_pile[seat] - located, |zone| board.side(seat, zone));
-        let mut list = pen.list(ids, into);
+        let mut list = writer.list(ids, into);
         let pile = |zone| (board.padded(seat, zone), board.count(seat, zone));
 
         list.unordered(all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));

@@ -12,6 +12,7 @@ use strum::{EnumCount, VariantArray};
 
 /// An integer type that observations are written in.
 pub trait Cell: Copy + PartialEq + Into<i32> + From<i16> + TryFrom<i32> {
+    /// The value of a blank cell.
     const ZERO: Self;
 }
 
@@ -46,17 +47,23 @@ impl<T: Cell, const N: usize> Cells for [T; N] {
     }
 }
 
+/// The description of one field.
 #[derive(Serialize)]
 pub struct Field {
+    /// Its section and name, joined by a dot.
     pub name: String,
+    /// Its first cell.
     pub offset: usize,
+    /// How many cells it has.
     pub length: usize,
+    /// What it means.
     pub doc: String,
 }
 
 /// Defines a struct of cells and arrays of cells, with its blank value and the description of its fields.
 macro_rules! section {
     ($section:ident { $($(#[doc = $doc:literal])+ $field:ident: $cells:ty,)* }) => {
+        /// One section of an [`Observation`].
         #[derive(Clone, Debug, PartialEq, Eq)]
         #[repr(C)]
         pub struct $section<T> {
@@ -84,8 +91,11 @@ macro_rules! section {
     };
 }
 
+/// How many of a choice's picks are named.
 pub const PICKS_SHOWN: usize = 8;
+/// How many of a side's pending abilities are named.
 pub const PENDING_SHOWN: usize = 8;
+/// How many of a character's granted abilities are named.
 pub const GRANTS_SHOWN: usize = 2;
 
 /// The place of a card that lies in the zone in the usual way.
@@ -96,8 +106,11 @@ pub fn place_of(zone: Zone) -> i16 {
 // The other places.
 /// Hidden, and the viewer doesn't know in which pile.
 pub const UNSEEN: i16 = 12;
+/// Face down in the level zone.
 pub const LEVEL_FACE_DOWN: i16 = 13;
+/// Face down in memory.
 pub const MEMORY_FACE_DOWN: i16 = 14;
+/// Face down under a character.
 pub const MARKER_FACE_DOWN: i16 = 15;
 /// Added to an option's place when it is on the opponent's side.
 pub const OPPOSING: i16 = 16;
@@ -253,23 +266,30 @@ section!(SideSection {
     depths: [T; DECK_SIZE],
 });
 
-/// Nothing but cells of type `T`, with no padding. Cards are library ids, and 0 means none.
+/// What one seat may know: nothing but cells of type `T`, with no padding. Cards are library ids, and 0 means none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Observation<T> {
+    /// The viewer's side.
     pub own: SideSection<T>,
+    /// The opponent's side.
     pub opponent: SideSection<T>,
+    /// The viewer's hand.
     pub hand: HandSection<T>,
+    /// The turn and the attack.
     pub game: GameSection<T>,
+    /// What is being asked of the viewer.
     pub choice: ChoiceSection<T>,
 }
 
+/// How many cells an observation has.
 pub const LENGTH: usize = size_of::<Observation<u8>>();
 
 // Rows start on cache lines.
 const _: () = assert!(LENGTH == 1088);
 
 impl<T: Cell> Observation<T> {
+    /// An observation whose cells are all 0.
     pub const BLANK: Self = Observation {
         own: SideSection::BLANK,
         opponent: SideSection::BLANK,
@@ -296,6 +316,7 @@ impl<T: Cell> Observation<T> {
     }
 }
 
+/// Every field, in order.
 pub fn fields() -> Vec<Field> {
     type Bytes = Observation<u8>;
     let sections = [

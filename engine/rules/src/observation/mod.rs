@@ -3,24 +3,26 @@
 mod choice;
 mod known;
 mod layout;
-mod pen;
 mod portable;
 mod side;
+mod writer;
 
 pub use layout::*;
-pub use pen::*;
+pub use writer::*;
 
+use crate::Setup;
 use crate::catalog::code::Alteration;
 use crate::ids::{Card, CardSet, Seat};
-use crate::play::Setup;
 use crate::program::{Flag, Stat, Zone};
 use crate::state::Game;
 use crate::state::effects::Modifier;
 use serde::Deserialize;
 
+/// How much an observation shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {
+    /// What the viewer could know at the table.
     #[default]
     Public,
     /// Every card and its place, for critics and debugging.
@@ -58,13 +60,13 @@ impl Game {
         viewer: Seat,
         visibility: Visibility,
         into: &mut Observation<T>,
-        pen: impl Pen,
+        writer: impl CardWriter,
     ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
-        pen.clear(into);
-        let has_great_power = observer.side(viewer, true, &mut into.own, pen)
-            | observer.side(viewer.other(), false, &mut into.opponent, pen);
-        observer.hand(&mut into.hand, pen);
+        writer.clear(into);
+        let has_great_power = observer.side(viewer, true, &mut into.own, writer)
+            | observer.side(viewer.other(), false, &mut into.opponent, writer);
+        observer.hand(&mut into.hand, writer);
         observer.grants(viewer, &mut into.own);
         observer.grants(viewer.other(), &mut into.opponent);
         if has_great_power | observer.has_rarities() {
@@ -119,11 +121,11 @@ impl<'a> Observer<'a> {
     }
 
     #[inline(always)]
-    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, pen: impl Pen) {
+    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, writer: impl CardWriter) {
         let (game, matchup, viewer) = (self.game, self.setup.matchup, self.viewer);
         let (hand, len) = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
         let (cards, printed) = (game.board.side(viewer, Zone::Hand), &matchup.columns[viewer]);
-        pen.hand(printed, (hand, len), into);
+        writer.hand(printed, (hand, len), into);
         let (mut exposed, mut index) = (game.knowledge[viewer.other()].in_pile[viewer] & cards, 0);
         while exposed.any() {
             // The opponent knows of so many copies, not of these ones, so the first take the mark.

@@ -1,4 +1,4 @@
-//! The pen that any processor can use.
+//! The writer that any processor can use.
 
 use super::*;
 use crate::ids::SideSet;
@@ -6,7 +6,7 @@ use crate::ids::SideSet;
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-impl Pen for Portable {
+impl CardWriter for Portable {
     #[inline(always)]
     fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool {
         let mut largest = 0;
@@ -43,7 +43,7 @@ impl Pen for Portable {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister {
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
         OneByOne { ids, into, len: 0 }
     }
 }
@@ -54,7 +54,7 @@ struct OneByOne<'a, 'b, T> {
     len: usize,
 }
 
-impl<T: Cell> Lister for OneByOne<'_, '_, T> {
+impl<T: Cell> ListWriter for OneByOne<'_, '_, T> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         if wanted {

@@ -1,6 +1,6 @@
 //! One player's side of the table.
 
-use super::{Cell, GRANTS_SHOWN, Observer, Pen, SideSection, Stage, small};
+use super::{CardWriter, Cell, GRANTS_SHOWN, Observer, SideSection, Stage, small};
 use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
 use crate::state::effects::Waiting;
@@ -13,7 +13,7 @@ impl Observer<'_> {
         seat: Seat,
         is_own: bool,
         into: &mut SideSection<T>,
-        pen: impl Pen,
+        writer: impl CardWriter,
     ) -> bool {
         let (board, matchup) = (&self.game.board, self.setup.matchup);
         into.pile_sizes = std::array::from_fn(|zone| small(board.counts(seat)[zone].into()));
@@ -28,8 +28,8 @@ impl Observer<'_> {
             reversed: board.reversed[seat],
             from_hand: board.from_hand_this_turn[seat],
         };
-        let is_modest = pen.stage(&matchup.columns[seat], stage, into);
-        self.known_cards(seat, is_own, into, pen);
+        let is_modest = writer.stage(&matchup.columns[seat], stage, into);
+        self.known_cards(seat, is_own, into, writer);
         !is_modest
     }
 

@@ -1,6 +1,7 @@
 //! Offering and using ACTs (8.6).
 
-use super::{Setup, Table};
+use super::Table;
+use crate::Setup;
 use crate::action::{ACTS_PER_SLOT, Action};
 use crate::catalog::AbilityId;
 use crate::catalog::code::AbilityKind;

@@ -163,7 +163,7 @@ impl Table<'_> {
         self.send_from(card, Zone::Deck, Destination::Top(Zone::Resolution));
         self.settle();
         let matchup = self.setup.matchup;
-        let icons = if matchup.special_icons.has(card) | self.game.derived.cast(Tier::Facts).altered.has(card)
+        let icons = if matchup.special_icons.has(card) | self.game.derived.tier(Tier::Facts).altered.has(card)
         {
             self.mark_attacker(card, attacker)
         } else {

@@ -4,7 +4,8 @@
 //! picks which reversed character goes next. The answer stands if nothing comes between the character's leaving
 //! and its Encore; otherwise the question is put again when the Encore resolves.
 
-use super::{Setup, Table};
+use super::Table;
+use crate::Setup;
 use crate::ability::Occurrence;
 use crate::action::Action;
 use crate::catalog::AbilityId;
@@ -27,7 +28,7 @@ impl Table<'_> {
         {
             return;
         }
-        if matchup.encores.has(card) | self.game.derived.cast(Tier::Abilities).altered.has(card) {
+        if matchup.encores.has(card) | self.game.derived.tier(Tier::Abilities).altered.has(card) {
             let mut index = 0;
             while let Some(encore) = self.own_encore(card, index) {
                 visit(self, encore);

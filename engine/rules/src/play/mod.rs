@@ -7,19 +7,19 @@ mod damage;
 mod encore;
 mod hand;
 mod interrupts;
+mod knowledge;
 mod moves;
-mod sight;
 mod start;
 mod turn;
 
 pub use start::Start;
 
+use crate::Setup;
 use crate::ability::Part;
 use crate::action::{Action, ActionId};
-use crate::catalog::{AbilityId, CardCode, Catalog, Matchup};
 use crate::event::Event;
-use crate::ids::{Card, Seat};
-use crate::settings::{Rules, Settings};
+use crate::ids::Seat;
+use crate::settings::Rules;
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, DecisionKind, Prompt};
 use crate::state::{EndReason, EngineStatus, Game, Outcome, Step};
@@ -27,29 +27,9 @@ use crate::state::{EndReason, EngineStatus, Game, Outcome, Step};
 /// How much work may pass without an unforced decision before the game counts as looping.
 const MAX_TICKS: u32 = 100_000;
 
-/// All that stays the same throughout a game.
-#[derive(Clone, Copy)]
-pub struct Setup<'a> {
-    pub catalog: &'a Catalog,
-    /// Made from `catalog` and these settings' rules.
-    pub matchup: &'a Matchup,
-    pub settings: &'a Settings,
-}
-
-impl<'a> Setup<'a> {
-    /// What the catalog holds of one of the game's cards.
-    pub(crate) fn code(self, card: Card) -> &'a CardCode {
-        self.catalog.card(self.matchup.keys[card]).expect("a matchup's cards are in its catalog")
-    }
-
-    /// The ability that has this number on the card, or else among the rules' own.
-    pub(crate) fn numbered(self, card: Option<Card>, number: i16) -> Option<AbilityId> {
-        self.catalog.numbered(card.map(|card| self.code(card)), number)
-    }
-}
-
 /// A game being played.
 pub struct Table<'a> {
+    /// The game.
     pub game: &'a mut Game,
     pub(crate) setup: Setup<'a>,
     sink: Option<&'a mut Vec<Event>>,
@@ -59,7 +39,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// `setup` must be the same on every call for one game.
+    /// Joins a game to its setup, which must be the same on every call for one game.
     pub fn new(game: &'a mut Game, setup: Setup<'a>) -> Table<'a> {
         Table { game, setup, sink: None, conditions: None, asked: false }
     }

@@ -160,8 +160,10 @@ impl Table<'_> {
     fn renew(&mut self, seat: Seat, cards: SideSet, from: Zone, to: Zone) {
         let (derived, conts_in) = (&mut self.game.derived, &self.setup.matchup.conts_in);
         derived.staleness.note(seat, Reads::zone(from) | Reads::zone(to));
-        let altered =
-            derived.casts.iter().fold(derived.deltas.holders[seat], |cards, cast| cards | cast.altered[seat]);
+        let altered = derived
+            .tiers
+            .iter()
+            .fold(derived.deltas.holders[seat], |cards, cards_of_tier| cards | cards_of_tier.altered[seat]);
         if ((altered | conts_in[from as usize][seat] | conts_in[to as usize][seat]) & cards).any() {
             self.shed_effects(seat, cards, from, to);
         }

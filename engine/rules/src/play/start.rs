@@ -12,8 +12,10 @@ use std::sync::LazyLock;
 
 const OPENING_HAND: usize = 5;
 
+/// How a new game begins.
 #[derive(Clone, Copy)]
 pub struct Start<'p> {
+    /// The seed of its deal and shuffles.
     pub seed: u64,
     /// A valid position that holds exactly the matchup's cards, or `None` for a deal.
     pub position: Option<&'p Position>,

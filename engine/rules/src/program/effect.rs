@@ -1,13 +1,14 @@
 //! The parts of a program that change the game: effects, costs and lasting changes.
 
 use super::{Ability, Cards, Clause, Condition, Filter, Icon, Quantity, State, Trigger, Who, Zone};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
+use strum::{EnumCount, VariantArray};
 
 /// One instruction. Each does as much as is possible, and `into` names the variable that stores its cards.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Effect {
+pub(crate) enum Effect {
     /// `by` picks `count` of `cards`, one at a time. They must be cards that `by` can see, or markers.
     Choose {
         #[serde(default)]
@@ -178,17 +179,17 @@ pub enum Effect {
     },
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mode {
+pub(crate) struct Mode {
     pub text: String,
     pub effects: Vec<Effect>,
 }
 
 /// One part of a cost. A cost has at most six, and is paid only if all can be, in their order.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Cost {
+pub(crate) enum Cost {
     /// The top `count` cards of your pile go to `to`. "(2)" takes 2 from the stock to the waiting room.
     Take {
         zone: Zone,
@@ -227,9 +228,9 @@ pub enum Cost {
 }
 
 /// Where a card goes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Place {
+pub(crate) enum Place {
     /// The top of any zone but the stage and the markers.
     Top { zone: Zone },
     /// The bottom of the deck, the clock or the stock.
@@ -253,9 +254,9 @@ pub enum Place {
 }
 
 /// Slots of the moving card's own stage.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Slots {
+pub(crate) enum Slots {
     Among {
         slots: Vec<u8>,
         /// Only those that are empty.
@@ -268,9 +269,9 @@ pub enum Slots {
     Facing { cards: Cards },
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Change {
+pub(crate) enum Change {
     Power {
         amount: Quantity,
     },
@@ -301,19 +302,28 @@ pub enum Change {
 }
 
 /// A rule that is bent for one card. A ban on a player is a flag on the cards in their hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, EnumCount, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Flag {
+    /// It cannot frontal attack.
     CannotFrontalAttack,
+    /// It cannot side attack.
     CannotSideAttack,
+    /// It cannot direct attack.
     CannotDirectAttack,
+    /// It cannot become reversed.
     CannotReverse,
-    /// To another slot.
+    /// It cannot move to another slot.
     CannotMove,
+    /// It does not stand in its master's stand phase.
     CannotStandInStandPhase,
-    /// By the opponent's effects.
+    /// It cannot be chosen by the opponent's effects.
     CannotBeChosen,
+    /// It cannot use Encore, not even the rules' own.
     CannotEncore,
+    /// It deals no damage.
     CannotDealDamage,
     /// Its soul does not decrease by side attacking.
     NoSidePenalty,
@@ -321,18 +331,23 @@ pub enum Flag {
     TriggersTwice,
     /// While it is in the middle of the center stage and not reversed, it is the defender of every attack.
     GreatPerformance,
-    /// From hand.
+    /// It cannot be played from hand.
     CannotBePlayed,
+    /// Its Backup cannot be used.
     CannotUseBackup,
-    /// When played from hand.
+    /// It needs no colour when played from hand.
     IgnoresColor,
+    /// The AUTOs of the opponent's characters cannot reverse it.
     CannotReverseByOpposingAuto,
+    /// Effects cannot return it to the hand.
     CannotReturnToHand,
+    /// Effects cannot put it into memory.
     CannotGoToMemory,
     /// Its master takes no damage from the AUTOs of the opponent's characters.
     StopsAutoDamage,
     /// In place of an attack, it may frontal attack a character of the opponent's back stage.
     ReachesBackStage,
+    /// Its ACTs cannot be used.
     CannotUseAct,
     /// As its master pays the stock of an ACT of a character, one of its markers may go in place of one card.
     MarkerPaysAct,
@@ -342,9 +357,10 @@ pub enum Flag {
     MarkerPaysChange,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Until {
+#[expect(clippy::enum_variant_names, reason = "they are the words of the program format")]
+pub(crate) enum Until {
     EndOfAttack,
     EndOfTurn,
     EndOfNextTurn,

@@ -7,41 +7,49 @@ mod effect;
 mod query;
 mod trigger;
 
-pub use effect::*;
-pub use query::*;
-pub use trigger::*;
+pub use effect::Flag;
+pub(crate) use effect::*;
+pub(crate) use query::*;
+pub(crate) use trigger::*;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantArray};
 
+/// The JSON schema of a [`CardProgram`], which the compiler's own types are tested against.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(CardProgram).to_value()
+}
+
 /// A printed card.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CardProgram {
     /// The library's id, from 1 to 32,767. Observations show it.
     pub id: u16,
-    pub number: String,
-    pub name: String,
+    pub(crate) number: String,
+    pub(crate) name: String,
+    /// Whether it is a character, an event or a climax.
     pub kind: Kind,
-    pub color: Color,
-    pub level: u8,
-    pub cost: u8,
-    pub power: i32,
-    pub soul: u8,
+    pub(crate) color: Color,
+    pub(crate) level: u8,
+    pub(crate) cost: u8,
+    pub(crate) power: i32,
+    pub(crate) soul: u8,
     #[serde(default)]
-    pub triggers: Vec<Icon>,
+    pub(crate) triggers: Vec<Icon>,
     #[serde(default)]
-    pub traits: Vec<String>,
+    pub(crate) traits: Vec<String>,
     /// An event with the counter icon.
     #[serde(default)]
-    pub counter: bool,
+    pub(crate) counter: bool,
     #[serde(default)]
-    pub abilities: Vec<Ability>,
+    pub(crate) abilities: Vec<Ability>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Ability {
+pub(crate) struct Ability {
     /// The printed words, for labels.
     #[serde(default)]
     pub text: String,
@@ -53,9 +61,9 @@ pub struct Ability {
     pub body: Body,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Body {
+pub(crate) enum Body {
     Cont {
         clauses: Vec<Clause>,
     },
@@ -91,6 +99,7 @@ pub enum Body {
     },
     /// A deck may hold `copies` cards, or with none any number, of this card's name and the `shared` names
     /// together (5.1.2.4). Decks are checked before they reach the engine.
+    #[expect(dead_code, reason = "only the check of a deck reads it")]
     DeckLimit {
         copies: Option<u8>,
         #[serde(default)]
@@ -103,54 +112,88 @@ pub enum Body {
 /// Changes apply in layers: traits, names and colours; level, cost and icons; those of them that read a level, cost
 /// or icon; abilities and flags; power and soul. A clause reads only what earlier layers settle, so none reads power
 /// or soul. Where one depends on another all the same, as on the grant of a CONT, it follows that one (8.9.1.4).
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Clause {
+pub(crate) struct Clause {
     pub condition: Option<Condition>,
     pub targets: Cards,
     pub changes: Vec<Change>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
+/// A card's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    /// A character.
     Character,
+    /// An event.
     Event,
+    /// A climax.
     Climax,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, EnumCount, VariantArray)]
+/// A card's colour.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, EnumCount, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Color {
+    /// Yellow.
     Yellow,
+    /// Green.
     Green,
+    /// Red.
     Red,
+    /// Blue.
     Blue,
+    /// Purple.
     Purple,
 }
 
+/// A trigger icon (4.12).
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, EnumCount, VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    JsonSchema,
+    Deserialize,
+    Serialize,
+    EnumCount,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Icon {
+    /// The attacker gets +1 soul.
     #[default]
     Soul,
+    /// An opposing character may return to its hand.
     Return,
+    /// The deck's top card may go to the stock.
     Pool,
+    /// A character may come back from the waiting room.
     Comeback,
+    /// A card may be drawn.
     Draw,
+    /// If the attacker's next damage is canceled, 1 more is dealt.
     Shot,
+    /// The card goes to the hand, and the deck's top card may go to the stock.
     Treasure,
+    /// A climax may come back from the waiting room.
     Gate,
+    /// A character of the waiting room may go to the stage, rested.
     Standby,
+    /// A character with a soul icon may go from the waiting room to the hand or the stock.
     Choice,
 }
 
 /// A label that other text can refer to. What the keyword does is spelled out in the ability's body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
-pub enum Keyword {
+pub(crate) enum Keyword {
     Accelerate,
     Alarm,
     Assist,
@@ -169,6 +212,7 @@ pub enum Keyword {
     Sunder,
 }
 
+/// A place where cards lie (section 3). Each player has one of each.
 #[derive(
     Clone,
     Copy,
@@ -179,6 +223,7 @@ pub enum Keyword {
     PartialOrd,
     Ord,
     Hash,
+    JsonSchema,
     Deserialize,
     Serialize,
     EnumCount,
@@ -186,59 +231,93 @@ pub enum Keyword {
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Zone {
+    /// The deck.
     #[default]
     Deck,
+    /// The hand.
     Hand,
+    /// The waiting room.
     WaitingRoom,
+    /// The five slots of the stage.
     Stage,
+    /// The cards underneath characters.
     Markers,
+    /// The clock.
     Clock,
+    /// The level zone.
     Level,
+    /// The stock.
     Stock,
+    /// Memory.
     Memory,
+    /// The climax area.
     Climax,
+    /// The resolution zone.
     Resolution,
 }
 
 /// A player, seen from the ability's master.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Who {
+pub(crate) enum Who {
     #[default]
     You,
     Opponent,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
+/// How a character lies.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
+    /// Upright.
     #[default]
     Stand,
+    /// Sideways.
     Rest,
+    /// Upside down.
     Reverse,
 }
 
-/// The encore step counts as a phase of its own here, within the attack phase.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
+/// A phase of a turn. The encore step counts as a phase of its own here, within the attack phase.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
+    /// The redraw before the first turn.
     Mulligan,
+    /// The stand phase.
     Stand,
+    /// The draw phase.
     Draw,
+    /// The clock phase.
     Clock,
+    /// The main phase.
     #[default]
     Main,
+    /// The climax phase.
     Climax,
+    /// The attack phase, up to its encore step.
     Attack,
+    /// The encore step.
     Encore,
+    /// The end phase.
     End,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, VariantArray)]
+/// A kind of attack (7.2.1.4).
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum AttackType {
+    /// It battles the facing character.
     #[default]
     Frontal,
+    /// It passes the facing character, and loses 1 soul for each of its levels.
     Side,
+    /// Nothing faces it, and it gets +1 soul.
     Direct,
 }

@@ -4,16 +4,17 @@
 
 use super::{Color, Flag, Icon, Keyword, Kind, Phase, State, Who, Zone};
 use crate::ids::SlotSet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How many sets of cards an ability can hold at once.
-pub const VARIABLES: usize = 8;
+pub(crate) const VARIABLES: usize = 8;
 
 /// A set of cards.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[repr(u8)]
-pub enum Cards {
+pub(crate) enum Cards {
     /// The card that has the ability.
     This,
     /// What an earlier effect stored with `into`. A stored card can always be read, but once anything other
@@ -77,7 +78,7 @@ pub enum Cards {
 
 /// Those of a zone's cards that pass a few tests, in a form that is evaluated without recursion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Selection {
+pub(crate) struct Selection {
     pub(crate) who: Who,
     pub(crate) zone: Zone,
     /// A test of printed facts, and whether the cards must fail it.
@@ -90,10 +91,10 @@ pub struct Selection {
 }
 
 /// A test of one card. A face-down card has no kind, colour, trait, name or icon, and its stats are 0.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[repr(u8)]
-pub enum Filter {
+pub(crate) enum Filter {
     /// With no member, any card.
     All {
         of: Vec<Filter>,
@@ -177,10 +178,10 @@ pub enum Filter {
     Lacks(Flag),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[repr(u8)]
-pub enum Quantity {
+pub(crate) enum Quantity {
     Number {
         value: i32,
     },
@@ -229,10 +230,10 @@ pub enum Quantity {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[repr(u8)]
-pub enum Condition {
+pub(crate) enum Condition {
     All {
         of: Vec<Condition>,
     },
@@ -271,18 +272,18 @@ pub enum Condition {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stat {
+pub(crate) enum Stat {
     Level,
     Cost,
     Power,
     Soul,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Comparison {
+pub(crate) enum Comparison {
     Less,
     AtMost,
     Equal,

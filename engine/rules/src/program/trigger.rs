@@ -1,6 +1,7 @@
 //! What an AUTO listens for.
 
 use super::{AttackType, Filter, Keyword, Phase, Who, Zone};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::EnumCount;
 
@@ -8,9 +9,9 @@ use strum::EnumCount;
 ///
 /// A trigger whose `subject` is exactly the filter `this` fires wherever its card is. A filter on a card that
 /// the event lacks fails, so `other: all []` on `reversed` means "in battle".
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, JsonSchema, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Trigger {
+pub(crate) struct Trigger {
     pub event: Happening,
     /// The player of the event: the subject's master, unless the event says otherwise.
     pub whose: Option<Who>,
@@ -28,16 +29,16 @@ pub struct Trigger {
     pub by: Option<Agency>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Agency {
+pub(crate) enum Agency {
     Auto,
     Act,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Deserialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
-pub enum Happening {
+pub(crate) enum Happening {
     /// `phase` begins, for the turn player. `stand` is also "the beginning of the turn", `end` "the end of the turn".
     Begins,
     /// The subject arrives on the stage, the climax area, the level zone or memory (`to_zone`) from `from_zone`.

@@ -1,6 +1,6 @@
 //! Where every card is.
 
-use super::hidden::Heirs;
+use super::permutation::Permutation;
 use super::pile::Pile;
 use crate::ids::{Card, CardSet, PerCard, Seat, SideSet, Slot, SlotSet};
 use crate::program::{State, Zone};
@@ -109,7 +109,7 @@ impl Board {
         self.counts[seat][zone as usize].into()
     }
 
-    /// By zone, and then zeros.
+    /// The size of each of the seat's zones, and then zeros.
     pub fn counts(&self, seat: Seat) -> &[u8; 16] {
         &self.counts[seat]
     }
@@ -177,7 +177,7 @@ impl Board {
         }
     }
 
-    /// They are on the stage.
+    /// Stands, rests or reverses cards that are on the stage.
     #[inline(always)]
     pub fn set_state(&mut self, seat: Seat, cards: SideSet, state: State) {
         self.rested[seat] = (self.rested[seat] - cards) | cards.only_if(state == State::Rest);
@@ -201,7 +201,7 @@ impl Board {
         &self.occupants[seat].0
     }
 
-    /// Covered cards too.
+    /// The seat's cards in these slots, covered ones too.
     #[inline]
     pub fn in_slots(&self, seat: Seat, slots: SlotSet) -> SideSet {
         let newest = Slot::ALL.into_iter().zip(self.occupants(seat));
@@ -339,25 +339,25 @@ impl Board {
             (cards, cards.len() as u8);
     }
 
-    /// Puts each heir where its card lies. None of them is on the stage.
-    pub(super) fn hand_down(&mut self, heirs: &Heirs) {
+    /// Puts each successor where its card lies. None of them is on the stage.
+    pub fn permute(&mut self, permutation: &Permutation) {
         let (old_zones, old_hosts) = (self.zones, self.hosts);
         for (zone, cards) in self.sets.iter_mut().enumerate() {
             for seat in Seat::BOTH {
-                if (cards[seat] & heirs.moved[seat]).is_empty() {
+                if (cards[seat] & permutation.moved[seat]).is_empty() {
                     continue;
                 }
                 cards[seat] = SideSet::EMPTY;
                 for card in &mut self.piles[zone][seat].0[..self.counts[seat][zone].into()] {
                     // The slot that a card was last in is public, and stays with it.
-                    let heir = heirs.of(*card);
-                    (self.zones[heir], self.hosts[heir]) = (old_zones[*card], old_hosts[*card]);
-                    cards[seat] |= heir.into();
-                    *card = heir;
+                    let successor = permutation.of(*card);
+                    (self.zones[successor], self.hosts[successor]) = (old_zones[*card], old_hosts[*card]);
+                    cards[seat] |= successor.into();
+                    *card = successor;
                 }
             }
         }
-        self.face_down = heirs.of_all(self.face_down);
+        self.face_down = permutation.of_all(self.face_down);
     }
 
     /// Says which slot a card that is off the stage was last in.

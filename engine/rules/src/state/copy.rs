@@ -28,7 +28,7 @@ impl Game {
 impl Derived {
     fn copy_from(&mut self, other: &Derived) {
         copy_fields!(self, other, Derived {
-            staleness, granted_channels, flags, granted_conts, unchecked, has_brief, has_shots, casts, weakened,
+            staleness, granted_channels, flags, granted_conts, unchecked, has_brief, has_shots, tiers, weakened,
             labelled, granted_acts;
             deltas, departed, gains
         });

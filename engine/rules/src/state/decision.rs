@@ -9,19 +9,30 @@ use crate::program::Icon;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+/// What a player is being asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum DecisionKind {
+    /// Which cards to redraw.
     #[default]
     Mulligan,
+    /// Whether to clock a card.
     Clock,
+    /// What to do next in the main phase.
     Main,
+    /// Whether to play a climax.
     Climax,
+    /// Whether and how to attack.
     Attack,
+    /// Which card to level up with.
     LevelUp,
+    /// Whether to pay for an Encore.
     Encore,
+    /// Which waiting ability resolves next.
     TriggerOrder,
+    /// A question that an ability or a rule asks, which has a [`Prompt`].
     Choice,
+    /// Whether to counter.
     Counter,
 }
 
@@ -29,21 +40,30 @@ pub enum DecisionKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Prompt {
+    /// The decision is no choice.
     #[default]
     None,
+    /// Which card is picked.
     Pick,
+    /// Which card a search finds.
     Search,
     /// Which card pays a part of a cost.
     PickForCost,
     /// Which card arrives next, so that the last one ends on top, or at the very bottom.
     Order,
+    /// Which slot a character goes to.
     Slot,
+    /// Whether to do something optional.
     May,
+    /// Whether to pay a cost.
     Pay,
     /// Whether to go on to one more card of an "up to".
     More,
+    /// Which of an effect's modes is performed.
     Mode,
+    /// Which card is discarded for the hand limit.
     HandLimit,
+    /// Which trigger icon is performed next.
     IconOrder,
     /// Whether the refresh or the level-up comes first.
     RuleOrder,
@@ -79,10 +99,13 @@ pub(crate) struct Context {
     pub stock_cost: u8,
 }
 
+/// A question for one player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)] // The first legal actions share a cache line with the rest.
 pub struct Decision {
+    /// The player who is to answer.
     pub seat: Seat,
+    /// What kind of question it is.
     pub kind: DecisionKind,
     /// Whether there is only one legal action, conceding aside.
     pub forced: bool,

@@ -5,15 +5,21 @@ use crate::catalog::{Face, MAX_POWER};
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
 use crate::program::Stat;
 
+/// What effects add to one card's printed numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Delta {
+    /// The change in power.
     pub power: i32,
     /// The part of that from modifiers that end with this turn.
     pub power_this_turn: i32,
+    /// The change in soul.
     pub soul: i16,
+    /// The change in level.
     pub level: i8,
+    /// The change in cost.
     pub cost: i8,
+    /// One bit for each [`crate::program::Flag`] that it has.
     pub flags: u32,
 }
 

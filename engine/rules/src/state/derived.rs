@@ -3,11 +3,11 @@
 use super::Game;
 use super::deltas::{Delta, Deltas};
 use super::effects::Held;
+use crate::Setup;
 use crate::catalog::code::Label;
 use crate::catalog::reads::{Staleness, Tier};
 use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::list::List;
-use crate::play::Setup;
 use crate::program::{Flag, Icon, Stat, Zone};
 
 /// What one side's cards have been given.
@@ -21,7 +21,7 @@ pub(crate) struct Gains {
 
 /// The cards that have a part in one tier.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cast {
+pub(crate) struct TierCards {
     /// Those whose printed CONTs work where they are.
     pub sources: CardSet,
     /// Those that have a modifier, and perhaps some that had one.
@@ -45,7 +45,7 @@ pub(crate) struct Derived {
     /// Whether there may be a modifier that ends with the attack, and a shot icon that waits.
     pub has_brief: bool,
     pub has_shots: bool,
-    pub casts: [Cast; Tier::ALL.len()],
+    pub tiers: [TierCards; Tier::ALL.len()],
     /// The cards that something takes power from.
     pub weakened: CardSet,
     /// The cards that have gained a trait, name or colour.
@@ -60,19 +60,19 @@ pub(crate) struct Derived {
 
 impl Derived {
     #[inline(always)]
-    pub fn cast(&self, tier: Tier) -> &Cast {
-        &self.casts[tier as usize]
+    pub fn tier(&self, tier: Tier) -> &TierCards {
+        &self.tiers[tier as usize]
     }
 
     /// The cards whose level, cost, icons, flags or abilities may not be as printed.
     #[inline(always)]
     pub fn unusual(&self, seat: Seat) -> SideSet {
-        self.cast(Tier::Facts).altered[seat] | self.cast(Tier::Abilities).altered[seat]
+        self.tier(Tier::Facts).altered[seat] | self.tier(Tier::Abilities).altered[seat]
     }
 
     #[inline(always)]
     pub fn modified(&self, seat: Seat) -> SideSet {
-        self.casts.iter().fold(SideSet::EMPTY, |cards, cast| cards | cast.modified[seat])
+        self.tiers.iter().fold(SideSet::EMPTY, |cards, cards_of_tier| cards | cards_of_tier.modified[seat])
     }
 }
 
@@ -121,7 +121,7 @@ impl Game {
     /// The card's printed abilities, then its granted ones.
     #[inline(always)]
     pub(crate) fn abilities<'a>(&'a self, setup: Setup<'a>, card: Card) -> impl Iterator<Item = Held> + 'a {
-        let may_have_more = self.derived.cast(Tier::Abilities).altered.has(card);
+        let may_have_more = self.derived.tier(Tier::Abilities).altered.has(card);
         self.abilities_among(
             setup,
             card,

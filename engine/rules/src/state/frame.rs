@@ -2,23 +2,12 @@
 
 use super::decision::Choice;
 use super::effects::{Hold, Remembered};
-use super::hidden::Heirs;
+use super::permutation::Permutation;
 use crate::catalog::AbilityId;
-use crate::catalog::code::{Address, LOOP_DEPTH};
+use crate::catalog::code::{Address, LOOP_DEPTH, PENDING, THIS};
 use crate::ids::{Card, CardSet, DECK_SIZE, Seat, SideSet};
 use crate::list::List;
-use crate::program::{Cards, VARIABLES};
-
-// The variables that follow a program's own.
-pub(crate) const SCRATCH: u8 = VARIABLES as u8;
-/// Takes results that nothing reads.
-pub(crate) const UNUSED: u8 = SCRATCH + 1;
-pub(crate) const THIS: u8 = SCRATCH + 2;
-pub(crate) const SUBJECT: u8 = SCRATCH + 3;
-pub(crate) const OTHER: u8 = SCRATCH + 4;
-pub(crate) const BATTLE_OPPONENT: u8 = SCRATCH + 5;
-/// The cards that the current operation has yet to deal with.
-pub(crate) const PENDING: u8 = SCRATCH + 6;
+use crate::program::Cards;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Binding {
@@ -106,7 +95,7 @@ impl Frame {
         self.short &= !(1 << index);
     }
 
-    /// For a frame that has just started.
+    /// Gives a frame that has just started a card that its trigger remembers.
     #[inline(always)]
     pub fn recall(&mut self, index: u8, Remembered { card, hold, was_on_stage }: Remembered) {
         let (binding, side, alone) =
@@ -125,17 +114,17 @@ impl Frame {
     }
 
     /// Each card that is meant by its place gives way to the card that is there now.
-    pub(super) fn hand_down(&mut self, heirs: &Heirs) {
-        self.progress.picked.iter_mut().for_each(|card| *card = heirs.of(*card));
-        (self.following, self.watched) = (heirs.of_all(self.following), CardSet::ALL);
+    pub fn permute(&mut self, permutation: &Permutation) {
+        self.progress.picked.iter_mut().for_each(|card| *card = permutation.of(*card));
+        (self.following, self.watched) = (permutation.of_all(self.following), CardSet::ALL);
         for (variable, card) in self.repeats.iter_mut() {
             if self.variables[usize::from(*variable)].live.has(*card) {
-                *card = heirs.of(*card);
+                *card = permutation.of(*card);
             }
         }
         for binding in &mut self.variables {
-            let (lost, live) = (binding.cards - binding.live, heirs.of_all(binding.live));
-            binding.cards = lost | heirs.of_all(binding.cards & binding.live);
+            let (lost, live) = (binding.cards - binding.live, permutation.of_all(binding.live));
+            binding.cards = lost | permutation.of_all(binding.cards & binding.live);
             binding.live = live;
         }
     }

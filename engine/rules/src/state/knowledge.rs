@@ -102,7 +102,7 @@ impl Knowledge {
     #[inline(always)]
     pub fn lose_one(&mut self, card: Card, (from, pile): (Zone, SideSet), to: Zone, matchup: &Matchup) {
         let (side, is_lost) = (card.owner(), !self.located.has(card));
-        self.whereabouts.spread(side, from, to, self.shown[side] | SideSet::ALL.only_if(!is_lost));
+        self.whereabouts.note_unseen_move(side, from, to, self.shown[side] | SideSet::ALL.only_if(!is_lost));
         self.note_rest(side, from, pile - card.into());
         let pile = pile.only_if(is_lost);
         let known = (self.in_pile[side] & pile) - self.shown[side];

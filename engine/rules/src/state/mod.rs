@@ -1,17 +1,15 @@
 //! All that changes in a game, as one flat value.
 
 pub(crate) mod board;
-mod check;
 mod copy;
 pub mod decision;
 pub(crate) mod deltas;
 pub(crate) mod derived;
 pub(crate) mod effects;
 pub(crate) mod frame;
-mod hidden;
 pub(crate) mod knowledge;
+pub(crate) mod permutation;
 pub(crate) mod pile;
-mod sorting;
 pub(crate) mod whereabouts;
 
 use crate::action::{ActionId, is_among};
@@ -31,6 +29,7 @@ use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
 use strum::VariantArray;
 
+/// All that changes in a game.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)] // What nearly every step reads comes first.
 pub struct Game {
@@ -44,7 +43,7 @@ pub struct Game {
     /// The damage that each seat has taken and not canceled.
     pub(crate) damage_taken: [u32; 2],
 
-    /// 1 is the first player's first turn, mulligans included.
+    /// The turn's number. 1 is the first player's first turn, mulligans included.
     pub(crate) turn: u32,
     pub(crate) turn_player: Seat,
     pub(crate) phase: Phase,
@@ -102,6 +101,7 @@ impl Game {
         (offset_of!(Game, uses), 1),
     ];
 
+    /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
@@ -111,7 +111,7 @@ impl Game {
         self.outcome.is_none().then_some(&self.decision)
     }
 
-    /// In rising order, and empty exactly when the game is over.
+    /// The actions that can be taken now, in rising order. It is empty exactly when the game is over.
     pub fn legal_actions(&self) -> &[ActionId] {
         self.decision().map_or(&[], |decision| &decision.legal)
     }
@@ -122,6 +122,7 @@ impl Game {
         self.decision.legal.padded()
     }
 
+    /// Whether the action can be taken now.
     #[inline]
     pub fn is_legal(&self, action: ActionId) -> bool {
         let legal = self.legal_actions();
@@ -129,10 +130,12 @@ impl Game {
             || legal.get(32..).is_some_and(|more| more.contains(&action))
     }
 
+    /// The seed of the shuffles to come.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
+    /// The damage that each seat has taken and not canceled.
     pub fn damage_taken(&self) -> [u32; 2] {
         self.damage_taken
     }
@@ -205,15 +208,22 @@ pub(crate) struct Attack {
     pub icons: List<Icon, 8>,
 }
 
+/// A step of an attack (7.2 to 7.6).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum AttackStep {
+    /// The attack is declared.
     #[default]
     Declaration,
+    /// The trigger step.
     Trigger,
+    /// The counter step.
     Counter,
+    /// The damage step.
     Damage,
+    /// The battle step.
     Battle,
+    /// The attack ends.
     End,
 }
 
@@ -228,15 +238,19 @@ pub(crate) struct Damage {
     pub canceled: bool,
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
-    /// `None` for a draw or a truncation.
+    /// Who won, or `None` for a draw or a truncation.
     pub winner: Option<Seat>,
+    /// Why it ended.
     pub reason: EndReason,
+    /// Whether the engine was at fault.
     pub status: EngineStatus,
 }
 
 impl Outcome {
+    /// The seat has lost.
     pub fn loss(loser: Seat, reason: EndReason) -> Outcome {
         Outcome { winner: Some(loser.other()), reason, status: EngineStatus::Ok }
     }
@@ -245,36 +259,48 @@ impl Outcome {
         Outcome { winner: None, reason, status: EngineStatus::Ok }
     }
 
+    /// The engine could not go on.
     pub fn fault(status: EngineStatus) -> Outcome {
         Outcome { winner: None, reason: EndReason::EngineFault, status }
     }
 
+    /// Whether the game was stopped before it was decided.
     pub fn is_truncation(self) -> bool {
         matches!(self.reason, EndReason::MaxDecisions | EndReason::EngineFault)
     }
 }
 
+/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum EndReason {
     /// What a row of a game in progress shows.
     None,
+    /// A player reached level 4.
     Level,
+    /// A player had no cards in the deck or the waiting room.
     DeckOut,
+    /// A player conceded.
     Concede,
+    /// A player took an illegal action, in a pool where that loses.
     IllegalAction,
+    /// The game reached the pool's limit of decisions.
     MaxDecisions,
+    /// The engine could not go on.
     EngineFault,
 }
 
+/// What, if anything, kept the engine from playing a game on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum EngineStatus {
+    /// Nothing did.
     Ok,
     /// The game ran too long without asking anything.
     Loop,
     /// A fixed table was full.
     Overflow,
+    /// The engine panicked.
     Panic,
     /// The game brought down one worker after another.
     Crash,

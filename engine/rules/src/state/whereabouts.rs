@@ -62,7 +62,7 @@ impl Whereabouts {
 
     /// A card has gone unseen from one zone to the other. It was none of the `excluded`.
     #[inline(always)]
-    pub fn spread(&mut self, side: Seat, from: Zone, to: Zone, excluded: SideSet) {
+    pub fn note_unseen_move(&mut self, side: Seat, from: Zone, to: Zone, excluded: SideSet) {
         let moving = self.0[side][pile_index(from)] - excluded;
         self.0[side][pile_index(to)] |= moving;
     }

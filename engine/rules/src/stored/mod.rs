@@ -257,7 +257,7 @@ stored! {
 impl VariableName {
     /// Each name, with the index that a frame gives it.
     fn all() -> impl Iterator<Item = (u8, VariableName)> {
-        use crate::state::frame::*;
+        use crate::catalog::code::{BATTLE_OPPONENT, OTHER, PENDING, SCRATCH, SUBJECT, THIS, UNUSED};
         (0..SCRATCH).map(|index| (index, Self::Own(index))).chain([
             (SCRATCH, Self::Scratch),
             (UNUSED, Self::Unnamed),

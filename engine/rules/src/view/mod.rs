@@ -1,12 +1,12 @@
 //! A game as one seat sees it, for people: a position with card names and labelled actions.
 
 mod labels;
-mod story;
+mod replay;
 
+use crate::Setup;
 use crate::action::Action;
 use crate::ids::{Card, Seat, Slot};
 use crate::observation::{Observation, Observer, Visibility, place_names};
-use crate::play::Setup;
 use crate::program::{CardProgram, Stat, Zone};
 use crate::state::Game;
 use serde_json::{Map, Value, json};

@@ -4,14 +4,16 @@ use serde_json::{Value, from_value, json};
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
-use weiss_shard::client::{Client, Order};
-use weiss_shard::worker::{Habits, Shard};
+use weiss_shard::client::{Client, Destination, Order};
+use weiss_shard::ring::Column;
+use weiss_shard::worker::{ServeState, Shard};
 
 pub struct Bench {
     pub client: Client,
     pub envs: usize,
     shard: Shard,
-    habits: Habits,
+    rows: Vec<u8>,
+    serving: ServeState,
 }
 
 impl Bench {
@@ -25,7 +27,13 @@ impl Bench {
         }))?)?;
         let shard = Shard::open(&bells, &pulse, 0)?;
         shard.command(1, from_value(json!({"open": open}))?)?;
-        Ok(Bench { client, envs: from_value(shape["num_envs"].clone())?, shard, habits: Habits::default() })
+        Ok(Bench {
+            client,
+            envs: from_value(shape["num_envs"].clone())?,
+            shard,
+            rows: Vec::new(),
+            serving: ServeState::default(),
+        })
     }
 
     pub fn post(&mut self, env_ids: Option<&[i64]>, order: Order) {
@@ -34,11 +42,24 @@ impl Bench {
 
     pub fn serve(&mut self) {
         while self.shard.has_work() {
-            self.shard.serve_once(&mut self.habits);
+            self.shard.serve_once(&mut self.serving);
         }
     }
 
-    pub fn gather(&mut self, keep: impl FnMut(weiss_shard::ring::Column, usize, &[u8])) {
-        assert!(self.client.advance(Duration::ZERO, Some(keep)));
+    /// Returns the step's columns, end to end.
+    pub fn gather(&mut self) -> &[u8] {
+        self.rows.clear();
+        assert!(self.client.advance(Duration::ZERO, Some(EndToEnd(&mut self.rows))));
+        &self.rows
+    }
+}
+
+struct EndToEnd<'a>(&'a mut Vec<u8>);
+
+impl Destination for EndToEnd<'_> {
+    fn room(&mut self, _: Column, _: usize, bytes: usize) -> &mut [u8] {
+        let start = self.0.len();
+        self.0.resize(start + bytes, 0);
+        &mut self.0[start..]
     }
 }

@@ -3,7 +3,7 @@
 //! That takes rounds. Each fills one half of the outboxes while the games of the round before are read from the other.
 
 use super::queues::Queues;
-use crate::ring::{OUTBOX, Shape, Task, USE_STAGED, Verb};
+use crate::ring::{OUTBOX, Shape, Task, TaskKind, USE_STAGED};
 
 pub struct Forks {
     /// The tasks of all rows, each with its source as its value, and how many have been dealt with.
@@ -59,7 +59,7 @@ impl Forks {
                     self.filled[lane] += 1;
                     queues.write(Task {
                         env: source,
-                        verb: Verb::Export as u8,
+                        kind: TaskKind::Export as u8,
                         value: own as i32,
                         ..Task::default()
                     });

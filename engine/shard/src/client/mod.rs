@@ -24,21 +24,29 @@ use strum::VariantArray;
 /// How many rows ahead cache lines are asked for.
 const LOOKAHEAD: usize = 12;
 
+/// What a client needs to attach to a pool.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attachment {
+    /// The path of the pool's ring.
     pub ring: PathBuf,
+    /// The path of the workers' bells.
     pub bells: PathBuf,
+    /// The ring's shape.
     pub shape: Shape,
     /// The worker of each lane.
     pub workers: Vec<usize>,
+    /// Whether an illegal action refuses the whole order.
     pub refuse_illegal: bool,
+    /// Whether legal ids are gathered with the rows.
     pub pack_legal: bool,
 }
 
-/// Takes some bytes of a column, and how far into the whole job's that column they go.
-pub trait Keep: FnMut(Column, usize, &[u8]) {}
-impl<F: FnMut(Column, usize, &[u8])> Keep for F {}
+/// The caller's own memory for a job's rows.
+pub trait Destination {
+    /// The room for `bytes` bytes of a column, from `offset` on. The offset counts through all of the job's steps.
+    fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8];
+}
 
 /// What is left to do of an order.
 #[derive(Clone, Copy)]
@@ -54,6 +62,7 @@ enum Job {
     },
 }
 
+/// The trainer's end of one pool's ring.
 pub struct Client {
     queues: Queues,
     shape: Shape,
@@ -70,13 +79,16 @@ pub struct Client {
     forks: Forks,
     /// Where the job's rows go.
     pub slot: usize,
+    /// The parts of the job's batch whose size depends on the games.
     pub ragged: Ragged,
     /// How many jobs have been finished with rows, and how many steps the last of them took.
     pub batches: usize,
+    /// How many steps the last of those took.
     pub steps: usize,
 }
 
 impl Client {
+    /// Maps the ring.
     pub fn open(attachment: Attachment) -> Result<Client, String> {
         let Attachment { ring, bells, shape, workers, refuse_illegal, pack_legal } = attachment;
         let bells = Bells::open(&bells, workers.iter().max().map_or(0, |last| last + 1))?;
@@ -101,14 +113,17 @@ impl Client {
         })
     }
 
+    /// Whether the daemon has given the pool up.
     pub fn is_lost(&self) -> bool {
         self.queues.ring.header().lost.load(Relaxed) != 0
     }
 
+    /// Sets the share of finished games whose records are wanted.
     pub fn set_record_rate(&self, rate: f64) {
         self.queues.ring.header().record_rate.store(rate.to_bits(), Relaxed);
     }
 
+    /// How many steps have been sent and not received.
     pub fn in_flight(&self) -> usize {
         self.flight.count()
     }
@@ -216,11 +231,12 @@ impl Client {
     }
 
     fn check_idle(&self, envs: &[u32]) -> Result<(), String> {
+        // A worker may be writing the decision of an env that has a step in flight, so that is ruled out first.
         let is_new = |env: &&u32| self.queues.ring.legal(**env as usize).started == 0;
-        if let Some(env) = envs.iter().take_while(|_| !self.all_started).find(is_new) {
-            Err(format!("env {env} has no game yet: call reset() first"))
-        } else if let Some(env) = self.flight.first_among(envs) {
+        if let Some(env) = self.flight.first_among(envs) {
             Err(format!("env {env} has a step in flight: call recv() first"))
+        } else if let Some(env) = envs.iter().take_while(|_| !self.all_started).find(is_new) {
+            Err(format!("env {env} has no game yet: call reset() first"))
         } else {
             Ok(())
         }
@@ -255,9 +271,9 @@ impl Client {
         Ok(())
     }
 
-    /// Goes on with the job for about `patience` at most, and returns whether it is finished. `keep`, if there is
-    /// one, gets the rows before the ring is used again. Otherwise they are left in [`Self::slot`].
-    pub fn advance(&mut self, patience: Duration, mut keep: Option<impl Keep>) -> bool {
+    /// Goes on with the job for about `patience` at most, and returns whether it is finished. The rows are copied
+    /// to the destination, if there is one. Otherwise they are left in [`Self::slot`].
+    pub fn advance(&mut self, patience: Duration, mut destination: Option<impl Destination>) -> bool {
         let mut start = None;
         loop {
             let pending = if let Job::Receive(count) = self.job { self.flight.count() - count } else { 0 };
@@ -268,13 +284,13 @@ impl Client {
             }
             match std::mem::replace(&mut self.job, Job::Nothing) {
                 Job::Nothing | Job::Settle => return true,
-                Job::Receive(count) => self.receive(count, keep.as_mut()),
+                Job::Receive(count) => self.receive(count, destination.as_mut()),
                 job @ Job::Rows { .. } if !self.forks.is_finished() => {
                     self.job = job;
                     self.forks.write_round(&mut self.queues);
                 }
                 Job::Rows { again, order, steps_done } => {
-                    self.collect(steps_done, keep.as_mut());
+                    self.collect(steps_done, destination.as_mut());
                     if let Some(order) = order.filter(|_| again > 0) {
                         self.job =
                             Job::Rows { again: again - 1, order: Some(order), steps_done: steps_done + 1 };
@@ -294,22 +310,25 @@ impl Client {
         }
     }
 
-    fn collect(&mut self, step: usize, keep: Option<&mut impl Keep>) {
+    fn collect(&mut self, step: usize, destination: Option<&mut impl Destination>) {
         let ring = &self.queues.ring;
         self.ragged.gather(ring, &self.envs, self.pack_legal);
-        let Some(keep) = keep else { return };
+        let Some(destination) = destination else { return };
         for &column in Column::VARIANTS {
             let bytes = self.envs.len() * column.row_bytes(&self.shape);
-            keep(column, step * bytes, ring.memory.slice(ring.layout.column(self.slot, column), bytes));
+            ring.memory.read_into(
+                ring.layout.column(self.slot, column),
+                destination.room(column, step * bytes, bytes),
+            );
         }
     }
 
     /// A step in flight leaves its row at its env's index of a slot for the purpose, and it is fetched from there.
-    fn receive(&mut self, count: usize, mut keep: Option<&mut impl Keep>) {
+    fn receive(&mut self, count: usize, mut destination: Option<&mut impl Destination>) {
         (self.all_envs, self.slot) = (false, self.next_slot());
         (self.batches, self.steps) = (self.batches + 1, 1);
         self.flight.land(count, &self.queues, &mut self.envs);
-        let ring = &mut self.queues.ring;
+        let ring = &self.queues.ring;
         self.ragged.clear(&self.shape);
         self.ragged.gather(ring, &self.envs, self.pack_legal);
         for &column in Column::VARIANTS {
@@ -318,9 +337,11 @@ impl Client {
             let (width, mut filled) = (column.row_bytes(&self.shape), 0);
             for run in self.envs.chunk_by(|&env, &next| env + 1 == next) {
                 let (source, bytes) = (from + run[0] as usize * width, run.len() * width);
-                match &mut keep {
-                    Some(keep) => keep(column, filled, ring.memory.slice(source, bytes)),
-                    None => ring.memory.copy(source, to + filled, bytes),
+                match &mut destination {
+                    Some(destination) => {
+                        ring.memory.read_into(source, destination.room(column, filled, bytes))
+                    }
+                    None => ring.memory.copy_from(to + filled, &ring.memory, source, bytes),
                 }
                 filled += bytes;
             }

@@ -2,7 +2,7 @@
 
 use super::sample::Sampler;
 use crate::prefetch::fetch;
-use crate::ring::{FIRST_IDS, HAS_SEED, REDEAL, Ring, Task, USE_STAGED, Verb};
+use crate::ring::{FIRST_IDS, HAS_SEED, REDEAL, Ring, Task, TaskKind, USE_STAGED};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL, is_among};
 use weiss_rules::bots::Policy;
 
@@ -12,31 +12,48 @@ pub type Seed = [u64; 2];
 /// What to do to the named envs. A slice has one entry a row, except that seeds may be left out.
 #[derive(Clone, Copy)]
 pub enum Order<'a> {
+    /// Starts new games.
     Reset {
+        /// Each episode's seed.
         seeds: &'a [Seed],
+        /// Whether to use the decks and positions that were staged.
         staged: bool,
     },
+    /// Takes an action in each env.
     Step(&'a [i64]),
     /// A step whose rows come with a later `Receive`.
     Send(&'a [i64]),
+    /// Has a built-in policy act.
     StepWith {
+        /// The policy.
         policy: Policy,
+        /// How many times.
         steps: usize,
     },
+    /// Takes actions drawn from logits.
     Logits32 {
+        /// A row of logits for each env.
         logits: &'a [f32],
+        /// Whether to take the highest, and not draw.
         greedy: bool,
     },
+    /// As [`Order::Logits32`], for logits of double precision.
     Logits64 {
+        /// A row of logits for each env.
         logits: &'a [f64],
+        /// Whether to take the highest, and not draw.
         greedy: bool,
     },
-    /// Each row's source env and its seed. No source may be another row's env, unless the games are staged.
+    /// Copies games. No source may be another row's env, unless the games are staged.
     Fork {
+        /// Each row's source, its seed, and whether it has one.
         rows: &'a [[u64; 3]],
+        /// Whether to redeal the copies.
         redeal: bool,
+        /// Whether the games were staged.
         staged: bool,
     },
+    /// Takes on the saved games that were staged.
     Restore,
     /// Names no envs: it takes this many of those in flight.
     Receive(usize),
@@ -44,14 +61,17 @@ pub enum Order<'a> {
     Settle,
 }
 
+/// Why an order was not posted.
 #[derive(Debug)]
 pub enum Refusal {
+    /// An argument is wrong.
     Usage(String),
+    /// An action is not legal.
     Illegal(String),
 }
 
-fn bit(is_set: bool, flag: u8) -> u8 {
-    u8::from(is_set) * flag
+fn bit(is_set: bool, flag: u16) -> u16 {
+    u16::from(is_set) * flag
 }
 
 /// What turns the caller's actions and logits into tasks.
@@ -64,6 +84,24 @@ pub struct Checks {
 impl Checks {
     pub fn new(refuse_illegal: bool) -> Checks {
         Checks { refuse_illegal, sampler: Sampler::default(), spare: Vec::with_capacity(MAX_LEGAL) }
+    }
+
+    /// An action and its log-probability, or -1 for a finished game.
+    #[inline(always)]
+    fn sample<T: Copy + Into<f64>>(
+        &mut self,
+        logits: &[T],
+        ring: &Ring,
+        env: usize,
+        greedy: bool,
+    ) -> Result<(i32, f32), String> {
+        let legal = ring.legal(env);
+        if legal.count == 0 {
+            return Ok((-1, 0.0));
+        }
+        let sampled =
+            self.sampler.sample(logits, ring.actions(env, &legal, &mut self.spare), legal.draw, greedy);
+        sampled.map(|(action, logp)| (action.into(), logp))
     }
 }
 
@@ -116,44 +154,38 @@ impl Order<'_> {
     pub fn task(self, task: Task, row: usize, ring: &Ring, checks: &mut Checks) -> Result<Task, Refusal> {
         let env = task.env as usize;
         let make =
-            |verb: Verb, value, extra, flags| Ok(Task { verb: verb as u8, value, extra, flags, ..task });
+            |kind: TaskKind, value, extra, flags| Ok(Task { kind: kind as u8, value, extra, flags, ..task });
         let logits_of = row * ACTION_COUNT..(row + 1) * ACTION_COUNT;
         let sampled = match self {
             Order::Reset { seeds, staged } => {
                 let [seed, has_seed] = seeds.get(row).copied().unwrap_or_default();
-                return make(Verb::Reset, 0, seed, bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED));
+                return make(
+                    TaskKind::Reset,
+                    0,
+                    seed,
+                    bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED),
+                );
             }
             Order::Fork { rows, redeal, staged } => {
                 let [source, seed, has_seed] = rows[row];
                 let flags = bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED) | bit(redeal, REDEAL);
-                return make(Verb::Fork, source as i32, seed, flags);
+                return make(TaskKind::Fork, source as i32, seed, flags);
             }
-            Order::Restore => return make(Verb::Restore, 0, 0, 0),
-            Order::StepWith { policy, .. } => return make(Verb::StepWith, policy as i32, 0, 0),
+            Order::Restore => return make(TaskKind::Restore, 0, 0, 0),
+            Order::StepWith { policy, .. } => return make(TaskKind::StepWith, policy as i32, 0, 0),
             Order::Step(actions) | Order::Send(actions) => {
                 let action = actions[row];
                 if checks.refuse_illegal && !looks_legal(ring, env, action) {
-                    check_legal(ring.actions(env, &mut checks.spare), env, action)?;
+                    check_legal(ring.actions(env, &ring.legal(env), &mut checks.spare), env, action)?;
                 }
-                return make(Verb::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
+                return make(TaskKind::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
             }
             Order::Receive(_) | Order::Settle => unreachable!("these post nothing"),
-            _ if ring.legal(env).count == 0 => return make(Verb::Step, -1, 0, 0),
-            Order::Logits32 { logits, greedy } => checks.sampler.sample(
-                &logits[logits_of],
-                ring.actions(env, &mut checks.spare),
-                ring.legal(env).draw,
-                greedy,
-            ),
-            Order::Logits64 { logits, greedy } => checks.sampler.sample(
-                &logits[logits_of],
-                ring.actions(env, &mut checks.spare),
-                ring.legal(env).draw,
-                greedy,
-            ),
+            Order::Logits32 { logits, greedy } => checks.sample(&logits[logits_of], ring, env, greedy),
+            Order::Logits64 { logits, greedy } => checks.sample(&logits[logits_of], ring, env, greedy),
         };
         let (action, logp) =
             sampled.map_err(|reason| Refusal::Usage(format!("in row {row} (env {}), {reason}", task.env)))?;
-        make(Verb::Step, action.into(), logp.to_bits().into(), 0)
+        make(TaskKind::Step, action, logp.to_bits().into(), 0)
     }
 }

@@ -38,12 +38,12 @@ impl Queues {
         self.lanes[env as usize].into()
     }
 
-    /// Returns the task's number in its lane.
+    /// Writes a task, and returns its number in its lane.
     #[inline]
     pub fn write(&mut self, task: Task) -> u32 {
         let lane = self.lane_of(task.env);
         let number = self.written[lane];
-        *self.ring.memory.get_mut(self.ring.layout.task(lane, number)) = task;
+        self.ring.memory.write(self.ring.layout.task(lane, number), &task);
         self.written[lane] = number.wrapping_add(1);
         number
     }

@@ -77,7 +77,9 @@ impl Ragged {
             }
             if legal.ending & ENDED != 0 {
                 let bytes = 2 * ring.layout.shape.observation_bytes();
-                self.final_obs.extend_from_slice(ring.memory.slice(ring.layout.finals(env as usize), bytes));
+                let start = self.final_obs.len();
+                self.final_obs.resize(start + bytes, 0);
+                ring.memory.read_into(ring.layout.finals(env as usize), &mut self.final_obs[start..]);
                 self.final_envs.push(env);
                 self.keep_record(ring, env);
             }
@@ -88,7 +90,7 @@ impl Ragged {
     pub fn keep_record(&mut self, ring: &Ring, env: u32) {
         if ring.legal(env as usize).ending & RECORDED != 0 && ring.layout.shape.records {
             let record = ring.layout.finished(env as usize);
-            let progress = record.head(&ring.memory).progress;
+            let progress = record.progress(&ring.memory);
             let (number, episode) =
                 (progress.episodes.saturating_sub(1), record.episode(&ring.memory, progress.extent));
             self.finished.push(Finished { env, number, episode });

@@ -1,10 +1,10 @@
 //! Waking another process: poll while that has been paying off, then sleep on a futex.
 
-use super::segment::Plain;
 use rustix::thread::{futex, sched_getcpu};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
+use zerocopy::FromBytes;
 
 /// How long to poll before sleeping.
 const POLL: Duration = Duration::from_millis(1);
@@ -12,6 +12,7 @@ const POLL: Duration = Duration::from_millis(1);
 pub const NAP: Duration = Duration::from_millis(100);
 
 /// One process sleeps on it, and any may ring it.
+#[derive(FromBytes)]
 #[repr(C, align(64))]
 pub struct Bell {
     rings: AtomicU32,
@@ -19,11 +20,8 @@ pub struct Bell {
     core: AtomicU32,
 }
 
-// SAFETY: it holds only atomic integers.
-unsafe impl Plain for Bell {}
-
 impl Bell {
-    /// Call this after a sequentially consistent write of what the sleeper waits for.
+    /// Wakes its owner. Call this after a sequentially consistent write of what the sleeper waits for.
     pub fn ring(&self) {
         if self.is_asleep() {
             self.rings.fetch_add(1, SeqCst);
@@ -31,10 +29,12 @@ impl Bell {
         }
     }
 
+    /// Whether its owner sleeps on it.
     pub fn is_asleep(&self) -> bool {
         self.asleep.load(SeqCst) != 0
     }
 
+    /// Notes where its owner is running.
     pub fn set_core(&self, core: usize) {
         if self.core.load(Relaxed) != core as u32 {
             self.core.store(core as u32, Relaxed);
@@ -46,6 +46,7 @@ impl Bell {
         self.core.load(Relaxed) as usize
     }
 
+    /// Whether its owner may be running on that core.
     pub fn is_awake_on(&self, core: usize) -> bool {
         self.asleep.load(Relaxed) == 0 && self.core() == core
     }

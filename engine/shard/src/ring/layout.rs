@@ -1,9 +1,8 @@
 //! Where everything lies in a pool's ring. Python reads this through [`Layout::describe`].
 
 use super::bell::Bell;
-use super::queue::{Lane, Task};
-use super::segment::Plain;
-use crate::record::Record;
+use super::queue::{LaneCounts, Task};
+use crate::recovery::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::mem::offset_of;
@@ -12,6 +11,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
+use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 const MAX_SLOTS: usize = 3;
 const MAX_OUTBOX_ENTRIES: usize = 64;
@@ -21,20 +21,24 @@ const LINE: usize = 64;
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shape {
+    /// How many envs the pool has.
     pub num_envs: u32,
     /// How many workers share the envs.
     pub lanes: u32,
     /// Whether observations are int32 rather than int16.
     pub wide: bool,
+    /// Whether rows have masks.
     pub masks: bool,
     /// Whether the caller reads its rows in the ring.
     pub views: bool,
     /// Whether the records of finished games go to the client.
     pub records: bool,
+    /// The most unforced decisions of a game.
     pub max_decisions: u32,
 }
 
 impl Shape {
+    /// The envs of a lane.
     pub fn envs_of(&self, lane: usize) -> Range<usize> {
         let bound = |lane: usize| lane * self.num_envs as usize / self.lanes as usize;
         bound(lane)..bound(lane + 1)
@@ -60,6 +64,7 @@ impl Shape {
         if self.lanes > 1 { self.most_envs_a_lane().next_multiple_of(2).min(MAX_OUTBOX_ENTRIES) } else { 0 }
     }
 
+    /// The size of one observation.
     pub fn observation_bytes(&self) -> usize {
         observation::LENGTH * if self.wide { 4 } else { 2 }
     }
@@ -69,19 +74,33 @@ impl Shape {
 #[derive(Clone, Copy, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Column {
+    /// The observation.
     Obs,
+    /// The mask of legal actions.
     Masks,
+    /// The env.
     EnvIds,
+    /// The seat to act.
     Actor,
+    /// The kind of decision.
     DecisionKind,
+    /// How many decisions that seat has answered.
     DecisionId,
+    /// Each seat's reward.
     Rewards,
+    /// Whether the game was decided.
     Terminated,
+    /// Whether it was stopped undecided.
     Truncated,
+    /// The winner.
     Winner,
+    /// Why it ended.
     EndReason,
+    /// Whether the engine was at fault.
     EngineStatus,
+    /// The action just taken.
     Actions,
+    /// Its log-probability.
     Logp,
 }
 
@@ -103,6 +122,7 @@ impl Column {
         }
     }
 
+    /// The size of one row's entry.
     #[inline]
     pub fn row_bytes(self, shape: &Shape) -> usize {
         let (_, size, width) = self.format(shape);
@@ -110,6 +130,8 @@ impl Column {
     }
 }
 
+/// The start of a ring.
+#[derive(FromBytes)]
 #[repr(C, align(64))]
 pub struct Header {
     /// The client sleeps on this.
@@ -132,14 +154,18 @@ pub const RECORDED: u8 = 2;
 pub const FIRST_IDS: usize = 58;
 
 /// An env's latest decision. The client checks actions, samples logits and packs legal ids from these.
-#[repr(C, align(64))]
+#[derive(FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 pub struct Legal {
     /// The random number for this decision.
     pub draw: u64,
+    /// 1 once the env has had a game.
     pub started: u8,
     /// The bits above.
     pub ending: u8,
+    /// How many actions are legal.
     pub count: u16,
+    /// The first of them.
     pub ids: [ActionId; FIRST_IDS],
 }
 
@@ -148,14 +174,10 @@ const _: () = assert!(size_of::<Legal>() == 2 * LINE);
 /// A bit for each of an env's legal ids, if they are more than [`FIRST_IDS`].
 pub type ManyIds = [u8; ACTION_COUNT.div_ceil(8)];
 
-// SAFETY: these are `repr(C)` and hold only integers, some of them atomic.
-unsafe impl Plain for Header {}
-// SAFETY: as above.
-unsafe impl Plain for Legal {}
-
 /// Offsets in bytes. The header is at 0, and every part starts on a cache line.
 #[derive(Clone, Copy)]
 pub struct Layout {
+    /// The shape that it was made for.
     pub shape: Shape,
     lanes: usize,
     tasks: usize,
@@ -166,10 +188,12 @@ pub struct Layout {
     finals: usize,
     finished: usize,
     columns: [[usize; Column::COUNT]; MAX_SLOTS],
+    /// The size of the whole ring.
     pub size: usize,
 }
 
 impl Layout {
+    /// Lays out a ring of this shape.
     pub fn new(shape: Shape) -> Layout {
         let (envs, mut size) = (shape.num_envs as usize, size_of::<Header>());
         let mut take = |bytes: usize| {
@@ -177,7 +201,7 @@ impl Layout {
             size += bytes.next_multiple_of(LINE);
             start
         };
-        let lanes = take(shape.lanes as usize * size_of::<Lane>());
+        let lanes = take(shape.lanes as usize * size_of::<LaneCounts>());
         let queue_length = (shape.most_envs_a_lane() + shape.outbox_entries()).next_power_of_two();
         let tasks = take(shape.lanes as usize * queue_length * size_of::<Task>());
         let legal = take(envs * size_of::<Legal>());
@@ -191,10 +215,12 @@ impl Layout {
         Layout { shape, lanes, tasks, queue_length, legal, many_ids, finals, finished, columns, size }
     }
 
+    /// Where a lane's counts lie.
     pub fn lane(&self, lane: usize) -> usize {
-        self.lanes + lane * size_of::<Lane>()
+        self.lanes + lane * size_of::<LaneCounts>()
     }
 
+    /// Where a lane's task of this number lies.
     #[inline]
     pub fn task(&self, lane: usize, number: u32) -> usize {
         self.tasks
@@ -206,11 +232,13 @@ impl Layout {
         Record { offset: self.finished + env * bytes, bytes }
     }
 
+    /// Where an env's [`Legal`] lies.
     #[inline]
     pub fn legal(&self, env: usize) -> usize {
         self.legal + env * size_of::<Legal>()
     }
 
+    /// Where an env's [`ManyIds`] lie.
     pub fn many_ids(&self, env: usize) -> usize {
         self.many_ids + env * size_of::<ManyIds>()
     }
@@ -220,11 +248,13 @@ impl Layout {
         self.finals + env * 2 * self.shape.observation_bytes()
     }
 
+    /// Where a column of a slot begins.
     #[inline]
     pub fn column(&self, slot: usize, column: Column) -> usize {
         self.columns[slot][column as usize]
     }
 
+    /// What Python needs to know of it.
     pub fn describe(&self) -> Value {
         let columns = Column::VARIANTS.iter().map(|&column| {
             let (dtype, _, width) = column.format(&self.shape);

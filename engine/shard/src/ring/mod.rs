@@ -9,30 +9,41 @@ mod segment;
 pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
 pub use queue::*;
-pub use row::{Place, Row, RowCell};
-pub use segment::{Plain, Segment};
+pub use row::Place;
+pub(crate) use row::Row;
+pub use segment::Segment;
+#[cfg(test)]
+pub use segment::stores;
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 
+/// One pool's ring, as either end maps it.
 pub struct Ring {
+    /// The mapping.
     pub memory: Segment,
+    /// Where its parts lie.
     pub layout: Layout,
 }
 
 impl Ring {
+    /// Maps a ring of this shape.
     pub fn open(path: &Path, shape: Shape) -> Result<Ring, String> {
         let layout = Layout::new(shape);
         Ok(Ring { memory: Segment::open(path, layout.size)?, layout })
     }
 
+    /// The ring's header.
     pub fn header(&self) -> &Header {
-        self.memory.get(0)
+        // SAFETY: a header holds only atomics.
+        unsafe { self.memory.atomics(0) }
     }
 
-    pub fn lane(&self, lane: usize) -> &Lane {
-        self.memory.get(self.layout.lane(lane))
+    /// A lane's counts of tasks.
+    pub fn lane(&self, lane: usize) -> &LaneCounts {
+        // SAFETY: the counts are atomics.
+        unsafe { self.memory.atomics(self.layout.lane(lane)) }
     }
 
     /// Whether the lanes have done this many tasks between them. The count wraps around.
@@ -41,15 +52,15 @@ impl Ring {
         done.fold(0, u32::wrapping_add).wrapping_sub(tasks).cast_signed() >= 0
     }
 
-    #[inline]
-    pub fn legal(&self, env: usize) -> &Legal {
-        self.memory.get(self.layout.legal(env))
+    /// A copy of the env's latest decision.
+    #[inline(always)]
+    pub fn legal(&self, env: usize) -> Legal {
+        self.memory.read(self.layout.legal(env))
     }
 
-    /// The legal ids of the env's latest decision. `spare` holds them if they are many.
+    /// All the ids of `legal`, which is the env's. `spare` holds them if they are many.
     #[inline]
-    pub fn actions<'a>(&'a self, env: usize, spare: &'a mut Vec<ActionId>) -> &'a [ActionId] {
-        let legal = self.legal(env);
+    pub fn actions<'a>(&self, env: usize, legal: &'a Legal, spare: &'a mut Vec<ActionId>) -> &'a [ActionId] {
         legal.ids.get(..legal.count.into()).unwrap_or_else(|| {
             spare.clear();
             spare.extend(self.many_ids(env));
@@ -57,18 +68,19 @@ impl Ring {
         })
     }
 
-    /// For a decision with more than [`FIRST_IDS`].
+    /// The legal ids of a decision with more than [`FIRST_IDS`].
     pub fn many_ids(&self, env: usize) -> impl Iterator<Item = ActionId> {
         let bits: ManyIds = self.memory.read(self.layout.many_ids(env));
         let is_set = move |&id: &ActionId| bits[usize::from(id / 8)] >> (id % 8) & 1 != 0;
         (0..ACTION_COUNT as ActionId).filter(is_set).take(MAX_LEGAL)
     }
 
+    /// Publishes the legal ids of a decision with more than [`FIRST_IDS`].
     #[cold]
-    pub fn set_many_ids(&mut self, env: usize, ids: &[ActionId]) {
-        let bits: &mut ManyIds = self.memory.get_mut(self.layout.many_ids(env));
-        bits.fill(0);
+    pub fn set_many_ids(&self, env: usize, ids: &[ActionId]) {
+        let mut bits: ManyIds = [0; _];
         ids.iter().for_each(|&id| bits[usize::from(id / 8)] |= 1 << (id % 8));
+        self.memory.write(self.layout.many_ids(env), &bits);
     }
 }
 
@@ -76,15 +88,19 @@ impl Ring {
 pub struct Bells(Segment);
 
 impl Bells {
+    /// Maps the bells of at least this many workers.
     pub fn open(path: &Path, workers: usize) -> Result<Bells, String> {
         Segment::open(path, workers * size_of::<Bell>()).map(Bells)
     }
 
+    /// How many bells there are.
     pub fn count(&self) -> usize {
         self.0.size() / size_of::<Bell>()
     }
 
+    /// A worker's bell.
     pub fn of(&self, worker: usize) -> &Bell {
-        self.0.get(worker * size_of::<Bell>())
+        // SAFETY: a bell holds only atomics.
+        unsafe { self.0.atomics(worker * size_of::<Bell>()) }
     }
 }

@@ -1,75 +1,85 @@
 //! A lane's queue of tasks. The client writes them, and the lane's worker does them in order.
 
 use super::row::Place;
-use super::segment::Plain;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use strum::FromRepr;
+use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// Running counts of tasks, which wrap around.
+#[derive(FromBytes)]
 #[repr(C, align(64))]
-pub struct Lane {
+pub struct LaneCounts {
+    /// How many tasks the client has posted.
     pub posted: AtomicU32,
     /// Gives each end a cache line of its own.
-    _gap: [u32; 15],
+    _gap: [AtomicU32; 15],
     /// The rows of these have been written.
     pub done: AtomicU32,
 }
 
-impl Lane {
+impl LaneCounts {
+    /// Whether any task is not done.
     pub fn is_busy(&self) -> bool {
         self.posted.load(SeqCst) != self.done.load(SeqCst)
     }
 }
 
+/// What a task does.
 #[derive(Clone, Copy, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
-pub enum Verb {
-    /// `extra` may be the episode's seed.
+pub enum TaskKind {
+    /// Starts a new game. `extra` may be its seed.
     Reset,
-    /// `value` is the action, and `extra` the bits of its log-probability.
+    /// Takes an action. `value` is the action, and `extra` the bits of its log-probability.
     Step,
-    /// `value` is the policy.
+    /// Has a built-in policy act. `value` is the policy.
     StepWith,
     /// Takes on the saved game that was staged.
     Restore,
-    /// `value` is the source: an env of this lane, unless a flag says otherwise. `extra` may be a seed.
+    /// Copies a game. `value` is the source: an env of this lane, unless a flag says otherwise. `extra` may be a seed.
     Fork,
     /// Puts the game in entry `value` of the lane's outbox, and writes no row.
     Export,
 }
 
 /// What to do to one env, and where its row goes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable)]
 #[repr(C)]
 pub struct Task {
+    /// A number whose meaning depends on the kind.
     pub extra: u64,
+    /// The env.
     pub env: u32,
+    /// The index of its row.
     pub row: u32,
+    /// Another number whose meaning depends on the kind.
     pub value: i32,
-    pub verb: u8,
+    /// A [`TaskKind`].
+    pub kind: u8,
+    /// The slot of its row.
     pub slot: u8,
-    pub flags: u8,
+    /// Some of the flags below.
+    pub flags: u16,
 }
 
-pub const HAS_SEED: u8 = 1;
+/// `extra` is a seed.
+pub const HAS_SEED: u16 = 1;
 /// What was staged for this env applies.
-pub const USE_STAGED: u8 = 2;
-pub const REDEAL: u8 = 4;
+pub const USE_STAGED: u16 = 2;
+/// The copy is to be redealt.
+pub const REDEAL: u16 = 4;
 /// A fork's source is an entry of an outbox.
-pub const OUTBOX: u8 = 8;
+pub const OUTBOX: u16 = 8;
 
 impl Task {
+    /// Where its row goes.
     #[inline]
     pub fn place(self) -> Place {
         Place { slot: self.slot.into(), row: self.row as usize }
     }
 
-    pub fn has(self, flag: u8) -> bool {
+    /// Whether it has the flag.
+    pub fn has(self, flag: u16) -> bool {
         self.flags & flag != 0
     }
 }
-
-// SAFETY: these are `repr(C)` and hold only integers, some of them atomic.
-unsafe impl Plain for Lane {}
-// SAFETY: as above.
-unsafe impl Plain for Task {}

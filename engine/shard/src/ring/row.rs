@@ -1,83 +1,79 @@
 //! One row of a batch, as a worker writes it.
 
-use super::{Column, Layout, Plain, Ring};
-use weiss_rules::action::ACTION_COUNT;
-use weiss_rules::observation::{Cell, Observation};
+use super::{Column, Ring};
+use weiss_rules::action::{ACTION_COUNT, ActionId};
+use zerocopy::{Immutable, IntoBytes};
 
-pub trait RowCell: Cell + Plain {}
-impl<T: Cell + Plain> RowCell for T {}
-
+/// Where a row goes.
 #[derive(Clone, Copy)]
 pub struct Place {
+    /// Which of the ring's batches.
     pub slot: usize,
+    /// The index in that batch.
     pub row: usize,
 }
 
-/// The row's entry in each [`Column`].
-pub struct Row<'a, T> {
-    pub obs: &'a mut Observation<T>,
-    pub mask: Option<&'a mut [u8; ACTION_COUNT]>,
-    pub env_id: &'a mut i32,
-    pub actor: &'a mut i8,
-    pub decision_kind: &'a mut i8,
-    pub decision_id: &'a mut u32,
-    pub rewards: &'a mut [f32; 2],
-    pub terminated: &'a mut u8,
-    pub truncated: &'a mut u8,
-    pub winner: &'a mut i8,
-    pub end_reason: &'a mut u8,
-    pub engine_status: &'a mut u8,
-    pub action: &'a mut i32,
-    pub logp: &'a mut f32,
+/// The row's entry in each [`Column`] but the observation and the mask.
+pub(crate) struct Row {
+    pub env_id: i32,
+    pub actor: i8,
+    pub decision_kind: i8,
+    pub decision_id: u32,
+    pub rewards: [f32; 2],
+    pub terminated: bool,
+    pub truncated: bool,
+    pub winner: i8,
+    pub end_reason: u8,
+    pub engine_status: u8,
+    pub action: i32,
+    pub logp: f32,
 }
 
 impl Ring {
+    /// Whether the ring has that place.
     #[inline(always)]
     pub fn has(&self, Place { slot, row }: Place) -> bool {
         (slot < self.layout.shape.slots()) & (row < self.layout.shape.num_envs as usize)
     }
 
-    /// For a prefetch, so the place need not be valid.
+    /// The address of a row's mask, for a prefetch, so the place need not be valid.
     #[inline(always)]
-    pub fn mask_address(&self, Place { slot, row }: Place) -> Option<*const u8> {
-        let is_there = self.layout.shape.masks && slot < self.layout.shape.slots();
-        is_there.then(|| self.memory.address(self.layout.column(slot, Column::Masks) + row * ACTION_COUNT))
+    pub fn mask_address(&self, place: Place) -> Option<*const u8> {
+        let is_there = self.layout.shape.masks && place.slot < self.layout.shape.slots();
+        is_there.then(|| self.memory.address(self.entry(place, Column::Masks)))
     }
 
-    /// It checks the bounds once for all the columns.
+    /// The offset of the row's entry in a column.
     #[inline(always)]
-    pub fn row<T: RowCell>(&mut self, place: Place) -> Row<'_, T> {
-        assert!(self.has(place) && self.layout.size <= self.memory.size());
-        let (start, layout) = (self.memory.start(), &self.layout);
-        macro_rules! entry {
-            ($column:ident) => {{
-                let entry = entry_of(start, layout, place, Column::$column);
-                // SAFETY: the layout lies within the mapping. Each of its columns starts on a cache line, overlaps no
-                // other, and has an entry of this size for each env. `&mut self` rules out any other reference.
-                unsafe { &mut *entry }
-            }};
-        }
-        Row {
-            obs: entry!(Obs),
-            mask: if layout.shape.masks { Some(entry!(Masks)) } else { None },
-            env_id: entry!(EnvIds),
-            actor: entry!(Actor),
-            decision_kind: entry!(DecisionKind),
-            decision_id: entry!(DecisionId),
-            rewards: entry!(Rewards),
-            terminated: entry!(Terminated),
-            truncated: entry!(Truncated),
-            winner: entry!(Winner),
-            end_reason: entry!(EndReason),
-            engine_status: entry!(EngineStatus),
-            action: entry!(Actions),
-            logp: entry!(Logp),
+    pub fn entry(&self, Place { slot, row }: Place, column: Column) -> usize {
+        self.layout.column(slot, column) + row * column.row_bytes(&self.layout.shape)
+    }
+
+    #[inline(always)]
+    fn put<T: IntoBytes + Immutable>(&self, place: Place, column: Column, value: &T) {
+        assert!(size_of::<T>() == column.row_bytes(&self.layout.shape));
+        self.memory.write(self.entry(place, column), value);
+    }
+
+    /// Writes all of a row but its observation.
+    #[inline(always)]
+    pub(crate) fn write_row(&self, place: Place, row: &Row, legal: &[ActionId]) {
+        self.put(place, Column::EnvIds, &row.env_id);
+        self.put(place, Column::Actor, &row.actor);
+        self.put(place, Column::DecisionKind, &row.decision_kind);
+        self.put(place, Column::DecisionId, &row.decision_id);
+        self.put(place, Column::Rewards, &row.rewards);
+        self.put(place, Column::Terminated, &row.terminated);
+        self.put(place, Column::Truncated, &row.truncated);
+        self.put(place, Column::Winner, &row.winner);
+        self.put(place, Column::EndReason, &row.end_reason);
+        self.put(place, Column::EngineStatus, &row.engine_status);
+        self.put(place, Column::Actions, &row.action);
+        self.put(place, Column::Logp, &row.logp);
+        if self.layout.shape.masks {
+            self.put(place, Column::Masks, &[false; ACTION_COUNT]);
+            let start = self.entry(place, Column::Masks);
+            legal.iter().for_each(|&action| self.memory.write(start + usize::from(action), &true));
         }
     }
-}
-
-#[inline(always)]
-fn entry_of<T: Plain>(start: *mut u8, layout: &Layout, Place { slot, row }: Place, column: Column) -> *mut T {
-    assert!(size_of::<T>() == column.row_bytes(&layout.shape));
-    start.wrapping_add(layout.column(slot, column)).cast::<T>().wrapping_add(row)
 }

@@ -3,11 +3,11 @@
 use super::config::Config;
 use super::context::Context;
 use super::env::{Env, Staged};
+use super::lane::Lane;
 use super::rehearsal::Rehearsal;
 use super::saved::Saved;
-use super::share::Share;
-use crate::camera::Scratch;
-use crate::record::Records;
+use crate::observe::Scratch;
+use crate::recovery::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};
 use serde::Deserialize;
@@ -23,40 +23,55 @@ use weiss_rules::program::CardProgram;
 type DeckPair = [Vec<CardKey>; 2];
 type Cards = Vec<(CardKey, CardProgram)>;
 
+/// A request from the daemon about one pool.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     /// Takes up a lane of a pool, from where its records stand.
     Open(Box<Open>),
+    /// Drops the pool's lane.
     Close {},
     /// Adds them all, or none.
     Learn {
+        /// The cards, by key.
         cards: Cards,
     },
     /// Readies what a reset, a restore or a fork is to use. No game changes until the client posts that.
     Stage {
+        /// What each env is to use.
         envs: Vec<Staging>,
     },
     /// Gives, for each, null or the reason that it cannot be restored. Only one that passes may be staged.
     Check {
+        /// The games.
         games: Vec<Saved>,
     },
+    /// Plays stored episodes again, apart from the pool's games.
     Rehearse(Rehearsal),
+    /// Gives an env's game as one seat sees it.
     View {
+        /// The env.
         env: usize,
+        /// The viewer, or else the seat of the env's latest row.
         seat: Option<Seat>,
     },
+    /// Gives each env as a snapshot holds it.
     Save {
+        /// The envs.
         envs: Vec<usize>,
     },
     /// Each episode's number, seed and fingerprint. With `events`, also those and the fingerprint of a replay.
     Inspect {
+        /// The envs.
         envs: Vec<usize>,
+        /// Whether to replay each for its events.
         events: bool,
     },
-    /// The episode as a replay tells it. `env` is any of this worker's.
-    Tell {
+    /// The episode as a replay holds it. `env` is any of this worker's.
+    MakeReplay {
+        /// Any env of this worker's.
         env: usize,
+        /// The episode.
         episode: Episode,
     },
     /// Hands over the records of games that ended in a fault.
@@ -101,14 +116,14 @@ fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
     list.get(index).ok_or_else(|| format!("entry {index} of a list of {} was named", list.len()))
 }
 
-impl Share {
+impl Lane {
     pub fn open(
         Open { config, lane, workers, ring, records, cards, decks, pair_indices, staged }: Open,
-    ) -> Result<Share, String> {
+    ) -> Result<Lane, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|(key, card)| catalog.add_as(key, card))?;
         let ring = Ring::open(&ring, shape)?;
-        let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?)?;
+        let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?);
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         prefer_huge_pages(envs.spare_capacity_mut());
@@ -117,8 +132,8 @@ impl Share {
             let decks = context.matchup_of(entry(&decks, pair)?)?;
             envs.push(Env::open(id, &mut context, decks)?);
         }
-        let mut share = Share {
-            scratch: Scratch::for_pool(&shape, context.camera),
+        let mut lane = Lane {
+            scratch: Scratch::for_pool(&shape, context.writer),
             context,
             ring,
             lane,
@@ -128,9 +143,9 @@ impl Share {
             posted: 0,
         };
         // One that fails was refused, or is about to be, so no task uses it.
-        staged.into_iter().for_each(|staging| _ = share.stage(staging));
-        share.report();
-        Ok(share)
+        staged.into_iter().for_each(|staging| _ = lane.stage(staging));
+        lane.report();
+        Ok(lane)
     }
 
     fn index_of(&self, env: usize) -> Result<usize, String> {
@@ -211,10 +226,10 @@ impl Share {
             Command::Inspect { envs, events } => {
                 envs.into_iter().map(|env| self.inspect(env, events)).collect()
             }
-            Command::Tell { env, episode } => {
+            Command::MakeReplay { env, episode } => {
                 self.index_of(env)?;
                 let matchup = self.context.matchup_of(&episode.opening.decks)?;
-                episode.story(self.context.setup(&matchup))
+                episode.frames(self.context.setup(&matchup))
             }
             Command::Faults {} => Ok(json!(std::mem::take(&mut self.faults))),
         }

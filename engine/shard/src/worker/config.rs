@@ -1,5 +1,7 @@
 //! A pool's options, which `weiss_client.Server.pool` documents.
 
+use super::planted_fault::PlantedFault;
+use crate::observe::Vectors;
 use crate::ring::Shape;
 use serde::Deserialize;
 use weiss_rules::bots::Policy;
@@ -18,6 +20,17 @@ pub struct Config {
     pub on_illegal: OnIllegal,
     pub visibility: Visibility,
     pub reward: Reward,
+    #[serde(default)]
+    pub testing: Testing,
+}
+
+/// What only the project's tests ask for, through a flag of the daemon.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Testing {
+    pub fault: Option<PlantedFault>,
+    /// The widest vectors that observations may be written with.
+    pub vectors: Option<Vectors>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

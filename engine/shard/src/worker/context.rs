@@ -1,9 +1,8 @@
 //! What one worker's envs of a pool share.
 
 use super::config::Config;
-use super::trap::Trap;
-use crate::camera::Camera;
-use crate::record::{Decks, Records, listed};
+use crate::observe::ObservationWriter;
+use crate::recovery::{Decks, Records, listed};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use weiss_rules::Setup;
@@ -13,24 +12,16 @@ pub struct Context {
     pub config: Config,
     pub catalog: Catalog,
     pub records: Records,
-    pub trap: Option<Trap>,
-    pub camera: Camera,
+    pub writer: ObservationWriter,
     matchups: BTreeMap<Decks, Arc<Matchup>>,
     /// When there are this many matchups, those that no env holds are dropped.
     crowded: usize,
 }
 
 impl Context {
-    pub fn new(config: Config, catalog: Catalog, records: Records) -> Result<Context, String> {
-        Ok(Context {
-            config,
-            catalog,
-            records,
-            trap: Trap::from_environment()?,
-            camera: Camera::detect()?,
-            matchups: BTreeMap::new(),
-            crowded: 0,
-        })
+    pub fn new(config: Config, catalog: Catalog, records: Records) -> Context {
+        let writer = ObservationWriter::detect(config.testing.vectors);
+        Context { config, catalog, records, writer, matchups: BTreeMap::new(), crowded: 0 }
     }
 
     pub fn setup<'a>(&'a self, matchup: &'a Matchup) -> Setup<'a> {

@@ -2,9 +2,9 @@
 
 use super::config::{Config, OnIllegal};
 use super::context::Context;
+use super::planted_fault::PlantedFault;
 use super::saved::Saved;
-use super::trap::Trap;
-use crate::record::{Extent, Progress, Records, Standing, decks_of};
+use crate::recovery::{Extent, Progress, Records, Standing, decks_of};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
@@ -41,28 +41,28 @@ pub struct Env {
 }
 
 /// Adds an env's actions to its record.
-struct Scribe<'a> {
-    records: &'a mut Records,
+struct ActionRecorder<'a> {
+    records: &'a Records,
     env: usize,
     progress: &'a mut Progress,
-    trap: Option<&'a Trap>,
+    planted_fault: Option<&'a PlantedFault>,
 }
 
-impl Scribe<'_> {
+impl ActionRecorder<'_> {
     /// Notes the action before it is taken, so that the record holds one that brings the worker down.
     #[inline(always)]
     fn take(&mut self, table: &mut Table, action: ActionId) -> Result<(), EngineStatus> {
         let (record, memory, extent) =
-            (self.records.of(self.env), &mut self.records.memory, &mut self.progress.extent);
+            (self.records.of(self.env), &self.records.memory, &mut self.progress.extent);
         let is_step = !gives_up(action);
         let is_implied = is_step && table.game.decision().is_some_and(|decision| decision.forced);
         if !(is_implied || record.add_action(memory, extent, action)) {
             return Err(EngineStatus::Overflow);
         }
         extent.steps += u32::from(is_step);
-        record.head_mut(memory).progress.extent = *extent;
-        if let Some(trap) = self.trap {
-            trap.tread(self.progress.policy_seed, extent.steps);
+        record.set_extent(memory, extent);
+        if let Some(planted_fault) = self.planted_fault {
+            planted_fault.spring_if_due(self.progress.policy_seed, extent.steps);
         }
         table.take(action);
         Ok(())
@@ -72,15 +72,15 @@ impl Scribe<'_> {
 impl Env {
     /// The env as its record has it, or a new one with these decks.
     pub fn open(id: usize, context: &mut Context, decks: Arc<Matchup>) -> Result<Env, String> {
-        let head = context.records.head(id);
-        let (progress, standing) = (head.progress, head.standing);
+        let (record, memory) = (context.records.of(id), &context.records.memory);
+        let (progress, standing) = (record.progress(memory), record.standing(memory));
         let asleep = progress.episodes > 0;
         let (decks, seed) = if asleep {
             (context.matchup(&standing.decks)?, standing.seed)
         } else {
             (decks, context.config.seed)
         };
-        let mut env = Env {
+        let env = Env {
             id,
             progress,
             asleep,
@@ -113,9 +113,9 @@ impl Env {
         self.game.decision().map_or(last_mover, |decision| decision.seat)
     }
 
-    pub fn note_standing(&mut self, context: &mut Context) {
-        context.records.of(self.id).head_mut(&mut context.records.memory).standing =
-            Standing { seed: self.seed, decks: decks_of(&self.decks) };
+    pub fn note_standing(&self, context: &Context) {
+        let standing = Standing { seed: self.seed, decks: decks_of(&self.decks) };
+        context.records.of(self.id).set_standing(&context.records.memory, &standing);
     }
 
     /// The seed of the episode that begins next, unless the caller gives one.
@@ -133,8 +133,8 @@ impl Env {
         self.matchup = matchup.unwrap_or_else(|| Arc::clone(&self.decks));
         let seed = seed.unwrap_or_else(|| self.next_seed());
         let start = Start { seed, position: opening.as_ref().and_then(|opening| opening.position.as_ref()) };
-        let (record, memory) = (context.records.of(self.id), &mut context.records.memory);
-        record.head_mut(memory).progress.extent = Extent::default();
+        let (record, memory) = (context.records.of(self.id), &context.records.memory);
+        record.set_extent(memory, &Extent::default());
         let extent = record.begin(memory, seed, &self.matchup, opening.as_ref());
         let episodes = self.progress.episodes.saturating_add(1);
         (self.asleep, self.progress) = (
@@ -162,7 +162,7 @@ impl Env {
         let seat = self.viewer();
         self.progress.last_mover = seat.into();
         self.progress.answered[seat] = self.progress.answered[seat].wrapping_add(1);
-        self.play(context, |table, scribe| scribe.take(table, action));
+        self.play(context, |table, recorder| recorder.take(table, action));
     }
 
     /// Takes any decisions that aren't the caller's. A stored game that was cut short may stand at one.
@@ -175,22 +175,27 @@ impl Env {
     fn play(
         &mut self,
         context: &mut Context,
-        first: impl FnOnce(&mut Table, &mut Scribe) -> Result<(), EngineStatus>,
+        first: impl FnOnce(&mut Table, &mut ActionRecorder) -> Result<(), EngineStatus>,
     ) {
-        let Context { config, catalog, records, trap, camera, .. } = context;
+        let Context { config, catalog, records, writer, .. } = context;
         let setup = Setup { catalog, matchup: &self.matchup, settings: &config.settings };
-        let mut scribe = Scribe { records, env: self.id, progress: &mut self.progress, trap: trap.as_ref() };
+        let mut recorder = ActionRecorder {
+            records,
+            env: self.id,
+            progress: &mut self.progress,
+            planted_fault: config.testing.fault.as_ref(),
+        };
         let played = catch_unwind(AssertUnwindSafe(|| {
             let mut table = Table::new(&mut self.game, setup);
-            first(&mut table, &mut scribe)?;
+            first(&mut table, &mut recorder)?;
             while let Some(decision) = table.game.decision() {
                 let opponent = config.opponent.filter(|_| decision.seat.index() == 1);
                 let action = match opponent {
-                    Some(policy) => camera.choose(policy, table.game, setup, table.game.seed()),
+                    Some(policy) => writer.choose(policy, table.game, setup, table.game.seed()),
                     None if decision.forced & config.skip_forced => Policy::First.choose(table.game, setup),
                     None => break,
                 };
-                scribe.take(&mut table, action)?;
+                recorder.take(&mut table, action)?;
             }
             Ok(())
         }));
@@ -203,7 +208,7 @@ impl Env {
     #[cold]
     pub fn fail(&mut self, status: EngineStatus) {
         (self.game, self.asleep) = (Game::default(), false);
-        (self.progress.rewarded, self.progress.failure) = ([0; 2], status as u8);
+        (self.progress.rewarded, self.progress.failure) = ([0; 2], status as u16);
         self.game.end(Outcome::fault(status));
     }
 

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::env::Env;
-use crate::record::{Progress, Record};
+use crate::recovery::{Progress, Record};
 use std::sync::Arc;
 use weiss_rules::state::EngineStatus;
 
@@ -26,7 +26,7 @@ impl Env {
         (self.progress.episodes, self.progress.policy_seed) = (episodes, seed);
         if redeal && self.game.outcome().is_none() {
             let (record, extent) = (context.records.of(self.id), &mut self.progress.extent);
-            if record.add_redeal(&mut context.records.memory, extent, extent.steps, seed) {
+            if record.add_redeal(&context.records.memory, extent, extent.steps, seed) {
                 self.game.redeal(context.setup(&self.matchup), seed);
             } else {
                 self.fail(EngineStatus::Overflow);
@@ -48,7 +48,7 @@ impl Env {
             Source::Outbox(entry) => {
                 let record = context.records.import(entry, &mut self.game)?;
                 let (progress, decks) =
-                    (record.head(&context.records.memory).progress, *record.decks(&context.records.memory));
+                    (record.progress(&context.records.memory), record.decks(&context.records.memory));
                 self.adopt(context, record, progress);
                 self.matchup = context
                     .matchup(&decks)
@@ -62,7 +62,7 @@ impl Env {
     fn adopt(&mut self, context: &mut Context, record: Record, progress: Progress) {
         context.records.back_up(self.id, &self.progress);
         let own = context.records.of(self.id);
-        record.copy_episode(&mut context.records.memory, progress.extent, own);
+        record.copy_episode(&context.records.memory, progress.extent, &context.records.memory, own);
         (self.progress, self.asleep) = (progress, false);
     }
 }

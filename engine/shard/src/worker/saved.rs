@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::env::Env;
-use crate::record::{Extent, Progress, Record, decks_of, listed};
+use crate::recovery::{Extent, Progress, Record, decks_of, listed};
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -128,7 +128,7 @@ impl Env {
         let (episode, record) = (&saved.episode, context.records.of(self.id));
         self.progress = saved.progress;
         let matchup = context.matchup_of(&episode.opening.decks);
-        let memory = &mut context.records.memory;
+        let memory = &context.records.memory;
         let extent = matchup.ok().and_then(|matchup| {
             let begun = record.begin(memory, episode.seed, &matchup, Some(&episode.opening))?;
             let mut extent = Extent { steps: episode.steps, ..begun };

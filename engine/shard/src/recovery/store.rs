@@ -1,6 +1,7 @@
 //! A pool's segment of records: one for each env, and for each lane a journal, a spare record and an outbox.
 
-use super::{Head, Journal, Progress, Record, outbox};
+use super::journal::{Entries, Journal};
+use super::{Progress, Record, outbox};
 use crate::ring::{Segment, Shape};
 use serde_json::{Value, json};
 use std::mem::offset_of;
@@ -22,12 +23,12 @@ impl Layout {
 
     fn lane(self, lane: usize) -> usize {
         let record = Record::size(self.0.max_decisions);
-        let lane_bytes = size_of::<Journal>() + record + self.0.outbox_entries() * self.entry_bytes();
+        let lane_bytes = size_of::<Entries>() + record + self.0.outbox_entries() * self.entry_bytes();
         self.0.num_envs as usize * record + lane * lane_bytes
     }
 
     fn spare(self, lane: usize) -> Record {
-        self.record_at(self.lane(lane) + size_of::<Journal>())
+        self.record_at(self.lane(lane) + size_of::<Entries>())
     }
 
     /// Where an entry's game lies, and its record.
@@ -51,7 +52,7 @@ impl Records {
     /// What the daemon needs to know: the segment's size, and where each lane's totals lie.
     pub fn describe(shape: Shape) -> Value {
         let (layout, lanes) = (Layout(shape), shape.lanes as usize);
-        let totals = (0..lanes).map(|lane| layout.lane(lane) + offset_of!(Journal, totals));
+        let totals = (0..lanes).map(|lane| layout.lane(lane) + offset_of!(Entries, totals));
         json!({"size": layout.lane(lanes), "total_names": super::TOTALS, "totals": totals.collect::<Vec<_>>()})
     }
 
@@ -60,13 +61,13 @@ impl Records {
         let layout = Layout(shape);
         let memory = Segment::open(path, layout.lane(shape.lanes as usize))?;
         let stride = Record::size(shape.max_decisions);
-        let mut records = Records { memory, layout, lane, journal: layout.lane(lane), stride };
+        let records = Records { memory, layout, lane, journal: layout.lane(lane), stride };
         if let Some(task) = records.journal().recover().filter(|task| shape.envs_of(lane).contains(&task.env))
         {
             let (record, mut progress) = (records.of(task.env), task.before);
             if records.journal().next_is_fatal() {
                 // The game is to be thrown away, and its record kept as it stood, fatal action and all.
-                progress.extent = record.head(&records.memory).progress.extent;
+                progress.extent = record.progress(&records.memory).extent;
             } else if task.backed_up {
                 records.copy_whole(layout.spare(lane), &progress, record);
             }
@@ -81,31 +82,23 @@ impl Records {
         Record { offset: env * self.stride, bytes: self.stride }
     }
 
-    pub fn head(&self, env: usize) -> &Head {
-        self.of(env).head(&self.memory)
+    #[inline(always)]
+    pub fn journal(&self) -> Journal<'_> {
+        Journal { memory: &self.memory, offset: self.journal }
     }
 
-    #[inline]
-    pub fn journal(&mut self) -> &mut Journal {
-        self.memory.get_mut(self.journal)
+    #[inline(always)]
+    pub fn save(&self, env: usize, progress: &Progress) {
+        self.of(env).set_progress(&self.memory, progress);
     }
 
-    pub fn done(&self) -> u32 {
-        self.memory.get::<Journal>(self.journal).done()
+    fn copy_whole(&self, from: Record, progress: &Progress, to: Record) {
+        to.set_standing(&self.memory, &from.standing(&self.memory));
+        from.copy_episode(&self.memory, progress.extent, &self.memory, to);
     }
 
-    #[inline]
-    pub fn save(&mut self, env: usize, progress: &Progress) {
-        self.of(env).head_mut(&mut self.memory).progress = *progress;
-    }
-
-    fn copy_whole(&mut self, from: Record, progress: &Progress, to: Record) {
-        to.head_mut(&mut self.memory).standing = from.head(&self.memory).standing;
-        from.copy_episode(&mut self.memory, progress.extent, to);
-    }
-
-    /// Call this before a task replaces an env's episode. Adding to one needs no backup.
-    pub fn back_up(&mut self, env: usize, progress: &Progress) {
+    /// Saves an env's episode, before a task replaces it. Adding to one needs no backup.
+    pub fn back_up(&self, env: usize, progress: &Progress) {
         if !self.journal().is_backed_up() {
             self.copy_whole(self.of(env), progress, self.layout.spare(self.lane));
             self.journal().note_backup();
@@ -113,12 +106,12 @@ impl Records {
     }
 
     /// Puts an env's game, record and progress in an entry of this lane's outbox.
-    pub fn export(&mut self, env: usize, game: &Game, progress: &Progress, entry: usize) {
+    pub fn export(&self, env: usize, game: &Game, progress: &Progress, entry: usize) {
         if entry < self.layout.0.outbox_entries() {
             let (offset, record) = self.layout.entry(self.lane, entry);
-            record.head_mut(&mut self.memory).progress = *progress;
-            self.of(env).copy_episode(&mut self.memory, progress.extent, record);
-            outbox::put(&mut self.memory, offset, game);
+            record.set_progress(&self.memory, progress);
+            self.of(env).copy_episode(&self.memory, progress.extent, &self.memory, record);
+            outbox::put(&self.memory, offset, game);
         }
     }
 

@@ -4,24 +4,22 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod stream;
+mod scratch;
 
-pub use stream::{Scratch, flush};
+pub use scratch::{RowCell, Scratch, flush};
 
-use strum::{EnumString, VariantArray};
+use serde::Deserialize;
+use strum::VariantArray;
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::{Cell, Observation, Visibility};
 use weiss_rules::{Game, Setup};
 
-/// Names the widest [`Vectors`] that may be used, for tests that compare them.
-const VARIABLE: &str = "WEISS_TEST_VECTORS";
-
-/// From the narrowest up.
-#[derive(Clone, Copy, PartialEq, PartialOrd, EnumString, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-enum Vectors {
+/// Sets of vector instructions, from the narrowest up.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Deserialize, VariantArray)]
+#[serde(rename_all = "lowercase")]
+pub enum Vectors {
     None,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -41,19 +39,21 @@ impl Vectors {
     }
 }
 
+/// Writes observations with one set of vector instructions.
 #[derive(Clone, Copy)]
-pub struct Camera {
+pub struct ObservationWriter {
     /// The processor has these.
     vectors: Vectors,
 }
 
-impl Camera {
-    pub fn detect() -> Result<Camera, String> {
-        let limit = std::env::var(VARIABLE).ok().map(|name| name.parse::<Vectors>()).transpose();
-        let limit = limit.map_err(|_| format!("{VARIABLE} must be none, or on x86-64 avx2 or avx512"))?;
+impl ObservationWriter {
+    /// The fastest that the processor can run, within the limit if there is one.
+    pub fn detect(limit: Option<Vectors>) -> ObservationWriter {
         let usable =
             |vectors: &Vectors| vectors.are_supported() && limit.is_none_or(|limit| *vectors <= limit);
-        Ok(Camera { vectors: Vectors::VARIANTS.iter().copied().rfind(usable).unwrap_or(Vectors::None) })
+        ObservationWriter {
+            vectors: Vectors::VARIANTS.iter().copied().rfind(usable).unwrap_or(Vectors::None),
+        }
     }
 
     fn has_avx512(self) -> bool {

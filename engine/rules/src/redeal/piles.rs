@@ -3,12 +3,12 @@
 //! One arrangement that fits is found from the viewer's knowledge alone. Then the cards that two piles could trade are
 //! dealt between them afresh, pair after pair, which soon makes every arrangement that fits as likely as another.
 
-use super::Game;
-use super::whereabouts::{ByPile, HIDING_PLACES, Piles, Whereabouts, pile_index};
+use crate::Game;
 use crate::catalog::Matchup;
 use crate::ids::{Card, DECK_SIZE, Seat, SideSet};
 use crate::list::List;
 use crate::random;
+use crate::state::whereabouts::{ByPile, HIDING_PLACES, Piles, Whereabouts, pile_index};
 
 const PILES: usize = HIDING_PLACES.len();
 /// How often each pair of piles trades.

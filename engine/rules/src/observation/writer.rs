@@ -1,55 +1,40 @@
 //! Writing rows of cards, which is most of an observation. A caller with wide vectors can bring a faster way.
 
 use super::{Cell, HandSection, Observation, SideSection};
+pub use crate::catalog::{Column, Columns};
 use crate::ids::{Card, SideSet};
+use crate::program::Flag;
 pub use crate::state::deltas::Delta;
 pub use crate::state::pile::Pile;
-
-/// A number for each of one seat's cards, by [`Card::index`].
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Column(pub [i16; 64]);
-
-impl Default for Column {
-    fn default() -> Column {
-        Column([0; 64])
-    }
-}
-
-impl Column {
-    #[inline(always)]
-    pub(super) fn of(&self, card: Card) -> i16 {
-        self.0[card.index()]
-    }
-}
-
-/// What is printed on one seat's cards.
-#[derive(Clone, Copy, Default)]
-pub struct Columns {
-    pub ids: Column,
-    pub levels: Column,
-    pub costs: Column,
-    pub souls: Column,
-    /// Or the most that a cell holds, if that is less.
-    pub powers: Column,
-}
+use strum::EnumCount;
 
 /// One side's slots. An empty one has a card that is in no set, and whose numbers are all 0.
 pub struct Stage<'a> {
+    /// The card in each slot.
     pub cards: &'a [Card; 5],
+    /// What effects do to each.
     pub deltas: [&'a Delta; 5],
+    /// The cards on the stage.
     pub occupied: SideSet,
+    /// The rested cards.
     pub rested: SideSet,
+    /// The reversed cards.
     pub reversed: SideSet,
+    /// The cards that came from hand this turn.
     pub from_hand: SideSet,
 }
 
-/// A power and a change of power that are both nearer 0 than this fit a cell, and so does their sum.
+/// The limit of a modest power. A power and a change of power that are both nearer 0 than this fit a cell, and so does their sum.
 pub const MODEST_POWER: i16 = 1 << 14;
+/// How many flags one cell shows. Two cells show them all.
 pub const FLAGS_PER_CELL: u32 = 15;
 
-/// Every method but `clear` writes over blank cells.
-pub trait Pen: Copy {
+const _: () =
+    assert!(Flag::COUNT as u32 <= 2 * FLAGS_PER_CELL, "the observation has no cell for another flag");
+
+/// A way to write the cards of an observation. Every method but `clear` writes over blank cells.
+pub trait CardWriter: Copy {
+    /// Blanks the observation.
     #[inline(always)]
     fn clear<T: Cell>(self, into: &mut Observation<T>) {
         into.clear();
@@ -62,11 +47,12 @@ pub trait Pen: Copy {
     /// The id, level and cost that are printed on each card of a pile of this length.
     fn hand<T: Cell>(self, printed: &Columns, pile: (&Pile, usize), into: &mut HandSection<T>);
 
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister;
+    /// Starts a side's list of cards, which have these ids.
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter;
 }
 
 /// Builds one side's `cards`, `places` and `depths`.
-pub trait Lister {
+pub trait ListWriter {
     /// One card more, if `wanted`.
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize);
 
@@ -79,5 +65,6 @@ pub trait Lister {
     /// Those of its cards that are among `cards`, which holds no others.
     fn part(&mut self, pile: (&Pile, usize), cards: SideSet, place: i16);
 
+    /// Ends the list.
     fn finish(&mut self);
 }

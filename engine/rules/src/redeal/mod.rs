@@ -1,35 +1,17 @@
-//! Other worlds that a seat cannot tell from the real one. Search plays in them, and audits look for leaks.
+//! Redeals: other worlds that a seat cannot tell from the real one. Search plays in them, and audits look for leaks.
 
-use super::Game;
-use super::decision::{Choice, Prompt};
-use super::knowledge::Knowledge;
-use super::whereabouts::{ByPile, HIDING_PLACES, pile_index};
-use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat};
+mod piles;
+
+use crate::Game;
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
 use crate::list::List;
-use crate::play::{Setup, Table};
 use crate::program::Zone;
 use crate::random;
-
-/// A permutation of some cards: for each, the card that takes its place.
-#[derive(Default)]
-pub(super) struct Heirs {
-    pub moved: CardSet,
-    heirs: PerCard<Card>,
-}
-
-impl Heirs {
-    pub fn of(&self, card: Card) -> Card {
-        if self.moved.has(card) { self.heirs[card] } else { card }
-    }
-
-    pub fn of_all(&self, cards: CardSet) -> CardSet {
-        let moved = cards & self.moved;
-        if moved == self.moved {
-            return cards;
-        }
-        (cards - moved) | moved.into_iter().map(|card| self.heirs[card]).collect()
-    }
-}
+use crate::state::decision::{Choice, Prompt};
+use crate::state::knowledge::Knowledge;
+use crate::state::permutation::Permutation;
+use crate::state::whereabouts::{ByPile, HIDING_PLACES, pile_index};
+use crate::{Setup, Table};
 
 impl Game {
     /// Draws anew all that the player to act cannot know: where the hidden cards lie, and every shuffle to come.
@@ -44,16 +26,18 @@ impl Game {
     ///
     /// Which card lands where depends on the seed and on the viewer's knowledge, never on the real layout.
     pub fn permute_unknown(&mut self, setup: Setup, viewer: Seat, seed: u64) {
-        let mut heirs =
-            Heirs { moved: setup.matchup.cards - self.knowledge[viewer].located, ..Heirs::default() };
+        let mut permutation = Permutation {
+            moved: setup.matchup.cards - self.knowledge[viewer].located,
+            ..Permutation::default()
+        };
         for owner in Seat::BOTH {
             let sorted = self.sort_into_piles(setup.matchup, viewer, owner, seed);
-            self.draw_heirs(&mut heirs, owner, &sorted, seed);
+            self.draw_successors(&mut permutation, owner, &sorted, seed);
         }
         let piles = [Zone::Deck, Zone::Hand].map(|zone| self.board.all_in(zone));
-        self.board.hand_down(&heirs);
-        self.pass_on_knowledge(viewer, &heirs, piles);
-        self.pass_on_references(viewer, heirs);
+        self.board.permute(&permutation);
+        self.pass_on_knowledge(viewer, &permutation, piles);
+        self.pass_on_references(viewer, permutation);
         Table::new(self, setup).recompute();
     }
 
@@ -65,17 +49,17 @@ impl Game {
     }
 
     /// The `sorted` cards go to their piles, among the others that are dealt there.
-    fn draw_heirs(&self, heirs: &mut Heirs, owner: Seat, sorted: &ByPile, seed: u64) {
+    fn draw_successors(&self, permutation: &mut Permutation, owner: Seat, sorted: &ByPile, seed: u64) {
         let [mut loose, mut arriving] = [List::<Card, DECK_SIZE>::default(); 2];
         sorted
             .iter()
-            .fold(heirs.moved[owner], |rest, &cards| rest - cards)
+            .fold(permutation.moved[owner], |rest, &cards| rest - cards)
             .of(owner)
             .for_each(|card| loose.push(card));
         random::scatter(&mut loose, seed, owner, 0);
         let mut loose = loose.iter().copied();
         for (round, (zone, &staying)) in (1..).zip(HIDING_PLACES.into_iter().zip(sorted)) {
-            let places = self.board.cards_in(owner, zone) & heirs.moved;
+            let places = self.board.cards_in(owner, zone) & permutation.moved;
             if places.is_empty() {
                 continue;
             }
@@ -86,22 +70,24 @@ impl Game {
                 random::scatter(&mut arriving, seed, owner, round);
             }
             let leaving = self.board.pile(owner, zone).iter().filter(|&&card| places.has(card));
-            leaving.zip(arriving.iter()).for_each(|(&card, &heir)| heirs.heirs[card] = heir);
+            leaving
+                .zip(arriving.iter())
+                .for_each(|(&card, &successor)| permutation.successors[card] = successor);
         }
     }
 
     /// The other seat knows the same places as before, and as many cards of each pile, first those that both know of.
-    fn pass_on_knowledge(&mut self, viewer: Seat, heirs: &Heirs, old_piles: [CardSet; 2]) {
+    fn pass_on_knowledge(&mut self, viewer: Seat, permutation: &Permutation, old_piles: [CardSet; 2]) {
         let Knowledge { in_pile: common, whereabouts, .. } = self.knowledge[viewer];
         let known = &mut self.knowledge[viewer.other()];
         // A card can be wherever either seat thought that it could.
         for owner in Seat::BOTH {
-            let (moved, seen) = (heirs.moved[owner], known.located[owner]);
+            let (moved, seen) = (permutation.moved[owner], known.located[owner]);
             for (theirs, own) in known.whereabouts.0[owner].iter_mut().zip(whereabouts.0[owner]) {
                 *theirs = (*theirs - seen) | (own & moved);
             }
         }
-        (known.located, known.shown) = (heirs.of_all(known.located), heirs.of_all(known.shown));
+        (known.located, known.shown) = (permutation.of_all(known.located), permutation.of_all(known.shown));
         let old = known.in_pile;
         let both_know = (old & common) - known.located;
         known.in_pile = both_know;
@@ -109,7 +95,7 @@ impl Game {
             for owner in Seat::BOTH {
                 let marked = old & old_pile & owner.cards();
                 let kept = both_know & marked;
-                let others = heirs.of_all(marked) - known.located - kept;
+                let others = permutation.of_all(marked) - known.located - kept;
                 let spare = self.board.cards_in(owner, zone) - known.located - kept - others;
                 let wanted = marked.len() - kept.len();
                 known.in_pile |= others.owned_by(owner).chain(spare.owned_by(owner)).take(wanted).collect();
@@ -124,25 +110,25 @@ impl Game {
 
     /// What refers to a card by its place now refers to the card that is there. A card that the viewer was
     /// shown stays the one meant, wherever in its pile it now lies, and so does the source of an ability.
-    fn pass_on_references(&mut self, viewer: Seat, mut heirs: Heirs) {
+    fn pass_on_references(&mut self, viewer: Seat, mut permutation: Permutation) {
         let known = self.knowledge[viewer];
         let offered = self.decision.options.iter().filter_map(|option| match *option {
             Choice::Card(card) => Some(card),
             _ => None,
         });
         let is_searching = self.decision.context.prompt == Prompt::Search;
-        heirs.moved -=
+        permutation.moved -=
             known.in_pile & if is_searching { known.in_pile } else { known.shown | offered.collect() };
 
         for option in self.decision.options.iter_mut() {
             if let Choice::Card(card) = option {
-                *card = heirs.of(*card);
+                *card = permutation.of(*card);
             }
         }
-        self.modifiers.iter_mut().for_each(|modifier| modifier.card = heirs.of(modifier.card));
+        self.modifiers.iter_mut().for_each(|modifier| modifier.card = permutation.of(modifier.card));
         if self.frame.running {
-            heirs.moved -= self.frame.staged | self.frame.source.into();
-            self.frame.hand_down(&heirs);
+            permutation.moved -= self.frame.staged | self.frame.source.into();
+            self.frame.permute(&permutation);
         }
     }
 }

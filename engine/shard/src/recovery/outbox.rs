@@ -11,33 +11,35 @@ const LINE: usize = 64;
 /// A version, which is odd during a write and 0 before the first, and then the game.
 pub const BYTES: usize = LINE + size_of::<Game>().next_multiple_of(LINE);
 
+fn version(memory: &Segment, offset: usize) -> &AtomicU64 {
+    // SAFETY: it is an atomic.
+    unsafe { memory.atomics(offset) }
+}
+
 fn holds_game(version: u64) -> bool {
     version != 0 && version.is_multiple_of(2)
 }
 
-/// Only the worker of the lane that owns the entry writes it. The lines that it leaves alone stay in the reader's cache.
-pub fn put(memory: &mut Segment, offset: usize, game: &Game) {
-    let before = memory.get::<AtomicU64>(offset).load(Relaxed);
-    memory.get::<AtomicU64>(offset).store(before | 1, Relaxed);
+/// Writes a game to an entry, which only the worker of its lane does. The lines that it leaves alone stay in the reader's cache.
+pub fn put(memory: &Segment, offset: usize, game: &Game) {
+    let before = version(memory, offset).load(Relaxed);
+    version(memory, offset).store(before | 1, Relaxed);
     fence(Release);
-    let room = memory.slice_mut::<u8>(offset + LINE, size_of::<Game>()).as_mut_ptr().cast::<Game>();
-    assert!(room.is_aligned());
-    // SAFETY: `room` has the size of a game, and is not part of `game`. Clients don't map this segment, so the
-    // version tells whether an earlier `put` left a whole game there.
+    let room = memory.place::<Game>(offset + LINE);
+    // SAFETY: `room` is aligned and mapped, and no other process writes to it: clients don't map this segment, and
+    // other workers only copy from here. So the version tells whether an earlier `put` left a whole game there.
     unsafe { if holds_game(before) { (*room).copy_from(game) } else { room.write(*game) } };
-    memory.get::<AtomicU64>(offset).store((before | 1).wrapping_add(1), Release);
+    version(memory, offset).store((before | 1).wrapping_add(1), Release);
 }
 
-/// Returns false, leaving `game` as it was, if the entry is empty or was written meanwhile, which takes a client
+/// Reads an entry's game. Returns false, leaving `game` as it was, if the entry is empty or was written meanwhile, which takes a client
 /// that breaks the protocol.
 #[inline(never)]
 pub fn take(memory: &Segment, offset: usize, game: &mut Game) -> bool {
-    let version = memory.get::<AtomicU64>(offset);
+    let version = version(memory, offset);
     let before = version.load(Acquire);
-    let (bytes, mut copy) =
-        (memory.slice::<u8>(offset + LINE, size_of::<Game>()), MaybeUninit::<Game>::uninit());
-    // SAFETY: both have the size of a game.
-    unsafe { copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+    // SAFETY: the place is aligned and mapped, and the copy is not taken for a game until it is known to be whole.
+    let copy = unsafe { memory.place::<MaybeUninit<Game>>(offset + LINE).read() };
     fence(Acquire);
     let is_whole = holds_game(before) && version.load(Relaxed) == before;
     if is_whole {

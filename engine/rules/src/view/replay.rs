@@ -1,4 +1,4 @@
-//! An episode as a replay file tells it: the table at each decision, what led there, and what was chosen.
+//! An episode as a replay file holds it: the table at each decision, what led there, and what was chosen.
 
 use super::{Viewer, name_of};
 use crate::action::{Action, ActionId};
@@ -6,9 +6,9 @@ use crate::episode::Episode;
 use crate::event::Event;
 use crate::ids::{Card, Seat, Slot};
 use crate::observation::{Observation, Observer, Visibility};
-use crate::play::{Setup, Table};
 use crate::program::{Stat, Zone};
 use crate::state::Game;
+use crate::{Setup, Table};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use strum::{EnumCount, VariantArray};
@@ -26,14 +26,14 @@ struct Character {
     markers: Vec<Shown>,
 }
 
-/// One side as it was last told.
+/// One side as it was last shown.
 #[derive(Default)]
-struct Told {
+struct ShownSide {
     piles: [Vec<Shown>; Zone::COUNT],
     stage: [Option<Character>; 5],
 }
 
-impl Told {
+impl ShownSide {
     /// The piles that have changed since, whole.
     fn update(&mut self, game: &Game, setup: Setup, seat: Seat) -> Map<String, Value> {
         let (board, mut changes) = (&game.board, Map::new());
@@ -41,11 +41,11 @@ impl Told {
             Shown::from(setup.matchup.ids[card]) * if board.face_down.has(card) { -1 } else { 1 }
         };
         for &zone in Zone::VARIANTS.iter().filter(|zone| !matches!(zone, Zone::Stage | Zone::Markers)) {
-            let (now, told) =
+            let (now, shown_before) =
                 (board.pile(seat, zone).iter().copied().map(shown), &mut self.piles[zone as usize]);
-            if !now.clone().eq(told.iter().copied()) {
-                *told = now.collect();
-                changes.insert(name_of(zone), json!(told));
+            if !now.clone().eq(shown_before.iter().copied()) {
+                *shown_before = now.collect();
+                changes.insert(name_of(zone), json!(shown_before));
             }
         }
         let stage = Slot::ALL.map(|slot| {
@@ -77,7 +77,7 @@ fn decision(game: &Game, setup: Setup, action: ActionId) -> Value {
     })
 }
 
-fn frame(table: &mut Table, told: &mut [Told; 2], action: Option<ActionId>) -> Value {
+fn frame(table: &mut Table, shown_before: &mut [ShownSide; 2], action: Option<ActionId>) -> Value {
     let (events, game, setup) = (table.take_events(), &*table.game, table.setup);
     let events = events.into_iter().filter(|event| !matches!(event, Event::Acts { .. } | Event::Ends { .. }));
     let events = events.map(|event| {
@@ -94,7 +94,7 @@ fn frame(table: &mut Table, told: &mut [Told; 2], action: Option<ActionId>) -> V
         "turn_player": game.turn_player,
         "phase": game.phase,
         "attack": game.attack_view(),
-        "sides": Seat::BOTH.map(|seat| told[seat].update(game, setup, seat)),
+        "sides": Seat::BOTH.map(|seat| shown_before[seat].update(game, setup, seat)),
         "fingerprint": game.fingerprint(setup),
         "observation": game.observation_hash(setup),
         "decision": action.map(|action| decision(game, setup, action)),
@@ -103,12 +103,12 @@ fn frame(table: &mut Table, told: &mut [Told; 2], action: Option<ActionId>) -> V
 
 impl Episode {
     /// Its `frames`, of which the last has no decision, and its `outcome`. Nothing is hidden.
-    pub fn story(&self, setup: Setup) -> Result<Value, String> {
-        let (mut game, mut events, mut told, mut frames) =
+    pub fn frames(&self, setup: Setup) -> Result<Value, String> {
+        let (mut game, mut events, mut shown_before, mut frames) =
             (Game::default(), Vec::new(), Default::default(), Vec::new());
         let mut table = Table::new(&mut game, setup).with_sink(&mut events);
-        self.replay(&mut table, |table, action| frames.push(frame(table, &mut told, Some(action))))?;
-        frames.push(frame(&mut table, &mut told, None));
+        self.replay(&mut table, |table, action| frames.push(frame(table, &mut shown_before, Some(action))))?;
+        frames.push(frame(&mut table, &mut shown_before, None));
         Ok(json!({"frames": frames, "outcome": game.outcome}))
     }
 }

@@ -165,7 +165,7 @@ impl Wide {
     }
 }
 
-impl Pen for Wide {
+impl CardWriter for Wide {
     /// The compiler would call `memset`, which takes several times as long.
     #[inline(always)]
     fn clear<T: Cell>(self, into: &mut Observation<T>) {
@@ -282,16 +282,16 @@ impl Pen for Wide {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister {
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
         // SAFETY: the features are there.
         let blank = unsafe { _mm512_setzero_si512() };
-        List { pen: self, ids, into, cards: blank, places: blank, depths: blank, len: 0 }
+        List { writer: self, ids, into, cards: blank, places: blank, depths: blank, len: 0 }
     }
 }
 
 /// A byte an entry.
 struct List<'a, 'b, T> {
-    pen: Wide,
+    writer: Wide,
     ids: &'a Column,
     into: &'b mut SideSection<T>,
     cards: __m512i,
@@ -314,7 +314,7 @@ impl<T> List<'_, '_, T> {
     }
 }
 
-impl<T: Cell> Lister for List<'_, '_, T> {
+impl<T: Cell> ListWriter for List<'_, '_, T> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         let room = self.extend(wanted.into(), place);
@@ -340,7 +340,7 @@ impl<T: Cell> Lister for List<'_, '_, T> {
         // SAFETY: the features are there.
         unsafe {
             let heights = _mm512_sub_epi8(_mm512_set1_epi8(self.len as i8), DEPTHS);
-            self.cards = _mm512_mask_permutexvar_epi8(self.cards, room, heights, self.pen.load(pile));
+            self.cards = _mm512_mask_permutexvar_epi8(self.cards, room, heights, self.writer.load(pile));
             self.depths = _mm512_mask_expand_epi8(self.depths, room, DEPTHS);
         }
     }
@@ -352,7 +352,7 @@ impl<T: Cell> Lister for List<'_, '_, T> {
         unsafe {
             let top_first = _mm512_permutexvar_epi8(
                 _mm512_sub_epi8(_mm512_set1_epi8(len as i8), DEPTHS),
-                self.pen.load(pile),
+                self.writer.load(pile),
             );
             let chosen = _mm512_bitshuffle_epi64_mask(_mm512_set1_epi64(cards.0.cast_signed()), top_first);
             self.cards =
@@ -366,13 +366,13 @@ impl<T: Cell> Lister for List<'_, '_, T> {
     fn finish(&mut self) {
         let listed = !u64::MAX.wrapping_shl(self.len);
         for (high, mask) in [(false, listed as u32), (true, (listed >> 32) as u32)] {
-            self.pen.store_half(
+            self.writer.store_half(
                 &mut self.into.cards,
                 high,
-                self.pen.numbers(self.ids, self.pen.widen(self.cards, high), mask),
+                self.writer.numbers(self.ids, self.writer.widen(self.cards, high), mask),
             );
-            self.pen.store_half(&mut self.into.places, high, self.pen.widen(self.places, high));
-            self.pen.store_half(&mut self.into.depths, high, self.pen.widen(self.depths, high));
+            self.writer.store_half(&mut self.into.places, high, self.writer.widen(self.places, high));
+            self.writer.store_half(&mut self.into.depths, high, self.writer.widen(self.depths, high));
         }
     }
 }

@@ -2,12 +2,10 @@
 
 use serde::Deserialize;
 
-const VARIABLE: &str = "WEISS_TEST_TRAP";
-
-/// It springs when the game of this episode seed answers this many decisions.
+/// A fault that springs when the game of this episode seed answers this many decisions.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Trap {
+pub struct PlantedFault {
     kind: Kind,
     seed: u64,
     steps: u32,
@@ -21,18 +19,12 @@ enum Kind {
     Hang,
 }
 
-impl Trap {
-    pub fn from_environment() -> Result<Option<Trap>, String> {
-        let parse =
-            |text: String| serde_json::from_str(&text).map_err(|error| format!("{VARIABLE}: {error}"));
-        std::env::var(VARIABLE).ok().map(parse).transpose()
-    }
-
+impl PlantedFault {
     #[cold]
-    pub fn tread(self, seed: u64, steps: u32) {
+    pub fn spring_if_due(self, seed: u64, steps: u32) {
         match self.kind {
             _ if (seed, steps) != (self.seed, self.steps) => {}
-            Kind::Panic => panic!("{VARIABLE} asked for this"),
+            Kind::Panic => panic!("a test planted this fault"),
             Kind::Abort => std::process::abort(),
             Kind::Hang => loop {
                 std::thread::park();

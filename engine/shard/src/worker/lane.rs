@@ -1,12 +1,12 @@
-//! One worker's share of a pool, and its end of the lane's queue.
+//! One worker's part of a pool, and its end of that lane's queue.
 
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
-use super::tasks::Crew;
-use crate::camera::{self, Scratch};
+use super::tasks::TaskRunner;
+use crate::observe::{self, RowCell, Scratch};
 use crate::prefetch::{Upcoming, claim, fetch};
-use crate::ring::{Bells, Legal, Ring, RowCell, Task};
+use crate::ring::{Bells, Legal, Ring, Task};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
@@ -15,7 +15,8 @@ use weiss_rules::action::ACTION_COUNT;
 /// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
 const TURN: u32 = 64;
 
-pub struct Share {
+/// The envs of a pool that one worker holds.
+pub struct Lane {
     pub(super) context: Context,
     pub(super) ring: Ring,
     pub(super) lane: usize,
@@ -24,19 +25,20 @@ pub struct Share {
     pub(super) envs: Vec<Env>,
     /// The latest games that ended in an engine fault, until the daemon collects them.
     pub(super) faults: Vec<Saved>,
-    pub(super) scratch: Option<Box<Scratch>>,
+    pub(super) scratch: Box<Scratch>,
     /// How many tasks had been posted at the last look.
     pub(super) posted: u32,
 }
 
-impl Share {
+impl Lane {
     pub fn has_work(&self) -> bool {
-        self.ring.lane(self.lane).posted.load(SeqCst) != self.context.records.done()
+        self.ring.lane(self.lane).posted.load(SeqCst) != self.context.records.journal().done()
     }
 
     /// Does a turn's tasks, if any wait. Whatever the ring holds, only this pool's games can change.
     pub fn serve(&mut self, bells: &Bells) {
-        let (posted, done) = (self.ring.lane(self.lane).posted.load(SeqCst), self.context.records.done());
+        let (posted, done) =
+            (self.ring.lane(self.lane).posted.load(SeqCst), self.context.records.journal().done());
         let waiting = posted.wrapping_sub(done);
         if waiting == 0 {
             return;
@@ -53,7 +55,7 @@ impl Share {
         } else {
             self.work::<i16>(done, waiting);
         }
-        camera::flush();
+        observe::flush();
         self.report();
     }
 
@@ -63,9 +65,8 @@ impl Share {
             fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(12))));
             let (task, upcoming) =
                 (self.task(number), self.fetch_ahead(first, self.task(number.wrapping_add(2))));
-            let Share { context, ring, envs, faults, scratch, .. } = self;
-            Crew { context, ring, faults, scratch: scratch.as_deref_mut(), upcoming }
-                .perform::<T>(envs, first, task);
+            let Lane { context, ring, envs, faults, scratch, .. } = self;
+            TaskRunner { context, ring, faults, scratch, upcoming }.perform::<T>(envs, first, task);
         }
     }
 
@@ -95,7 +96,7 @@ impl Share {
     /// Tells the client how far the queue has got.
     pub(super) fn report(&self) {
         let (lane, header) = (self.ring.lane(self.lane), self.ring.header());
-        lane.done.store(self.context.records.done(), SeqCst);
+        lane.done.store(self.context.records.journal().done(), SeqCst);
         // A client on this core may as well have it back, and poll for the other workers.
         if header.bell.is_asleep()
             && (self.ring.has_done(header.awaited.load(SeqCst))

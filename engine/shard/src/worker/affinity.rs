@@ -12,11 +12,11 @@ use std::time::{Duration, Instant};
 const PAUSE: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
-pub struct Spreader {
+pub struct Affinity {
     last_attempt: Option<Instant>,
 }
 
-impl Spreader {
+impl Affinity {
     pub fn make_room(&mut self, bells: &Bells, worker: usize) {
         let taken = |core| (0..bells.count()).any(|other| other != worker && bells.of(other).core() == core);
         let mut core = sched_getcpu();

@@ -156,7 +156,7 @@ impl Avx2 {
     }
 }
 
-impl Pen for Avx2 {
+impl CardWriter for Avx2 {
     #[inline(always)]
     fn stage<T: Cell>(self, printed: &Columns, stage: Stage, into: &mut SideSection<T>) -> bool {
         const {
@@ -216,14 +216,14 @@ impl Pen for Avx2 {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl Lister {
-        List { pen: self, ids, into, places: [0; _], depths: [0; _], len: 0 }
+    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
+        List { writer: self, ids, into, places: [0; _], depths: [0; _], len: 0 }
     }
 }
 
 /// Each write runs on past the list's end, and the next one covers that.
 struct List<'a, 'b, T> {
-    pen: Avx2,
+    writer: Avx2,
     ids: &'a Column,
     into: &'b mut SideSection<T>,
     places: [u8; DECK_SIZE + 64],
@@ -273,7 +273,7 @@ impl<T: Cell> List<'_, '_, T> {
             let (taken, at) = (len.min(LANES), self.len.min(DECK_SIZE));
             len -= taken;
             let top_first = eight_from(pile, len).swap_bytes().wrapping_shr(8 * (LANES - taken) as u32);
-            let cards = Cards::new(self.pen, top_first, taken);
+            let cards = Cards::new(self.writer, top_first, taken);
             let marks = _mm_slli_epi16::<15>(cards.among(wanted));
             let set = _mm_movemask_epi8(_mm_packs_epi16(marks, words([0; _]))) as u8;
             let packing = PACKINGS[usize::from(set)];
@@ -290,7 +290,7 @@ impl<T: Cell> List<'_, '_, T> {
     }
 }
 
-impl<T: Cell> Lister for List<'_, '_, T> {
+impl<T: Cell> ListWriter for List<'_, '_, T> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         let (at, factor) = (self.len.min(DECK_SIZE), i16::from(wanted));

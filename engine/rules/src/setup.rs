@@ -1,0 +1,28 @@
+//! What a game is played with.
+
+use crate::catalog::{AbilityId, CardCode, Catalog, Matchup};
+use crate::ids::Card;
+use crate::settings::Settings;
+
+/// All that stays the same throughout a game.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// The pool's cards.
+    pub catalog: &'a Catalog,
+    /// The game's decks, made from `catalog` and these settings' rules.
+    pub matchup: &'a Matchup,
+    /// The pool's settings.
+    pub settings: &'a Settings,
+}
+
+impl<'a> Setup<'a> {
+    /// What the catalog holds of one of the game's cards.
+    pub(crate) fn code(self, card: Card) -> &'a CardCode {
+        self.catalog.card(self.matchup.keys[card]).expect("a matchup's cards are in its catalog")
+    }
+
+    /// The ability that has this number on the card, or else among the rules' own.
+    pub(crate) fn numbered(self, card: Option<Card>, number: i16) -> Option<AbilityId> {
+        self.catalog.numbered(card.map(|card| self.code(card)), number)
+    }
+}

@@ -1,0 +1,86 @@
+//! The worker's own room for an observation, which is built there and then copied to the ring.
+//!
+//! A large pool's rows would only push its games out of the caches, and each line would be read in before it was
+//! overwritten. So they are sent straight to memory. That gains on Zen 5 and loses 5% on Skylake, so it is kept to the
+//! processors that have the newer AVX-512.
+
+use super::ObservationWriter;
+use crate::ring::{Segment, Shape};
+use weiss_rules::observation::{Cell, Observation};
+
+/// The most bytes of observations that one worker keeps in the caches for a pool: about what a core has to itself.
+const CACHED_BYTES: usize = 1 << 20;
+
+/// Room for an observation of either width.
+#[repr(C, align(64))]
+pub struct Scratch {
+    narrow: Observation<i16>,
+    wide: Observation<i32>,
+    /// Whether rows go past the caches. The processor then has AVX-512.
+    streams: bool,
+}
+
+/// A type of cell that a pool's observations can have.
+pub trait RowCell: Cell {
+    /// The scratch observation of this width, which starts a cache line.
+    fn observation(scratch: &mut Scratch) -> &mut Observation<Self>;
+}
+
+impl RowCell for i16 {
+    #[inline(always)]
+    fn observation(scratch: &mut Scratch) -> &mut Observation<i16> {
+        &mut scratch.narrow
+    }
+}
+
+impl RowCell for i32 {
+    #[inline(always)]
+    fn observation(scratch: &mut Scratch) -> &mut Observation<i32> {
+        &mut scratch.wide
+    }
+}
+
+impl Scratch {
+    pub fn for_pool(shape: &Shape, writer: ObservationWriter) -> Box<Scratch> {
+        let bytes = shape.envs_of(0).len() * shape.flight_slot() * shape.observation_bytes();
+        Box::new(Scratch {
+            narrow: Observation::BLANK,
+            wide: Observation::BLANK,
+            streams: writer.has_avx512() && bytes > CACHED_BYTES,
+        })
+    }
+
+    /// Copies the observation to an offset that starts a cache line. Nothing may read it there until [`flush`].
+    #[inline(always)]
+    pub fn send<T: RowCell>(&mut self, memory: &Segment, offset: usize) {
+        let (from, to) = (std::ptr::from_ref(T::observation(self)), memory.place::<Observation<T>>(offset));
+        #[cfg(target_arch = "x86_64")]
+        if self.streams {
+            use std::arch::x86_64::*;
+
+            #[target_feature(enable = "avx512f")]
+            unsafe fn send_lines(from: *const __m512i, to: *mut __m512i, bytes: usize) {
+                // SAFETY: the caller's promise.
+                (0..bytes / 64)
+                    .for_each(|line| unsafe { _mm512_stream_si512(to.add(line), *from.add(line)) });
+            }
+
+            let (from, to) = (from.cast::<__m512i>(), to.cast::<__m512i>());
+            assert!(from.is_aligned() && to.is_aligned());
+            // SAFETY: both are aligned and have that many bytes, and `streams` says that there is AVX-512.
+            return unsafe { send_lines(from, to, size_of::<Observation<T>>()) };
+        }
+        // SAFETY: `to` is aligned and mapped, and `from` is not in the mapping.
+        unsafe { to.copy_from_nonoverlapping(from, 1) }
+    }
+}
+
+/// Makes the rows that were sent visible before any later write.
+#[inline]
+pub fn flush() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_sfence();
+    }
+}

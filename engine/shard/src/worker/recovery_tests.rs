@@ -1,0 +1,181 @@
+//! Stops a worker at each of its stores, and has another take over from there.
+
+use super::commands::Command;
+use super::lane::Lane;
+use crate::client::{Client, Destination, Order};
+use crate::recovery::Records;
+use crate::ring::{Bell, Bells, Column, Layout, Shape, stores};
+use serde_json::{Value, from_value, json};
+use std::cell::RefCell;
+use std::fs::OpenOptions;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+use tempfile::TempDir;
+use weiss_rules::bots::Policy;
+
+/// The records and the ring, as they stood at one moment.
+type Image = [Vec<u8>; 2];
+
+struct Pool {
+    folder: TempDir,
+    bells: Bells,
+    client: Client,
+    open: Value,
+    lane: Lane,
+}
+
+struct Nowhere;
+
+impl Destination for Nowhere {
+    fn room(&mut self, _: Column, _: usize, _: usize) -> &mut [u8] {
+        unreachable!("the rows stay in the ring")
+    }
+}
+
+fn card(id: u16, kind: &str) -> Value {
+    json!([id, {
+        "id": id, "number": id.to_string(), "name": id.to_string(), "kind": kind, "color": "red",
+        "level": 0, "cost": 0, "power": 500 * id, "soul": 1,
+    }])
+}
+
+fn deck(first: u16) -> Vec<u16> {
+    (0..16).map(|index| first + index % 3).collect()
+}
+
+impl Pool {
+    /// Two envs, whose games are truncated after three decisions.
+    fn new() -> Pool {
+        let folder = TempDir::new().unwrap();
+        let path = |name| folder.path().join(name);
+        let shape_json = json!({
+            "num_envs": 2, "lanes": 1, "wide": false, "masks": false, "views": false, "records": true, "max_decisions": 3,
+        });
+        let shape: Shape = from_value(shape_json.clone()).unwrap();
+        let records = Records::describe(shape)["size"].as_u64().unwrap() as usize;
+        for (name, size) in
+            [("records", records), ("ring", Layout::new(shape).size), ("bells", size_of::<Bell>())]
+        {
+            std::fs::write(path(name), vec![0; size]).unwrap();
+        }
+        let rules = weiss_rules::settings::Rules::default();
+        let open = json!({
+            "config": {
+                "shape": shape_json, "settings": {"rules": rules, "max_decisions": 3}, "seed": 1, "autoreset": "same_step",
+                "skip_forced": true, "on_illegal": "raise", "visibility": "full",
+                "reward": {"terminal_win": 1, "terminal_loss": -1, "terminal_draw": 0, "damage_reward": 0},
+            },
+            "lane": 0, "workers": [0], "ring": path("ring"), "records": path("records"),
+            "cards": (1..=6).map(|id| card(id, if id % 3 == 0 { "climax" } else { "character" })).collect::<Vec<_>>(),
+            "decks": [[deck(1), deck(4)]], "pair_indices": [0], "staged": [],
+        });
+        let attachment = json!({
+            "ring": path("ring"), "bells": path("bells"), "shape": shape_json, "workers": [0],
+            "refuse_illegal": true, "pack_legal": true,
+        });
+        let client = Client::open(from_value(attachment).unwrap()).unwrap();
+        client.set_record_rate(1.0);
+        let (bells, lane) =
+            (Bells::open(&path("bells"), 1).unwrap(), Lane::open(from_value(open.clone()).unwrap()).unwrap());
+        Pool { folder, bells, client, open, lane }
+    }
+
+    fn paths(&self) -> [PathBuf; 2] {
+        ["records", "ring"].map(|name| self.folder.path().join(name))
+    }
+
+    fn command(&mut self, command: Value) -> Value {
+        self.lane.run(from_value::<Command>(command).unwrap()).unwrap()
+    }
+
+    /// The daemon gives a new worker what was last staged.
+    fn stage(&mut self, envs: Value) {
+        self.command(json!({"stage": {"envs": envs}}));
+        self.open["staged"] = envs;
+    }
+
+    fn serve(&mut self) {
+        while self.lane.has_work() {
+            self.lane.serve(&self.bells);
+        }
+    }
+
+    /// All that the client can read, and all that the envs hold.
+    fn result(&mut self) -> (Vec<u8>, Value) {
+        let (ring, first) = (std::fs::read(&self.paths()[1]).unwrap(), self.lane.ring.layout.legal(0));
+        let mut rows = ring[first..].to_vec();
+        for env in 0..2 {
+            // The ids past a decision's count are whatever the game's list last held.
+            let (legal, start) = (self.lane.ring.legal(env), self.lane.ring.layout.legal(env) - first);
+            let end = start + size_of_val(&legal);
+            rows[end - size_of_val(&legal.ids[legal.count.into()..])..end].fill(0);
+        }
+        (rows, self.command(json!({"save": {"envs": [0, 1]}})))
+    }
+
+    /// Has the order carried out whole, and then again from each moment at which the worker could have died.
+    fn survives(&mut self, env_ids: Option<&[i64]>, order: Order) {
+        self.client.begin(env_ids, order).unwrap();
+        let (images, paths) = (Rc::new(RefCell::new(Vec::<Image>::new())), self.paths());
+        let seen = Rc::clone(&images);
+        let watcher =
+            move || seen.borrow_mut().push(paths.each_ref().map(|path| std::fs::read(path).unwrap()));
+        stores::watch(watcher, || self.serve());
+        let (expected, mut images) = (self.result(), images.take());
+        // The row is written anew whatever the ring held, so only the moments at which the records differ are tried.
+        images.dedup_by(|later, earlier| later[0] == earlier[0]);
+        assert!(images.len() > 4);
+        for (moment, image) in images.iter().enumerate() {
+            for (path, bytes) in self.paths().iter().zip(image) {
+                OpenOptions::new().write(true).open(path).unwrap().write_all_at(bytes, 0).unwrap();
+            }
+            self.lane = Lane::open(from_value(self.open.clone()).unwrap()).unwrap();
+            self.serve();
+            let found = self.result();
+            assert_eq!(found.1, expected.1, "the envs differ after a death at moment {moment}");
+            assert!(found.0 == expected.0, "the rows differ after a death at moment {moment}");
+        }
+        assert!(self.client.advance(Duration::ZERO, None::<Nowhere>));
+    }
+
+    fn started() -> Pool {
+        let mut pool = Pool::new();
+        pool.survives(None, Order::Reset { seeds: &[], staged: false });
+        pool.survives(Some(&[0]), STEP);
+        pool
+    }
+}
+
+const STEP: Order = Order::StepWith { policy: Policy::Random, steps: 1 };
+
+#[test]
+fn steps_survive_and_so_does_the_one_that_ends_a_game_and_deals_the_next() {
+    let mut pool = Pool::started();
+    (0..3).for_each(|_| pool.survives(None, STEP));
+    assert_eq!(pool.client.ragged.finished_count(), 2);
+}
+
+#[test]
+fn a_reset_with_other_decks_survives() {
+    let mut pool = Pool::started();
+    pool.stage(json!([{"env": 0, "decks": [deck(4), deck(4)]}]));
+    pool.survives(Some(&[0]), Order::Reset { seeds: &[[7, 1]], staged: true });
+}
+
+#[test]
+fn forks_and_redeals_survive() {
+    let mut pool = Pool::started();
+    for source in [0, 1] {
+        pool.survives(Some(&[1]), Order::Fork { rows: &[[source, 0, 0]], redeal: true, staged: false });
+    }
+}
+
+#[test]
+fn a_restore_survives() {
+    let mut pool = Pool::started();
+    let saved = pool.command(json!({"save": {"envs": [0]}}));
+    pool.stage(json!([{"env": 1, "saved": saved[0]}]));
+    pool.survives(Some(&[1]), Order::Restore);
+}
