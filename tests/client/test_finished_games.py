@@ -101,7 +101,7 @@ def test_ctrl_c_at_any_moment_leaves_each_replay_written_once(open_pool, tmp_pat
     assert found == [untaken] * posted + [taken] * (len(found) - posted) and posted < len(found) / 2
 
 
-def test_ctrl_c_at_any_moment_of_close_leaves_it_to_be_called_again(open_pool, tmp_path):
+def test_ctrl_c_at_any_moment_of_close_leaves_it_to_be_called_again(server, open_pool, tmp_path):
     for moment in itertools.count():
         pool = open_pool(2, record=tmp_path / str(moment), **BRIEF)
         pool.reset()
@@ -109,6 +109,7 @@ def test_ctrl_c_at_any_moment_of_close_leaves_it_to_be_called_again(open_pool, t
         came, _ = interrupted(pool.close, moment)
         pool.close()
         assert len(files(tmp_path / str(moment))) == 2, moment
+        assert pool._id not in [entry["id"] for entry in server.status()["pools"]], moment
         if not came:
             break
     assert moment > 30

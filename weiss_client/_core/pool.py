@@ -236,9 +236,11 @@ class Pool:
                     loss = error
             self._connection.savers.pop(self._id, None)
             self._ring = self._backlog = None
-        if self._abandon.detach() and not self._connection.unusable:
-            with contextlib.suppress(ServerLost):
+        if self._abandon.alive and not self._connection.unusable:
+            # The daemon refuses it if an interrupted call has already got through.
+            with contextlib.suppress(ServerLost, UsageError):
                 self._connection.request(protocol.Close(self._id))
+        self._abandon.detach()
         if loss:
             raise loss
 
