@@ -14,7 +14,7 @@ from engine.props import BLANKS, PROPS
 from weiss_server.cards import Card
 
 #: See `Games` in the example. `patient` is about ten times what the hardest real ability takes.
-GAMES = {"fewest": 20, "most": 1_000, "patient": 200_000}
+GAMES = {"fewest": 1, "most": 1_000, "patient": 200_000}
 BYSTANDERS = 12
 NEVER = {
     "condition": "has a condition that never holds",
@@ -39,7 +39,7 @@ class Played(NamedTuple):
         return [part for part in self.parts if not part["used"]]
 
 
-def play_scenes(run_example, library, cards, games=GAMES):
+def play_scenes(run_example, library, cards, games):
     """Plays each ability of the cards. Any with a part left plays again, at length and with stand-ins."""
     abilities = [(card, index) for card in cards for index in range(len(library.program(card).abilities))]
     played = _play(run_example, library, Casting(library), abilities, games | {"patient": games["most"]})

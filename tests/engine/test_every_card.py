@@ -12,7 +12,7 @@ import pytest
 from engine.casting import Casting
 from engine.needs import needs_of
 from engine.props import PROPS
-from engine.scenes import faults, play_scenes
+from engine.scenes import GAMES, faults, play_scenes
 
 from weiss_server.cards import Library
 
@@ -20,7 +20,9 @@ EVERY = bool(os.environ.get("WEISS_EVERY_CARD"))
 pytestmark = pytest.mark.timeout(7200 if EVERY else 600)
 
 #: Cards that a deck is built round, and games for each pair of decks.
-CORE, GAMES = 7, 3 if EVERY else 2
+CORE, PAIR_GAMES = 7, 3 if EVERY else 2
+#: The full run plays on after an ability has been used, to try the invariants further.
+SCENE_GAMES = GAMES | {"fewest": 20} if EVERY else GAMES
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,7 @@ def titles(library):
 
 def test_every_part_of_every_ability_is_used(run_example, library, titles):
     cards = list(itertools.chain(*titles.values()))
-    scenes = play_scenes(run_example, library, cards)
+    scenes = play_scenes(run_example, library, cards, SCENE_GAMES)
     helped = [scene for scene in scenes if scene.lacking]
     for scene in helped:
         print(scene.card.number, "needs", " and ".join(scene.lacking))
@@ -88,7 +90,7 @@ def test_every_card_is_in_whole_games_that_leak_nothing(run_example, library, ti
     job = {
         "cards": [library.program(card) for card in dealt],
         "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
-        "games": GAMES * len(pairs),
+        "games": PAIR_GAMES * len(pairs),
         "seed": 0,
     }
     report = run_example("audit", job)
