@@ -39,6 +39,7 @@ CALLS = {
     "step_with": lambda pool: pool.step_with("random", [1]),
     "step_logits": lambda pool: pool.step_logits(np.zeros((2, NUM_ACTIONS), np.float32)),
     "rollout": lambda pool: pool.rollout(1, "first", [0]),
+    "playout": lambda pool: pool.playout("first", [1]),
     "reset": lambda pool: pool.reset([1], decks=[None]),
     "fork": lambda pool: pool.fork([0, 1], [1, 0]),
 }
@@ -137,9 +138,10 @@ def test_ctrl_c_while_a_worker_is_stopped(tmp_path):
 
         assert not differences(interrupt(lambda: pool.step([0] * 64)), twin.step([0] * 64))
         assert len(files(tmp_path)) == 64
-        # A rollout stops after the step that was under way.
-        assert not differences(interrupt(lambda: pool.rollout(50, "first")), twin.rollout(1, "first"))
-        assert len(files(tmp_path)) == 128
+        # A rollout stops after the round of 16 steps that was under way.
+        assert not differences(interrupt(lambda: pool.rollout(50, "first")), twin.rollout(16, "first"))
+        assert len(files(tmp_path)) == 64 * 17
+        assert not differences(interrupt(lambda: pool.playout("first")), twin.playout("first"))
         sources, targets = [0] * 63, range(1, 64)
         assert not differences(interrupt(lambda: pool.fork(sources, targets)), twin.fork(sources, targets))
 

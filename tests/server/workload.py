@@ -28,6 +28,7 @@ class Workload:
         self.draw, self.hash = np.random.default_rng(seed), hashlib.sha256()
         self.masks = np.array(self.pool.reset().masks)
         self.snapshot = self.pool.snapshot([0, envs - 1])
+        self.steps = None
 
     def note(self, batch):
         for field in dataclasses.fields(batch):
@@ -48,7 +49,10 @@ class Workload:
         some = draw.permutation(pool.num_envs)
         for _ in range(3):
             self.note(pool.step_with("random"))
-        self.note(pool.rollout(4, "random"))
+        self.steps = pool.rollout(20, "random", some[: pool.num_envs // 4], out=self.steps)
+        self.note(self.steps)
+        self.note(pool.playout("random", some[-1 - pool.num_envs // 64 :]))
+        self.hash.update(pool.observe(some[:3], seat=1))
         self.note(pool.step(self.actions()))
         pool.send(self.actions()[some], some)
         self.note(pool.recv())

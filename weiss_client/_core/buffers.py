@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .._shared.errors import UsageError
 from .._shared.native import ffi
 from .arguments import Array
 
@@ -33,6 +34,16 @@ def room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) ->
     if not writable:
         buffer.setflags(write=False)
     return np.ndarray(shape, dtype, buffer, offset), address
+
+
+def address_of(array: object, shape: tuple[int, ...], dtype: np.dtype[Any], name: str) -> int:
+    """Of an array of the caller's, which the library is to fill."""
+    if not isinstance(array, np.ndarray) or (array.shape, array.dtype) != (shape, dtype):
+        found = f"{array.dtype} {array.shape}" if isinstance(array, np.ndarray) else type(array).__name__
+        raise UsageError(f"{name} must be an array of {dtype} {shape}, not {found}")
+    if not array.flags.carray:
+        raise UsageError(f"{name} must be writable, aligned and contiguous")
+    return int(array.ctypes.data)
 
 
 class Bundle:

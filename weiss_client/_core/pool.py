@@ -18,7 +18,7 @@ from .._shared import protocol
 from .._shared.errors import CapacityError, ChangedGameWarning, DeckError, ReplaysLost, ServerLost, UsageError
 from .._shared.inputs import check_sendable, integer, printable
 from .._shared.native import lib
-from .._shared.options import Policy, PoolOptions
+from .._shared.options import Policy, PoolOptions, Visibility
 from .._shared.render import render
 from .._shared.spec import spec
 from . import arguments
@@ -32,6 +32,7 @@ from .interrupted import envs_of
 from .ring import Ring
 
 Seeds = Sequence[int | None] | Array | None
+_VISIBILITIES = (None, "public", "full")
 
 
 class Pool:
@@ -132,18 +133,49 @@ class Pool:
         array = arguments.logits(logits, rows)
         return self._run(lib.Logits64 if array.itemsize > 4 else lib.Logits32, bool(greedy), rows, ids, array)
 
-    def rollout(self, steps: int, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
-        """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays."""
+    def rollout(
+        self, steps: int, policy: Policy, env_ids: ArrayLike | None = None, *, out: Batch | None = None
+    ) -> Batch:
+        """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays.
+
+        `out` is the batch of an earlier rollout of as many steps and envs. It is filled again and returned.
+        """
         ids, rows = self._select(env_ids)
         steps = integer(steps, "steps", 1, 2**31 - 1)
         if steps > (limit := self._connection.welcome.rollout_steps):
             raise CapacityError(f"steps is {steps:,}, and the daemon's limits.rollout_steps is {limit:,}")
         try:
-            return self._run(lib.StepWith, policy_index(policy), rows, ids, None, steps)
+            return self._run(lib.Rollout, policy_index(policy), rows, ids, None, steps, out=out)
         except MemoryError:
             raise CapacityError(
                 f"a rollout of {steps:,} steps and {rows:,} envs does not fit in memory"
             ) from None
+
+    def playout(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
+        """As calls of `step_with` until each env's row is a finished one, which is the only row returned.
+
+        Its rewards are those of all the steps together.
+        """
+        ids, rows = self._select(env_ids)
+        return self._run(lib.Playout, policy_index(policy), rows, ids, None)
+
+    def observe(
+        self,
+        env_ids: ArrayLike | None = None,
+        *,
+        seat: int | None = None,
+        visibility: Visibility | None = None,
+    ) -> Array:
+        """Each env's observation now, in a new array. No game moves.
+
+        By default it is that of the seat of the env's latest row, with the pool's `visibility`.
+        """
+        ids, rows = self._select(env_ids)
+        viewer = -1 if seat is None else integer(seat, "seat", 0, 1)
+        if not isinstance(visibility, str | None) or visibility not in _VISIBILITIES:
+            raise UsageError(f'visibility must be "public" or "full", not {printable(repr(visibility), 100)}')
+        with self._turn():
+            return self._open_ring().observe(rows, ids, viewer, _VISIBILITIES.index(visibility))
 
     def fork(
         self, src_ids: ArrayLike, dst_ids: ArrayLike, *, redeal: bool = False, seeds: Seeds = None
@@ -303,6 +335,7 @@ class Pool:
         *,
         stage: Callable[[], None] | None = None,
         timeout: float = math.inf,
+        out: Batch | None = None,
     ) -> Batch:
         """`stage` comes first, in the same turn.
 
@@ -323,7 +356,7 @@ class Pool:
                 else:
                     if backlog:
                         backlog.make_room()
-                    batch = ring.run(order, option, rows, ids, data, steps)
+                    batch = ring.run(order, option, rows, ids, data, steps, math.inf, out)
                     self._last_ids = None if ids is None else ids.copy()
                 if backlog:
                     backlog.write_new()

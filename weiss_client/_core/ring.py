@@ -17,18 +17,18 @@ from .._shared.native import ffi, lib
 from .._shared.options import PoolOptions
 from .arguments import Array
 from .batch import Batch
-from .buffers import Bundle, room
+from .buffers import Bundle, address_of, room
 from .interrupted import HeldRows
 
 _LEGAL_ID = np.dtype(np.uint16)
 _OFFSET = np.dtype(np.uint32)
 _ENV = np.dtype(np.uint32)
 _ADDRESSES, _IDS = ffi.typeof("uintptr_t[]"), ffi.typeof("int64_t[]")
-_STEPS = (lib.Step, lib.StepWith, lib.Logits32, lib.Logits64)
+_STEPS = (lib.Step, lib.StepWith, lib.Rollout, lib.Playout, lib.Logits32, lib.Logits64)
 
-#: A call's order, its batch's leading axes, its columns and their addresses if it has its own, and how many
-#: batches came before it. It is a plain tuple, since every step makes one.
-Call: TypeAlias = tuple[int, tuple[int, ...], list[Any], object, int]
+#: A call's order, its batch's leading axes, its columns and their addresses if it has its own, how many
+#: batches came before it, and whether its arrays are new. It is a plain tuple, since every step makes one.
+Call: TypeAlias = tuple[int, tuple[int, ...], list[Any], object, int, bool]
 
 
 class Ring:
@@ -107,22 +107,40 @@ class Ring:
         data: Array | None,
         steps: int | None = None,
         timeout: float = math.inf,
+        out: Batch | None = None,
     ) -> Batch:
-        """`steps` is None for a batch with no time axis."""
+        """`steps` is None for a batch with no time axis. `out` is one to fill in place of a new one."""
         if self.call or self._held:
             self._check_held(order, env_ids)
         columns: list[Any] = []
         copies = ffi.NULL
         leading = (rows,) if steps is None else (steps, rows)
         if self._copy or steps is not None:
-            columns, addresses = self._fresh_columns(leading)
+            columns, addresses = (
+                self._fresh_columns(leading) if out is None else self._columns_of(out, leading)
+            )
             copies = ffi.new(_ADDRESSES, addresses)
-        self.call = (order, leading, columns, copies, self._sizes.batches)
+        self.call = (order, leading, columns, copies, self._sizes.batches, bool(columns) and out is None)
         self._perform(order, option, rows, env_ids, data, steps or 1, copies, timeout)
         batch = self._batch(leading, columns)
         if self._held:
             self._held = self._held_apart_from(batch)
-        return batch
+        if out is None:
+            return batch
+        out.legal_ids, out.legal_offsets, out.final_obs = (
+            batch.legal_ids,
+            batch.legal_offsets,
+            batch.final_obs,
+        )
+        return out
+
+    def observe(self, rows: int, env_ids: Array | None, seat: int, visibility: int) -> Array:
+        """The numbers are as the library's `Observe` task has them."""
+        self.recover()
+        obs, address = room((rows, *self._final_shape[1:]), self._obs_dtype)
+        request = np.array([seat, visibility], np.int64)
+        self._perform(lib.Observe, 0, rows, env_ids, request, 1, ffi.new(_ADDRESSES, [address]))
+        return obs
 
     def send(self, rows: int, env_ids: Array | None, actions: Array) -> None:
         if self.call or self._held:
@@ -150,7 +168,7 @@ class Ring:
         if isinstance(call := self.call, HeldRows):
             self.call, self._held = None, [call, *self._held]
         elif call:
-            order, leading, columns, copies, batches = call
+            order, leading, columns, copies, batches, is_fresh = call
             lib.weiss_ring_cut_short(self._handle)
             self._see_through(lib.Running, copies, timeout)
             held = self._held
@@ -163,8 +181,8 @@ class Ring:
                 final_envs, address = room((len(batch.final_obs),), _ENV)
                 lib.weiss_ring_final_envs(self._handle, address)
                 rows = HeldRows(batch, final_envs, order == lib.Receive)
-                # Views would be written over by later calls.
-                held = [*self._held_apart_from(batch), rows if columns else rows.without([])]
+                # Views, and a batch that is filled again, would be written over by later calls.
+                held = [*self._held_apart_from(batch), rows if is_fresh else rows.without([])]
             self.call, self._held = None, held
 
     def drain(self) -> None:
@@ -255,6 +273,18 @@ class Ring:
         masks, masks_address = room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
         small, addresses = self._small[1].make()
         return [obs, masks, *small], [obs_address, masks_address, *addresses]
+
+    def _columns_of(self, out: Batch, leading: tuple[int, ...]) -> tuple[list[Array | None], list[int]]:
+        if not isinstance(out, Batch):
+            raise UsageError(f"out must be the batch of an earlier rollout, not {type(out).__name__}")
+        columns, addresses = [], []
+        for column, (dtype, row) in zip(self._layout.columns, self._formats, strict=True):
+            array, shape = getattr(out, column.name), leading + row
+            if not column.width and array is not None:
+                raise UsageError(f"out has {column.name}, and this pool's batches have none")
+            columns.append(array)
+            addresses.append(address_of(array, shape, dtype, f"out.{column.name}") if column.width else 0)
+        return columns, addresses
 
     def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, Array | None, Array]:
         sizes = self._sizes

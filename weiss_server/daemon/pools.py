@@ -134,7 +134,7 @@ class HostedPool:
         """Plays the episodes with these cards, by these ids. No env changes."""
         programs = [program_of(card, id) for id, card in cards.items()]
         replies = await self._shared_out(
-            "rehearse", "episodes", episodes, cards=programs, every_step=every_step
+            "resimulate", "episodes", episodes, cards=programs, every_step=every_step
         )
         return msgspec.convert(replies, list[protocol.Resimulated])
 

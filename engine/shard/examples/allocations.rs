@@ -41,8 +41,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for step in 0..STEPS {
         let order = match step % 5 {
             _ if step == 0 => Order::Reset { seeds: &[], staged: false },
-            0 => Order::StepWith { policy: Policy::Random, steps: 1 },
-            1 => Order::StepWith { policy: Policy::Heuristic, steps: 1 },
+            0 => Order::StepWith(Policy::Random),
+            1 => Order::StepWith(Policy::Heuristic),
             2 => Order::Logits32 { logits: &logits, greedy: false },
             3 => Order::Send(&actions),
             _ => Order::Step(&actions),

@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             bench.gather();
             serving = Duration::ZERO;
         }
-        bench.post(None, Order::StepWith { policy: Policy::Random, steps: 1 });
+        bench.post(None, Order::StepWith(Policy::Random));
         let start = Instant::now();
         bench.serve();
         serving += start.elapsed();

@@ -125,6 +125,10 @@ pub enum WeissOrder {
     Send,
     /// Has a built-in policy act. `option` is the policy's index.
     StepWith,
+    /// As `StepWith`, `steps` times over. It needs `copies`.
+    Rollout,
+    /// As `StepWith`, until each game ends.
+    Playout,
     /// Takes actions drawn from logits. `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
     Logits32,
     /// As `Logits32`, with `double` logits.
@@ -134,6 +138,8 @@ pub enum WeissOrder {
     Fork,
     /// Takes on the saved games that were staged.
     Restore,
+    /// Writes observations to the first of `copies`. `data` has a seat and a visibility, both `int64_t`, for all rows.
+    Observe,
     /// Takes rows that are in flight. `rows` is how many.
     Receive,
     /// Waits for all that is under way.
@@ -229,7 +235,9 @@ pub unsafe extern "C" fn weiss_ring_run(
             WeissOrder::Reset => Order::Reset { seeds: values(data, rows), staged: option == 1 },
             WeissOrder::Step => Order::Step(values(data, rows)),
             WeissOrder::Send => Order::Send(values(data, rows)),
-            WeissOrder::StepWith => Order::StepWith { policy: Policy::VARIANTS[option], steps },
+            WeissOrder::StepWith => Order::StepWith(Policy::VARIANTS[option]),
+            WeissOrder::Rollout => Order::Rollout { policy: Policy::VARIANTS[option], steps },
+            WeissOrder::Playout => Order::Playout(Policy::VARIANTS[option]),
             WeissOrder::Logits32 => {
                 Order::Logits32 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
             }
@@ -240,6 +248,10 @@ pub unsafe extern "C" fn weiss_ring_run(
                 Order::Fork { rows: values(data, rows), redeal: option & 1 != 0, staged: option & 2 != 0 }
             }
             WeissOrder::Restore => Order::Restore,
+            WeissOrder::Observe => {
+                let [seat, visibility] = data.cast::<[i64; 2]>().read();
+                Order::Observe { seat: seat as i32, visibility: visibility.cast_unsigned() }
+            }
             WeissOrder::Receive => Order::Receive(rows),
             WeissOrder::Settle => Order::Settle,
         };
@@ -263,6 +275,7 @@ pub unsafe extern "C" fn weiss_ring_run(
 struct Copies(*const usize);
 
 impl Destination for Copies {
+    #[inline(always)]
     fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8] {
         if bytes == 0 {
             return &mut [];

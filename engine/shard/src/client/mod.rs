@@ -5,6 +5,7 @@ mod forks;
 mod order;
 mod queues;
 mod ragged;
+mod rollout;
 mod sample;
 
 pub use order::{Order, Refusal};
@@ -15,6 +16,7 @@ use forks::Forks;
 use order::Checks;
 use queues::Queues;
 use ragged::Ragged;
+use rollout::Rollout;
 use serde::Deserialize;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -49,17 +51,14 @@ pub trait Destination {
 }
 
 /// What is left to do of an order.
-#[derive(Clone, Copy)]
 enum Job {
     Nothing,
     Settle,
     Receive(usize),
-    /// The rows of a step are to come, and then the order is posted `again` times more.
-    Rows {
-        again: usize,
-        order: Option<Order<'static>>,
-        steps_done: usize,
-    },
+    /// The rows of a step are to come.
+    Rows,
+    Rollout(Box<Rollout>),
+    Observations,
 }
 
 /// The trainer's end of one pool's ring.
@@ -67,7 +66,6 @@ pub struct Client {
     queues: Queues,
     shape: Shape,
     checks: Checks,
-    pack_legal: bool,
     job: Job,
     /// The job's envs, and whether they are all of the pool's, in order.
     envs: Vec<u32>,
@@ -81,7 +79,7 @@ pub struct Client {
     pub slot: usize,
     /// The parts of the job's batch whose size depends on the games.
     pub ragged: Ragged,
-    /// How many jobs have been finished with rows, and how many steps the last of them took.
+    /// How many jobs have been finished with rows.
     pub batches: usize,
     /// How many steps the last of those took.
     pub steps: usize,
@@ -93,12 +91,12 @@ impl Client {
         let Attachment { ring, bells, shape, workers, refuse_illegal, pack_legal } = attachment;
         let bells = Bells::open(&bells, workers.iter().max().map_or(0, |last| last + 1))?;
         let (envs, mut ragged) = (shape.num_envs as usize, Ragged::default());
+        ragged.packs_legal = pack_legal;
         ragged.clear(&shape);
         Ok(Client {
             queues: Queues::new(Ring::open(&ring, shape)?, bells, workers),
             shape,
             checks: Checks::new(refuse_illegal),
-            pack_legal,
             job: Job::Nothing,
             envs: Vec::with_capacity(envs),
             all_envs: false,
@@ -128,10 +126,11 @@ impl Client {
         self.flight.count()
     }
 
-    /// Has an interrupted job end with what it has posted. One that was only waiting ends at once.
+    /// Has an interrupted job end with what it has posted, or a rollout with its round. One that was only waiting ends at once.
     pub fn cut_short(&mut self) {
         match &mut self.job {
-            Job::Rows { again, .. } => *again = 0,
+            Job::Rows => {}
+            Job::Rollout(rollout) => rollout.cut_short(),
             job => *job = Job::Nothing,
         }
     }
@@ -165,6 +164,13 @@ impl Client {
             return Ok(());
         }
         let (slot, in_flight) = (self.next_slot(), self.flight.count());
+        if let Order::Rollout { policy, steps } = order {
+            let mut rollout = Box::new(Rollout::new(policy, steps, slot, &self.shape));
+            rollout.post(&mut self.queues, &self.envs);
+            (self.job, self.slot) = (Job::Rollout(rollout), slot);
+            self.ragged.clear(&self.shape);
+            return Ok(());
+        }
         if let Err(refusal) = self.write_tasks(order, slot) {
             self.queues.withdraw();
             self.flight.truncate(in_flight);
@@ -176,15 +182,14 @@ impl Client {
         }
         self.forks.write_round(&mut self.queues);
         self.queues.post();
-        self.job = match order {
-            Order::Send(_) => return Ok(()),
-            Order::StepWith { policy, steps } => {
-                Job::Rows { again: steps - 1, order: Some(Order::StepWith { policy, steps }), steps_done: 0 }
+        match order {
+            Order::Send(_) => {}
+            Order::Observe { .. } => self.job = Job::Observations,
+            _ => {
+                (self.job, self.slot) = (Job::Rows, slot);
+                self.ragged.clear(&self.shape);
             }
-            _ => Job::Rows { again: 0, order: None, steps_done: 0 },
-        };
-        self.slot = slot;
-        self.ragged.clear(&self.shape);
+        }
         Ok(())
     }
 
@@ -246,7 +251,7 @@ impl Client {
         // Each of the usual orders gets a loop of its own, with no match in it.
         match order {
             Order::Step(_) => self.write_each(order, slot),
-            Order::StepWith { .. } => self.write_each(order, slot),
+            Order::StepWith(_) => self.write_each(order, slot),
             Order::Logits32 { .. } => self.write_each(order, slot),
             _ => self.write_each(order, slot),
         }
@@ -254,13 +259,14 @@ impl Client {
 
     #[inline(always)]
     fn write_each(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
-        let is_sent = matches!(order, Order::Send(_));
-        let slot = if is_sent { self.shape.flight_slot() } else { slot } as u8;
+        // These leave the latest batches as they are.
+        let is_apart = matches!(order, Order::Send(_) | Order::Observe { .. });
+        let slot = if is_apart { self.shape.flight_slot() } else { slot } as u8;
         for (row, &env) in self.envs.iter().enumerate() {
             if let Some(&later) = self.envs.get(row + LOOKAHEAD) {
                 order.fetch_ahead(row + LOOKAHEAD, &self.queues.ring, later as usize);
             }
-            let place = Task { env, row: if is_sent { env } else { row as u32 }, slot, ..Task::default() };
+            let place = Task { env, row: if is_apart { env } else { row as u32 }, slot, ..Task::default() };
             let task = order.task(place, row, &self.queues.ring, &mut self.checks)?;
             match order {
                 Order::Fork { .. } => self.forks.add(task),
@@ -272,54 +278,65 @@ impl Client {
     }
 
     /// Goes on with the job for about `patience` at most, and returns whether it is finished. The rows are copied
-    /// to the destination, if there is one. Otherwise they are left in [`Self::slot`].
+    /// to the destination, which a rollout and an observation must have. Otherwise they are left in [`Self::slot`].
     pub fn advance(&mut self, patience: Duration, mut destination: Option<impl Destination>) -> bool {
         let mut start = None;
         loop {
-            let pending = if let Job::Receive(count) = self.job { self.flight.count() - count } else { 0 };
-            if matches!(self.job, Job::Nothing) {
-                return true;
-            } else if !self.queues.wait(pending, patience) {
+            let pending = match &self.job {
+                Job::Nothing => return true,
+                Job::Receive(count) => self.flight.count() - count,
+                Job::Rollout(rollout) => rollout.under_way() / 2,
+                Job::Settle | Job::Rows | Job::Observations => 0,
+            };
+            if !self.queues.wait(pending, patience) {
                 return false;
             }
-            match std::mem::replace(&mut self.job, Job::Nothing) {
-                Job::Nothing | Job::Settle => return true,
-                Job::Receive(count) => self.receive(count, destination.as_mut()),
-                job @ Job::Rows { .. } if !self.forks.is_finished() => {
-                    self.job = job;
+            let goes_on = match &mut self.job {
+                Job::Nothing | Job::Settle => false,
+                &mut Job::Receive(count) => {
+                    self.receive(count, destination.as_mut());
+                    false
+                }
+                Job::Rows if !self.forks.is_finished() => {
                     self.forks.write_round(&mut self.queues);
+                    self.queues.post();
+                    true
                 }
-                Job::Rows { again, order, steps_done } => {
-                    self.collect(steps_done, destination.as_mut());
-                    if let Some(order) = order.filter(|_| again > 0) {
-                        self.job =
-                            Job::Rows { again: again - 1, order: Some(order), steps_done: steps_done + 1 };
-                        self.write_tasks(order, self.slot).expect("a policy's step is never refused");
-                    } else {
-                        (self.batches, self.steps) = (self.batches + 1, steps_done + 1);
+                Job::Rows => {
+                    self.collect(destination.as_mut());
+                    false
+                }
+                Job::Observations => {
+                    self.fetch_apart(Column::Obs, destination.as_mut());
+                    false
+                }
+                Job::Rollout(rollout) => {
+                    let destination = destination.as_mut().expect("a rollout has a destination");
+                    rollout.read(&self.queues, &self.envs, &mut self.ragged, destination);
+                    let goes_on = rollout.post(&mut self.queues, &self.envs);
+                    if !goes_on {
+                        (self.batches, self.steps) = (self.batches + 1, rollout.steps_done);
                     }
+                    goes_on
                 }
-            }
-            if matches!(self.job, Job::Nothing) {
+            };
+            if !goes_on {
+                self.job = Job::Nothing;
                 return true;
-            }
-            self.queues.post();
-            if start.get_or_insert_with(Instant::now).elapsed() > patience {
+            } else if start.get_or_insert_with(Instant::now).elapsed() > patience {
                 return false;
             }
         }
     }
 
-    fn collect(&mut self, step: usize, destination: Option<&mut impl Destination>) {
+    fn collect(&mut self, destination: Option<&mut impl Destination>) {
         let ring = &self.queues.ring;
-        self.ragged.gather(ring, &self.envs, self.pack_legal);
+        (self.batches, self.steps) = (self.batches + 1, 1);
+        self.ragged.gather(ring, &self.envs);
         let Some(destination) = destination else { return };
         for &column in Column::VARIANTS {
             let bytes = self.envs.len() * column.row_bytes(&self.shape);
-            ring.memory.read_into(
-                ring.layout.column(self.slot, column),
-                destination.room(column, step * bytes, bytes),
-            );
+            ring.memory.read_into(ring.layout.column(self.slot, column), destination.room(column, 0, bytes));
         }
     }
 
@@ -328,23 +345,23 @@ impl Client {
         (self.all_envs, self.slot) = (false, self.next_slot());
         (self.batches, self.steps) = (self.batches + 1, 1);
         self.flight.land(count, &self.queues, &mut self.envs);
-        let ring = &self.queues.ring;
         self.ragged.clear(&self.shape);
-        self.ragged.gather(ring, &self.envs, self.pack_legal);
-        for &column in Column::VARIANTS {
-            let [from, to] =
-                [self.shape.flight_slot(), self.slot].map(|slot| ring.layout.column(slot, column));
-            let (width, mut filled) = (column.row_bytes(&self.shape), 0);
-            for run in self.envs.chunk_by(|&env, &next| env + 1 == next) {
-                let (source, bytes) = (from + run[0] as usize * width, run.len() * width);
-                match &mut destination {
-                    Some(destination) => {
-                        ring.memory.read_into(source, destination.room(column, filled, bytes))
-                    }
-                    None => ring.memory.copy_from(to + filled, &ring.memory, source, bytes),
-                }
-                filled += bytes;
+        self.ragged.gather(&self.queues.ring, &self.envs);
+        Column::VARIANTS.iter().for_each(|&column| self.fetch_apart(column, destination.as_deref_mut()));
+    }
+
+    /// Gathers the job's entries of a column from the slot of steps in flight.
+    fn fetch_apart(&self, column: Column, mut destination: Option<&mut impl Destination>) {
+        let ring = &self.queues.ring;
+        let [from, to] = [self.shape.flight_slot(), self.slot].map(|slot| ring.layout.column(slot, column));
+        let (width, mut filled) = (column.row_bytes(&self.shape), 0);
+        for run in self.envs.chunk_by(|&env, &next| env + 1 == next) {
+            let (source, bytes) = (from + run[0] as usize * width, run.len() * width);
+            match &mut destination {
+                Some(destination) => ring.memory.read_into(source, destination.room(column, filled, bytes)),
+                None => ring.memory.copy_from(to + filled, &ring.memory, source, bytes),
             }
+            filled += bytes;
         }
     }
 }

@@ -24,7 +24,11 @@ pub enum Order<'a> {
     /// A step whose rows come with a later `Receive`.
     Send(&'a [i64]),
     /// Has a built-in policy act.
-    StepWith {
+    StepWith(Policy),
+    /// Has it play each game to its end.
+    Playout(Policy),
+    /// Has it act many times, with a row for each.
+    Rollout {
         /// The policy.
         policy: Policy,
         /// How many times.
@@ -55,6 +59,13 @@ pub enum Order<'a> {
     },
     /// Takes on the saved games that were staged.
     Restore,
+    /// Writes observations, and moves no game. The numbers are as [`TaskKind::Observe`] has them.
+    Observe {
+        /// The seat.
+        seat: i32,
+        /// How much is shown.
+        visibility: u64,
+    },
     /// Names no envs: it takes this many of those in flight.
     Receive(usize),
     /// Waits for all that is under way. The envs named must have games, and no step in flight.
@@ -171,8 +182,10 @@ impl Order<'_> {
                 let flags = bit(has_seed != 0, HAS_SEED) | bit(staged, USE_STAGED) | bit(redeal, REDEAL);
                 return make(TaskKind::Fork, source as i32, seed, flags);
             }
+            Order::Observe { seat, visibility } => return make(TaskKind::Observe, seat, visibility, 0),
             Order::Restore => return make(TaskKind::Restore, 0, 0, 0),
-            Order::StepWith { policy, .. } => return make(TaskKind::StepWith, policy as i32, 0, 0),
+            Order::StepWith(policy) => return make(TaskKind::StepWith, policy as i32, 0, 0),
+            Order::Playout(policy) => return make(TaskKind::Playout, policy as i32, 0, 0),
             Order::Step(actions) | Order::Send(actions) => {
                 let action = actions[row];
                 if checks.refuse_illegal && !looks_legal(ring, env, action) {
@@ -180,7 +193,9 @@ impl Order<'_> {
                 }
                 return make(TaskKind::Step, action.clamp(i32::MIN.into(), i32::MAX.into()) as i32, 0, 0);
             }
-            Order::Receive(_) | Order::Settle => unreachable!("these post nothing"),
+            Order::Rollout { .. } | Order::Receive(_) | Order::Settle => {
+                unreachable!("these have no task a row")
+            }
             Order::Logits32 { logits, greedy } => checks.sample(&logits[logits_of], ring, env, greedy),
             Order::Logits64 { logits, greedy } => checks.sample(&logits[logits_of], ring, env, greedy),
         };

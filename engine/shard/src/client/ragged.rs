@@ -15,8 +15,16 @@ pub struct Finished {
     episode: Episode,
 }
 
+/// A game that has ended, and both seats' last observations.
+pub struct Ending {
+    env: u32,
+    observations: Vec<u8>,
+}
+
 #[derive(Default)]
 pub struct Ragged {
+    /// Whether legal ids are wanted.
+    pub packs_legal: bool,
     pub legal_ids: Vec<ActionId>,
     /// One more than the rows, for each step.
     pub legal_offsets: Vec<u32>,
@@ -29,6 +37,9 @@ pub struct Ragged {
 }
 
 impl Ragged {
+    /// How many ids are copied at once, whatever their count, since a copy of a length that cannot be predicted costs more.
+    pub const PADDING: usize = 32;
+
     /// Leaves just the room that one step can need, so that a step allocates nothing and a rollout's memory goes back.
     pub fn clear(&mut self, shape: &Shape) {
         fn clear<T>(list: &mut Vec<T>, room: usize) {
@@ -56,8 +67,8 @@ impl Ragged {
     }
 
     /// Adds one step's.
-    pub fn gather(&mut self, ring: &Ring, envs: &[u32], pack_legal: bool) {
-        if pack_legal {
+    pub fn gather(&mut self, ring: &Ring, envs: &[u32]) {
+        if self.packs_legal {
             self.legal_offsets.push(self.legal_ids.len() as u32);
         }
         for (row, &env) in envs.iter().enumerate() {
@@ -65,7 +76,7 @@ impl Ragged {
                 fetch::<Legal>(ring.memory.address(ring.layout.legal(later as usize)));
             }
             let legal = ring.legal(env as usize);
-            if pack_legal {
+            if self.packs_legal {
                 let (count, start) = (usize::from(legal.count), self.legal_ids.len());
                 if count <= FIRST_IDS {
                     self.legal_ids.extend_from_slice(&legal.ids);
@@ -84,6 +95,35 @@ impl Ragged {
                 self.keep_record(ring, env);
             }
         }
+    }
+
+    /// Adds one step's legal actions. Each row has a list that starts with them and is padded, and their count.
+    pub fn add_step<'a>(&mut self, rows: impl Iterator<Item = (&'a [ActionId], usize)>) {
+        if self.packs_legal {
+            self.legal_offsets.push(self.legal_ids.len() as u32);
+            for (ids, count) in rows {
+                let end = self.legal_ids.len() + count;
+                self.legal_ids.extend_from_slice(&ids[..Self::PADDING]);
+                self.legal_ids.extend_from_slice(ids.get(Self::PADDING..count).unwrap_or_default());
+                self.legal_ids.truncate(end);
+                self.legal_offsets.push(end as u32);
+            }
+        }
+    }
+
+    /// The game that ended in the env's latest row, if one did. Its record is kept at once.
+    pub fn ending_of(&mut self, ring: &Ring, env: u32) -> Option<Ending> {
+        (ring.legal(env as usize).ending & ENDED != 0).then(|| {
+            let mut observations = vec![0; 2 * ring.layout.shape.observation_bytes()];
+            ring.memory.read_into(ring.layout.finals(env as usize), &mut observations[..]);
+            self.keep_record(ring, env);
+            Ending { env, observations }
+        })
+    }
+
+    pub fn add_ending(&mut self, ending: &Ending) {
+        self.final_obs.extend_from_slice(&ending.observations);
+        self.final_envs.push(ending.env);
     }
 
     /// Keeps the record of the game that ended in the env's latest row, if one did and it was sampled.

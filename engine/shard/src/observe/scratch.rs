@@ -52,10 +52,10 @@ impl Scratch {
 
     /// Copies the observation to an offset that starts a cache line. Nothing may read it there until [`flush`].
     #[inline(always)]
-    pub fn send<T: RowCell>(&mut self, memory: &Segment, offset: usize) {
+    pub fn send<T: RowCell>(&mut self, memory: &Segment, offset: usize, is_read_soon: bool) {
         let (from, to) = (std::ptr::from_ref(T::observation(self)), memory.place::<Observation<T>>(offset));
         #[cfg(target_arch = "x86_64")]
-        if self.streams {
+        if self.streams && !is_read_soon {
             use std::arch::x86_64::*;
 
             #[target_feature(enable = "avx512f")]

@@ -2,9 +2,11 @@
 
 use super::bell::Bell;
 use super::queue::{LaneCounts, Task};
+use super::stretch::{STRETCH_STEPS, StretchPlace};
 use crate::recovery::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::cmp::Ordering;
 use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -15,6 +17,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 const MAX_SLOTS: usize = 3;
 const MAX_OUTBOX_ENTRIES: usize = 64;
+const MAX_STRETCHES: usize = 32;
 const LINE: usize = 64;
 
 /// What decides the layouts of a pool's segments.
@@ -62,6 +65,18 @@ impl Shape {
     /// How many games each lane's outbox holds. It is even.
     pub fn outbox_entries(&self) -> usize {
         if self.lanes > 1 { self.most_envs_a_lane().next_multiple_of(2).min(MAX_OUTBOX_ENTRIES) } else { 0 }
+    }
+
+    /// How many stretches of a rollout a lane can have under way. With two, the client reads one while the worker
+    /// writes the other. It has more if its rows of a slot hold more.
+    pub fn stretches(&self) -> usize {
+        let envs = self.most_envs_a_lane();
+        (envs / STRETCH_STEPS).clamp(envs.min(2), MAX_STRETCHES)
+    }
+
+    /// How many rows of a slot the stretches of all lanes take up.
+    pub fn stretch_rows(&self) -> usize {
+        self.lanes as usize * self.stretches() * STRETCH_STEPS
     }
 
     /// The size of one observation.
@@ -187,6 +202,9 @@ pub struct Layout {
     many_ids: usize,
     finals: usize,
     finished: usize,
+    stretches: usize,
+    /// As [`Shape::stretch_rows`].
+    pub stretch_rows: usize,
     columns: [[usize; Column::COUNT]; MAX_SLOTS],
     /// The size of the whole ring.
     pub size: usize,
@@ -208,11 +226,30 @@ impl Layout {
         let many_ids = take(envs * size_of::<ManyIds>());
         let finals = take(envs * 2 * shape.observation_bytes());
         let finished = take(if shape.records { envs * Record::size(shape.max_decisions) } else { 0 });
+        let stretch_rows = shape.stretch_rows();
+        let stretches = take(stretch_rows / STRETCH_STEPS * size_of::<StretchPlace>());
         let columns = std::array::from_fn(|slot| {
-            let rows = if slot < shape.slots() { envs } else { 0 };
+            let rows = match slot.cmp(&shape.flight_slot()) {
+                Ordering::Less => envs.max(stretch_rows),
+                Ordering::Equal => envs,
+                Ordering::Greater => 0,
+            };
             std::array::from_fn(|index| take(rows * Column::VARIANTS[index].row_bytes(&shape)))
         });
-        Layout { shape, lanes, tasks, queue_length, legal, many_ids, finals, finished, columns, size }
+        Layout {
+            shape,
+            lanes,
+            tasks,
+            queue_length,
+            legal,
+            many_ids,
+            finals,
+            finished,
+            stretches,
+            stretch_rows,
+            columns,
+            size,
+        }
     }
 
     /// Where a lane's counts lie.
@@ -230,6 +267,11 @@ impl Layout {
     pub(crate) fn finished(&self, env: usize) -> Record {
         let bytes = Record::size(self.shape.max_decisions);
         Record { offset: self.finished + env * bytes, bytes }
+    }
+
+    #[inline]
+    pub(super) fn stretch(&self, number: usize) -> usize {
+        self.stretches + number * size_of::<StretchPlace>()
     }
 
     /// Where an env's [`Legal`] lies.

@@ -5,6 +5,7 @@ mod layout;
 mod queue;
 mod row;
 mod segment;
+mod stretch;
 
 pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
@@ -14,6 +15,7 @@ pub(crate) use row::Row;
 pub use segment::Segment;
 #[cfg(test)]
 pub use segment::stores;
+pub use stretch::{STRETCH_STEPS, Stretch, StretchIndex};
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;

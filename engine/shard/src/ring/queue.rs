@@ -34,12 +34,19 @@ pub enum TaskKind {
     Step,
     /// Has a built-in policy act. `value` is the policy.
     StepWith,
+    /// As `extra` tasks of that kind, which fill a [`super::Stretch`] from its row on. It may stop sooner.
+    Rollout,
+    /// Has the policy `value` play the game to its end, and writes only the last row.
+    Playout,
     /// Takes on the saved game that was staged.
     Restore,
     /// Copies a game. `value` is the source: an env of this lane, unless a flag says otherwise. `extra` may be a seed.
     Fork,
     /// Puts the game in entry `value` of the lane's outbox, and writes no row.
     Export,
+    /// Writes an observation and no other column. `value` is the seat, or negative for that of the latest row. `extra` is
+    /// 0 for the pool's visibility, 1 for public and 2 for full.
+    Observe,
 }
 
 /// What to do to one env, and where its row goes.

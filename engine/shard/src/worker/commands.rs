@@ -4,7 +4,7 @@ use super::config::Config;
 use super::context::Context;
 use super::env::{Env, Staged};
 use super::lane::Lane;
-use super::rehearsal::Rehearsal;
+use super::resimulation::Resimulation;
 use super::saved::Saved;
 use crate::observe::Scratch;
 use crate::recovery::Records;
@@ -47,7 +47,7 @@ pub enum Command {
         games: Vec<Saved>,
     },
     /// Plays stored episodes again, apart from the pool's games.
-    Rehearse(Rehearsal),
+    Resimulate(Resimulation),
     /// Gives an env's game as one seat sees it.
     View {
         /// The env.
@@ -212,8 +212,8 @@ impl Lane {
             Command::Check { games } => {
                 Ok(games.iter().map(|saved| self.context.check(saved).err()).collect())
             }
-            Command::Rehearse(rehearsal) => {
-                rehearsal.run(&self.context.config.settings).map(|all| json!(all))
+            Command::Resimulate(resimulation) => {
+                resimulation.run(&self.context.config.settings).map(|all| json!(all))
             }
             Command::View { env, seat } => {
                 let (env, context) = self.started(env)?;

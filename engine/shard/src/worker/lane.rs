@@ -3,17 +3,14 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
-use super::tasks::TaskRunner;
+use super::tasks::{TURN, TaskRunner};
 use crate::observe::{self, RowCell, Scratch};
 use crate::prefetch::{Upcoming, claim, fetch};
-use crate::ring::{Bells, Legal, Ring, Task};
+use crate::ring::{Bells, Legal, Ring, Task, TaskKind};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
 use weiss_rules::action::ACTION_COUNT;
-
-/// The most tasks of one pool in a row, so that a huge pool cannot keep a small one waiting.
-const TURN: u32 = 64;
 
 /// The envs of a pool that one worker holds.
 pub struct Lane {
@@ -51,22 +48,30 @@ impl Lane {
         if waiting as usize > self.ring.layout.queue_length {
             self.context.records.journal().skip_to(posted);
         } else if self.ring.layout.shape.wide {
-            self.work::<i32>(done, waiting);
+            self.work::<i32>(posted);
         } else {
-            self.work::<i16>(done, waiting);
+            self.work::<i16>(posted);
         }
         observe::flush();
         self.report();
     }
 
-    fn work<T: RowCell>(&mut self, done: u32, waiting: u32) {
-        let first = self.ring.layout.shape.envs_of(self.lane).start;
-        for number in (0..waiting.min(TURN)).map(|count| done.wrapping_add(count)) {
-            fetch::<u8>(self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(12))));
-            let (task, upcoming) =
-                (self.task(number), self.fetch_ahead(first, self.task(number.wrapping_add(2))));
+    fn work<T: RowCell>(&mut self, posted: u32) {
+        let (first, mut steps) = (self.ring.layout.shape.envs_of(self.lane).start, 0);
+        while let number = self.context.records.journal().done()
+            && number != posted
+            && steps < TURN
+        {
+            let (task, mut upcoming) = (self.task(number), None);
+            if self.context.records.journal().parts_done() == 0 {
+                fetch::<u8>(
+                    self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(12))),
+                );
+                upcoming = self.fetch_ahead(first, self.task(number.wrapping_add(2)));
+            }
             let Lane { context, ring, envs, faults, scratch, .. } = self;
             TaskRunner { context, ring, faults, scratch, upcoming }.perform::<T>(envs, first, task);
+            steps += if task.kind == TaskKind::Playout as u8 { TURN } else { 1 };
         }
     }
 

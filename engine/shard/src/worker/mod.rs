@@ -10,7 +10,7 @@ mod lane;
 mod planted_fault;
 #[cfg(test)]
 mod recovery_tests;
-mod rehearsal;
+mod resimulation;
 mod rows;
 mod saved;
 mod tasks;

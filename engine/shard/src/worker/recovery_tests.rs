@@ -46,12 +46,12 @@ fn deck(first: u16) -> Vec<u16> {
 }
 
 impl Pool {
-    /// Two envs, whose games are truncated after three decisions.
-    fn new() -> Pool {
+    /// Two envs, whose games are truncated after so many decisions.
+    fn new(max_decisions: u32) -> Pool {
         let folder = TempDir::new().unwrap();
         let path = |name| folder.path().join(name);
         let shape_json = json!({
-            "num_envs": 2, "lanes": 1, "wide": false, "masks": false, "views": false, "records": true, "max_decisions": 3,
+            "num_envs": 2, "lanes": 1, "wide": false, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
         });
         let shape: Shape = from_value(shape_json.clone()).unwrap();
         let records = Records::describe(shape)["size"].as_u64().unwrap() as usize;
@@ -63,7 +63,7 @@ impl Pool {
         let rules = weiss_rules::settings::Rules::default();
         let open = json!({
             "config": {
-                "shape": shape_json, "settings": {"rules": rules, "max_decisions": 3}, "seed": 1, "autoreset": "same_step",
+                "shape": shape_json, "settings": {"rules": rules, "max_decisions": max_decisions}, "seed": 1, "autoreset": "same_step",
                 "skip_forced": true, "on_illegal": "raise", "visibility": "full",
                 "reward": {"terminal_win": 1, "terminal_loss": -1, "terminal_draw": 0, "damage_reward": 0},
             },
@@ -137,18 +137,20 @@ impl Pool {
             assert_eq!(found.1, expected.1, "the envs differ after a death at moment {moment}");
             assert!(found.0 == expected.0, "the rows differ after a death at moment {moment}");
         }
-        assert!(self.client.advance(Duration::ZERO, None::<Nowhere>));
+        if !matches!(order, Order::Rollout { .. }) {
+            assert!(self.client.advance(Duration::ZERO, None::<Nowhere>));
+        }
     }
 
     fn started() -> Pool {
-        let mut pool = Pool::new();
+        let mut pool = Pool::new(3);
         pool.survives(None, Order::Reset { seeds: &[], staged: false });
         pool.survives(Some(&[0]), STEP);
         pool
     }
 }
 
-const STEP: Order = Order::StepWith { policy: Policy::Random, steps: 1 };
+const STEP: Order = Order::StepWith(Policy::Random);
 
 #[test]
 fn steps_survive_and_so_does_the_one_that_ends_a_game_and_deals_the_next() {
@@ -178,4 +180,19 @@ fn a_restore_survives() {
     let saved = pool.command(json!({"save": {"envs": [0]}}));
     pool.stage(json!([{"env": 1, "saved": saved[0]}]));
     pool.survives(Some(&[1]), Order::Restore);
+}
+
+#[test]
+fn a_stretch_of_a_rollout_survives() {
+    let rollout = Order::Rollout { policy: Policy::Random, steps: 5 };
+    Pool::started().survives(None, rollout);
+}
+
+#[test]
+fn a_playout_of_several_parts_survives() {
+    let mut pool = Pool::new(super::tasks::TURN + 8);
+    pool.survives(Some(&[0, 1]), Order::Reset { seeds: &[], staged: false });
+    pool.survives(Some(&[0]), Order::Playout(Policy::Random));
+    let decisions = pool.lane.ring.layout.finished(0).progress(&pool.lane.ring.memory).answered;
+    assert!(decisions.iter().sum::<u32>() > super::tasks::TURN);
 }

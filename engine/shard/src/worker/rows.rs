@@ -8,7 +8,7 @@ use crate::recovery::Total;
 use crate::ring::{Column, ENDED, FIRST_IDS, Legal, Place, RECORDED, Row};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::ids::Seat;
-use weiss_rules::observation::Observation;
+use weiss_rules::observation::{Observation, Visibility};
 use weiss_rules::random::is_sampled;
 use weiss_rules::state::{EndReason, EngineStatus, Outcome};
 
@@ -31,8 +31,15 @@ impl Transition {
 }
 
 impl TaskRunner<'_> {
+    /// Returns the bits of [`Legal::ending`]. A row that `is_read_soon` stays in the caches.
     #[inline(never)]
-    pub fn write_row<T: RowCell>(&mut self, env: &mut Env, place: Place, step: Transition) {
+    pub fn write_row<T: RowCell>(
+        &mut self,
+        env: &mut Env,
+        place: Place,
+        step: Transition,
+        is_read_soon: bool,
+    ) -> u8 {
         let (action, logp, is_news) = match step {
             Transition::Played { action, logp } => (action, logp, !env.is_reported()),
             Transition::Copied => (-1, 0.0, false),
@@ -40,7 +47,6 @@ impl TaskRunner<'_> {
         let outcome = env.game.outcome().filter(|_| is_news || env.is_reported());
         let rewards = if is_news { env.collect_rewards(&self.context.config) } else { [0.0; 2] };
         let ending = if is_news && outcome.is_some() { self.conclude::<T>(env) } else { 0 };
-        self.write_legal(env, ending);
 
         let (game, viewer) = (&env.game, env.viewer());
         let (actor, decision_kind) =
@@ -60,15 +66,22 @@ impl TaskRunner<'_> {
             logp,
         };
         self.ring.write_row(place, &row, game.legal_actions());
-        self.write_observation::<T>(env, viewer, self.ring.entry(place, Column::Obs));
+        let view = (viewer, self.context.config.visibility);
+        self.write_observation::<T>(env, view, self.ring.entry(place, Column::Obs), is_read_soon);
+        ending
     }
 
     #[inline(always)]
-    fn write_observation<T: RowCell>(&mut self, env: &Env, viewer: Seat, offset: usize) {
+    pub fn write_observation<T: RowCell>(
+        &mut self,
+        env: &Env,
+        (viewer, visibility): (Seat, Visibility),
+        offset: usize,
+        is_read_soon: bool,
+    ) {
         let (context, into) = (&*self.context, T::observation(self.scratch));
-        let saturated =
-            context.writer.observe(&env.game, env.setup(context), viewer, context.config.visibility, into);
-        self.scratch.send::<T>(&self.ring.memory, offset);
+        let saturated = context.writer.observe(&env.game, env.setup(context), viewer, visibility, into);
+        self.scratch.send::<T>(&self.ring.memory, offset, is_read_soon);
         if saturated > 0 {
             context.records.journal().count(Total::Saturated, saturated);
         }
@@ -79,7 +92,7 @@ impl TaskRunner<'_> {
     fn conclude<T: RowCell>(&mut self, env: &mut Env) -> u8 {
         for seat in Seat::BOTH {
             let offset = self.ring.layout.finals(env.id) + seat.index() * size_of::<Observation<T>>();
-            self.write_observation::<T>(env, seat, offset);
+            self.write_observation::<T>(env, (seat, self.context.config.visibility), offset, true);
         }
         let (context, ring) = (&mut *self.context, self.ring);
         env.progress.reported = 1;
@@ -110,7 +123,7 @@ impl TaskRunner<'_> {
     }
 
     #[inline(always)]
-    fn write_legal(&mut self, env: &Env, ending: u8) {
+    pub fn write_legal(&mut self, env: &Env, ending: u8) {
         let (ring, game, actions) = (self.ring, &env.game, env.game.legal_actions());
         let (draw, count) = (game.policy_draw(env.progress.policy_seed), actions.len() as u16);
         let legal = Legal { draw, started: 1, ending, count, ids: *game.padded_legal_actions() };

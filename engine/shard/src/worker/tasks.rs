@@ -9,11 +9,16 @@ use super::saved::Saved;
 use crate::observe::{RowCell, Scratch};
 use crate::prefetch::Upcoming;
 use crate::recovery::Total;
-use crate::ring::{HAS_SEED, OUTBOX, Place, REDEAL, Ring, Task, TaskKind, USE_STAGED};
+use crate::ring::{Column, HAS_SEED, OUTBOX, Place, REDEAL, Ring, STRETCH_STEPS, Task, TaskKind, USE_STAGED};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use strum::VariantArray;
 use weiss_rules::bots::Policy;
+use weiss_rules::ids::Seat;
+use weiss_rules::observation::Visibility;
 use weiss_rules::state::EngineStatus;
+
+/// The most steps of one pool in a row, so that a huge pool cannot keep a small one waiting. A part of a playout has this many.
+pub const TURN: u32 = 64;
 
 /// All that a task needs but the envs.
 pub struct TaskRunner<'a> {
@@ -26,67 +31,125 @@ pub struct TaskRunner<'a> {
 }
 
 impl TaskRunner<'_> {
-    /// Does one task. `envs` are the lane's, of which the first has the id `first`.
+    /// Does a task, or the next part of a long one. `envs` are the lane's, of which the first has the id `first`.
     #[inline(always)]
     pub fn perform<T: RowCell>(&mut self, envs: &mut [Env], first: usize, task: Task) {
-        let (index, place) = ((task.env as usize).wrapping_sub(first), task.place());
-        let is_sound = self.ring.has(place);
-        let journal = self.context.records.journal();
-        let (Some(kind), Some(env), true) = (TaskKind::from_repr(task.kind), envs.get_mut(index), is_sound)
-        else {
+        let (index, journal) = ((task.env as usize).wrapping_sub(first), self.context.records.journal());
+        let kind = TaskKind::from_repr(task.kind).filter(|&kind| self.has_room(kind, task.place()));
+        let (Some(kind), Some(env)) = (kind, envs.get_mut(index)) else {
             return journal.skip_to(journal.done().wrapping_add(1));
         };
         journal.begin(env.id, &env.progress);
-        let is_done = !journal.next_is_fatal()
-            && catch_unwind(AssertUnwindSafe(|| self.attempt::<T>(envs, index, kind, task, place))).is_ok();
+        let attempted = (!journal.next_is_fatal())
+            .then(|| catch_unwind(AssertUnwindSafe(|| self.attempt::<T>(envs, index, kind, task))).ok());
         let env = &mut envs[index];
-        if !is_done {
-            self.condemn::<T>(env, kind, task, place);
-        }
+        let is_last = attempted.flatten().unwrap_or_else(|| self.condemn::<T>(env, kind, task));
         self.context.records.save(env.id, &env.progress);
-        self.context.records.journal().finish();
+        self.context.records.journal().finish(is_last);
     }
 
+    /// Whether the ring has the place for the task's next row.
     #[inline(always)]
-    fn attempt<T: RowCell>(
-        &mut self,
-        envs: &mut [Env],
-        index: usize,
-        kind: TaskKind,
-        task: Task,
-        place: Place,
-    ) {
+    fn has_room(&self, kind: TaskKind, place: Place) -> bool {
+        if kind != TaskKind::Rollout {
+            return self.ring.has(place);
+        }
+        self.ring.stretch(place.row).is_some()
+            && place.slot < self.ring.layout.shape.flight_slot()
+            && self.context.records.journal().parts_done() < STRETCH_STEPS
+    }
+
+    /// Returns whether the task is finished.
+    #[inline(always)]
+    fn attempt<T: RowCell>(&mut self, envs: &mut [Env], index: usize, kind: TaskKind, task: Task) -> bool {
         let env = &mut envs[index];
         let transition = match kind {
-            TaskKind::Step | TaskKind::StepWith => env.is_started().then(|| self.step(env, kind, task)),
+            TaskKind::Step | TaskKind::StepWith | TaskKind::Rollout => {
+                env.is_started().then(|| self.step(env, kind, task))
+            }
+            TaskKind::Playout if env.is_started() => match self.play_out(env, task) {
+                None => return false,
+                last => last,
+            },
+            TaskKind::Playout => None,
             TaskKind::Reset => Some(self.reset(env, task)),
             TaskKind::Restore => self.restore(env),
             TaskKind::Fork => {
                 let neighbour = (task.value as usize).wrapping_sub(env.id - index);
                 self.fork(envs, index, neighbour, task)
             }
-            TaskKind::Export => return self.export(env, task),
+            TaskKind::Export => {
+                self.export(env, task);
+                None
+            }
+            TaskKind::Observe => {
+                self.observe::<T>(env, task);
+                None
+            }
         };
         if let Some(upcoming) = self.upcoming {
             upcoming.finish();
         }
-        if let Some(transition) = transition {
-            self.write_row::<T>(&mut envs[index], place, transition);
-        }
+        transition.is_none_or(|transition| self.report::<T>(&mut envs[index], kind, task, transition))
     }
 
-    /// Ends the game whose task panicked or brings workers down. An episode number is passed over, in case
-    /// the next deal was the cause.
+    /// Writes the task's next row, and returns whether that finishes it.
+    #[inline(always)]
+    fn report<T: RowCell>(
+        &mut self,
+        env: &mut Env,
+        kind: TaskKind,
+        task: Task,
+        transition: Transition,
+    ) -> bool {
+        let (place, step) = (task.place(), self.context.records.journal().parts_done());
+        let stretch = if kind == TaskKind::Rollout { self.ring.stretch(place.row) } else { None };
+        let row = place.row + stretch.map_or(0, |_| step);
+        let ending = self.write_row::<T>(env, Place { row, ..place }, transition, stretch.is_some());
+        let goes_on = stretch.is_some_and(|stretch| stretch.add(step, &env.game))
+            && ending == 0
+            && step as u64 + 1 < task.extra;
+        if !goes_on {
+            self.write_legal(env, ending);
+        }
+        !goes_on
+    }
+
+    /// Ends the game whose task panicked or brings workers down, and returns whether the task is finished. An episode
+    /// number is passed over, in case the next deal was the cause.
     #[cold]
-    fn condemn<T: RowCell>(&mut self, env: &mut Env, kind: TaskKind, task: Task, place: Place) {
+    fn condemn<T: RowCell>(&mut self, env: &mut Env, kind: TaskKind, task: Task) -> bool {
         let is_fatal = self.context.records.journal().next_is_fatal();
         env.fail(if is_fatal { EngineStatus::Crash } else { EngineStatus::Panic });
         (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
-        if kind == TaskKind::Export {
-            self.export(env, task)
-        } else {
-            self.write_row::<T>(env, place, Transition::NOTHING)
+        match kind {
+            TaskKind::Export => self.export(env, task),
+            TaskKind::Observe => self.observe::<T>(env, task),
+            _ => return self.report::<T>(env, kind, task, Transition::NOTHING),
         }
+        true
+    }
+
+    /// Takes a turn's steps at most, and returns the last if the game is then over.
+    #[inline(never)]
+    fn play_out(&mut self, env: &mut Env, task: Task) -> Option<Transition> {
+        (0..TURN).find_map(|_| {
+            let transition = self.step(env, TaskKind::Playout, task);
+            env.game.outcome().map(|_| transition)
+        })
+    }
+
+    #[inline(never)]
+    fn observe<T: RowCell>(&mut self, env: &mut Env, task: Task) {
+        env.wake(self.context);
+        let viewer = usize::try_from(task.value).map_or(env.viewer(), |seat| Seat::BOTH[seat % 2]);
+        let visibility = match task.extra {
+            0 => self.context.config.visibility,
+            1 => Visibility::Public,
+            _ => Visibility::Full,
+        };
+        let offset = self.ring.entry(task.place(), Column::Obs);
+        self.write_observation::<T>(env, (viewer, visibility), offset, true);
     }
 
     #[inline(never)]
@@ -109,7 +172,7 @@ impl TaskRunner<'_> {
         if env.game.outcome().is_some() {
             return Transition::NOTHING;
         }
-        let (action, transition) = if kind == TaskKind::StepWith {
+        let (action, transition) = if kind != TaskKind::Step {
             let (policy, setup) =
                 (Policy::VARIANTS.get(task.value as usize).unwrap_or(&Policy::First), env.setup(context));
             let action = context.writer.choose(*policy, &env.game, setup, env.progress.policy_seed);

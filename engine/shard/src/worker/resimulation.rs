@@ -1,6 +1,6 @@
 //! Playing stored episodes again under today's rules, to find how far they still go as they did.
 //!
-//! A rehearsal has a catalog of its own, with the ids that the file gave its cards, since fingerprints depend on those.
+//! A resimulation has a catalog of its own, with the ids that the file gave its cards, since fingerprints depend on those.
 
 use super::saved::guarded;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use weiss_rules::{Game, Setup, Table};
 /// Episodes that were played with the same cards.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rehearsal {
+pub struct Resimulation {
     cards: Vec<CardProgram>,
     episodes: Vec<Episode>,
     /// Whether a mark is wanted at every decision, and not only where the episode stops.
@@ -24,7 +24,7 @@ pub struct Rehearsal {
 
 /// What became of one episode.
 #[derive(Serialize)]
-pub struct Rehearsed {
+pub struct Resimulated {
     marks: Vec<Mark>,
     outcome: Option<Outcome>,
     /// If an action no longer fits, the part of the episode before it.
@@ -39,11 +39,11 @@ struct Mark {
     action: Option<ActionId>,
 }
 
-impl Rehearsal {
-    pub fn run(self, settings: &Settings) -> Result<Vec<Rehearsed>, String> {
+impl Resimulation {
+    pub fn run(self, settings: &Settings) -> Result<Vec<Resimulated>, String> {
         let mut catalog = Catalog::default();
         self.cards.into_iter().try_for_each(|card| catalog.add(card))?;
-        let rehearse = |episode: &Episode| {
+        let resimulate = |episode: &Episode| {
             let matchup = Matchup::new(&catalog, &settings.rules, &episode.opening.decks)?;
             let (setup, mut game) =
                 (Setup { catalog: &catalog, matchup: &matchup, settings }, Game::default());
@@ -57,8 +57,8 @@ impl Rehearsal {
                 marks.extend(self.every_step.then(|| mark(table.game, Some(action))));
             })?;
             marks.push(mark(&game, None));
-            Ok(Rehearsed { marks, outcome: game.outcome(), played: misfit.map(|misfit| misfit.played) })
+            Ok(Resimulated { marks, outcome: game.outcome(), played: misfit.map(|misfit| misfit.played) })
         };
-        self.episodes.iter().map(|episode| guarded(|| rehearse(episode))).collect()
+        self.episodes.iter().map(|episode| guarded(|| resimulate(episode))).collect()
     }
 }
