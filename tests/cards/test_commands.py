@@ -5,7 +5,7 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
-from weiss_server.cards import Library
+from weiss_server.cards import Library, resolve_deck
 from weiss_server.cards import program as p
 from weiss_server.cards.program.tree import walk
 from weiss_server.cards.reports.readable import describe_card, outline
@@ -45,10 +45,38 @@ def test_coverage(cards):
     assert json.loads(cards("coverage", "--json", "--top", 1)) == {
         "total": 4,
         "exact": 2,
-        "sets": {"A/S1": {"total": 2, "exact": 1}, "B/S2": {"total": 2, "exact": 1}},
+        "decks": None,
+        "sets": {name: {"total": 2, "exact": 1, "decks": None} for name in ("A/S1", "B/S2")},
+        "titles": {name: {"total": 2, "exact": 1, "decks": None} for name in ("A", "B")},
         "unread": [{"clause": "【CONT】 Hum N tunes", "example": "A/S1-2", "cards": 2, "alone": 1}],
     }
     assert cards("coverage").endswith("2 of 4 imported cards are exact (50.0%)\n")
+
+
+def test_coverage_gives_the_share_of_drawn_decks(add_cards, entry, library_path):
+    def set_of(name, unsupported, rarity="", climaxes=2):
+        """Fifteen exact commons and the climaxes, and one more card that is unsupported."""
+        yield from (entry(f"{name}-{n}", rarity="C") for n in range(15))
+        yield from (entry(f"{name}-9{n}", type="Climax") for n in range(climaxes))
+        yield entry(f"{name}-50", "【CONT】 Hum.", type=unsupported, rarity=rarity)
+
+    add_cards(
+        *set_of("A/S1", "Climax"),
+        *set_of("A/S2", "Character", "C"),
+        *set_of("B/S3", "Character", "ＲＲ/SP"),
+        *set_of("B/S4", "Character", climaxes=1),
+    )
+    report = json.loads(run("cards", "coverage", "--json", "--cards", library_path).stdout)
+    shares = {name: tally["decks"] for name, tally in (report["sets"] | report["titles"]).items()}
+    assert shares["A/S1"] == pytest.approx(1 / 3, abs=0.03)
+    assert shares["A/S2"] == pytest.approx(1 / 16, abs=0.02)
+    # A card that is five times as likely as the others is hardly ever the one left over.
+    assert shares["B"] == shares["B/S3"] < 0.002 and shares["B/S4"] is None
+    assert shares["A"] == pytest.approx((shares["A/S1"] + shares["A/S2"]) / 2)
+    assert report["decks"] == pytest.approx((2 * shares["A"] + shares["B"]) / 3)
+    text = run("cards", "coverage", "--cards", library_path).stdout
+    assert text.endswith(f"{report['decks']:.1%} of decks drawn from one set are playable\n")
+    assert re.search(rf"\nA +34 +36 +94.4% +{shares['A']:.1%}\n", text)
 
 
 def test_show_puts_each_program_under_its_line(cards):
@@ -114,6 +142,18 @@ def test_deck_check_prints_a_deck_file(tmp_path):
     assert listing.endswith("legal: 50 cards, all exact\n")
     (tmp_path / "copy.txt").write_text(listing)
     assert run("deck", "check", tmp_path / "copy.txt").stdout == listing
+
+
+def test_deck_check_says_what_it_converted(add_cards, entry, tmp_path, library_path):
+    add_cards(entry("A/W91-E001"), entry("A/W91-E002"), entry("A/W91-E003", name="Snowy Owl"))
+    rest = "\n".join(card.number for card in resolve_deck(Library.builtin(), "aggro", "")[4:])
+    (tmp_path / "deck.txt").write_text(f"A/W91-001\nA/W91-001\nA_W91-E002.jpg\nsnowy owl x1\n{rest}")
+    assert run("deck", "check", tmp_path / "deck.txt", "--cards", library_path).stdout.splitlines()[-4:] == [
+        "# line 1: read the Japanese A/W91-001 as A/W91-E001",
+        "# line 3: read the image A_W91-E002.jpg as A/W91-E002",
+        "# line 4: read the name 'snowy owl' as A/W91-E003",
+        "# legal: 50 cards, all exact",
+    ]
 
 
 def test_deck_check_blanks_only_when_asked(cards, tmp_path, library_path):

@@ -21,6 +21,10 @@ def listed(form, end="\n"):
     return end.join(form.format(count=count, number=number, name=NAME) for number, count in COUNTS.items())
 
 
+def by_name(form):
+    return "\n".join(form.format(count=count, name=card.name) for card, count in Counter(AGGRO).items())
+
+
 def cockatrice(cards, prologue=""):
     side = '<zone name="side"><card number="1" name="WSV/B01-060"/></zone>'
     return (
@@ -71,6 +75,14 @@ FORMATS = {
     "count after": listed("- {number} x{count}"),
     "count joined": listed("{count}x{number}"),
     "full width": listed("{count}　{number}").replace("4　", "４　"),
+    "image files": "\n".join(f"{number.replace('/', '_')}.jpg" for number in COPIES),
+    "image paths": listed("{count} C:\\deck\\{number}.PNG").replace("/", "_").replace("-", "_"),
+    "names, count last": f"{AGGRO[0].name}\nLevel 0 – 16 cards\n" + by_name("{name} x{count}"),
+    "names, count first": by_name("- {count}x {name}"),
+    "names, count in brackets": by_name("{name} ({count})"),
+    "names, one a line": "\n".join(card.name for card in AGGRO),
+    "names in a table": "Level,Name,Qty\n" + by_name('3,"{name}",{count}'),
+    "names among numbers": f"{AGGRO[9].name}\n" + "\n".join([*COPIES[1:], f"1 {AGGRO[0].name}"]),
     "json counts": json.dumps(COUNTS),
     "json list": json.dumps(COPIES),
 }
@@ -170,6 +182,17 @@ def test_players_files(real_library, test_data):
         cards = resolve_deck(library, path.read_bytes(), path.name)
         assert decks.setdefault(path.name.partition(".")[0], cards) == cards
     assert len(decks) == 3
+
+
+@pytest.mark.parametrize(
+    ("found", "tidied"),
+    [("hololive.mixed-numbers", "hol-1"), ("log-horizon.japanese-numbers", "lh-1")],
+)
+def test_found_lists_are_the_decks_that_their_players_meant(real_library, test_data, found, tidied):
+    library = Library.load(real_library).blanking()
+    paths = f"as-found/{found}.txt", f"players/{tidied}.txt"
+    first, second = (resolve_deck(library, (test_data / "decks" / path).read_bytes(), path) for path in paths)
+    assert first == second
 
 
 PIECES = [b"\n", b"\0", b"\r", b'"', b",", b"[", b"{", b"<", b"#", b"null", b"1e999", b"\\ud800", b"\x1b[2J"]

@@ -74,6 +74,47 @@ def test_a_japanese_number_needs_something_to_vouch_for_it(add_cards, entry):
         resolve_deck(library, f"1 Tawny Owl (A/W1-01)\n{rest}".encode(), "deck")
 
 
+def with_one(library, line):
+    """The card that the line adds to 49 built-in ones."""
+    deck = "\n".join([line, *(card.number for card in AGGRO[1:])])
+    return resolve_deck(library, deck.encode(), "deck")[-1].number
+
+
+def test_a_japanese_number_is_read_only_where_the_editions_number_alike(add_cards, entry):
+    library, _ = add_cards(*(entry(f"A/S20-{tail}") for tail in ("E001", "TE01", "E044", "PE01")))
+    assert with_one(library, "A/S20-001SP") == with_one(library, "a_s20_001.png") == "A/S20-E001"
+    assert with_one(library, "A/S20-T01") == "A/S20-TE01"
+    for written, meant in {"A/S20-044": "A/S20-E044", "A/S20-P01": "A/S20-PE01"}.items():
+        with pytest.raises(DeckError, match=f"line 1: unknown card {written} .*did you mean {meant}"):
+            with_one(library, written)
+
+
+def test_a_name_alone_must_mean_one_card(add_cards, entry):
+    library, _ = add_cards(
+        entry("A/1-1", "【ACT】 [(1)] Draw 1 card.", name='"Night" Owl'),
+        entry("A/1-2", "【ACT】 [(1)] Draw a card.", name='"Night" Owl'),
+        entry("A/1-3", "【ACT】 [(1)] Draw 1 card.", name="Twin"),
+        entry("A/1-4", "【ACT】 [(1)] Draw 2 cards.", name="Twin"),
+        entry("A/1-5", name="Hoot!"),
+        entry("A/1-6", name="Hoot?", level=1),
+        entry("A/1-7", name="Nest 1"),
+        entry("A/1-8", name="1 Nest"),
+    )
+    assert with_one(library, "“night” owl ×1") == "A/1-1"
+    assert with_one(library, "1 Hoot?") == "A/1-6"
+    assert with_one(library, "Nest 1 x1") == "A/1-7"
+    refused = {
+        "1 Twin": r"'Twin' could be A/1-3 \(red level 0 character\), A/1-4 .*; give its number",
+        "1 Hoot": r"'Hoot' could be A/1-5 .*, A/1-6 \(red level 1 character\)",
+        "1 Nest 1": "'1 Nest 1' could be 1 of 'Nest 1' or 1 of '1 Nest'",
+        "Hoot!": "'Hoot!' has no count",
+        "Hooot x1": "no card has that name",
+    }
+    for line, message in refused.items():
+        with pytest.raises(DeckError, match=f"line 1: .*{message}"):
+            with_one(library, line)
+
+
 def test_real_cards_without_a_library_get_one_message():
     deck = {f"ABC/S01-E{number:03}": 2 for number in range(25)}
     with pytest.raises(DeckError, match=r"^deck: unknown card ABC/S01-E000, and 24 more .*cards import"):

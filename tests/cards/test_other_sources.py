@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from weiss_server.cards import Library
 from weiss_server.cards import program as p
+from weiss_server.cards.card_numbers import numbered_alike
 from weiss_server.cards.compiler import read_text
 from weiss_server.cards.corrections import NO_CORRECTIONS, Corrections, release_corrections
 from weiss_server.cards.faults import PRINTED
@@ -66,6 +67,15 @@ def test_no_exact_card_has_a_fact_that_both_sources_deny(library, sources):
     assert len(list(outvoted(library.contents.cards, *sources))) > 100
     denied = outvoted(library.imported, *sources)
     assert [(card.number, fact) for card, fact in denied if not library.unread(card)] == []
+
+
+def test_a_number_that_both_editions_share_is_the_same_card_in_both(library, sources):
+    shared = list(filter(numbered_alike, library.imported))
+    assert len(shared) > 14_000
+    for card in shared:
+        japanese = sources[1][card.number]
+        facts = ("kind", "color", *PRINTED[card.kind])
+        assert [japanese[fact] for fact in facts] == [getattr(card, fact) for fact in facts], card.number
 
 
 def test_each_correction_of_the_release_has_its_card_and_its_work(library):

@@ -34,6 +34,8 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     text: str
     #: Why the data is known to be wrong, which makes the card unsupported. Empty for most.
     fault: str = ""
+    #: Such as RR, where the source gives it. It plays no part in a game.
+    rarity: str = ""
 
     @property
     def title(self) -> str:

@@ -2,9 +2,11 @@
 
 import difflib
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 
 from .card import Card
 from .typography import tidy
@@ -13,6 +15,32 @@ _LONGEST = 80
 #: Any capitals are a foil's rarity. These are known in lower case too, which is otherwise a variant's art.
 _FOIL = re.compile(r"(?<=[0-9a-z])[A-Z]+$")
 _COMMON_FOIL = re.compile(r"(?:s?sp|sec|ofr|rrr|sr|[sr])$", re.IGNORECASE)
+#: A picture of a card, perhaps in a folder. A file's name cannot hold the number's slash.
+_IMAGE = re.compile(
+    r"(?:.*[/\\])?(?:WS_)?([A-Z0-9]{1,12})[_-]((?:EN[_-]?)?[A-Z]{1,3}[0-9]{1,4})[_-]([A-Z0-9]{1,12})"
+    r"\.(?:jpe?g|png|gif|webp)",
+    re.IGNORECASE,
+)
+_ENGLISH = re.compile(r".*/(\w+)-(T?)E([0-9]+)[A-Za-z]*")
+
+
+def pictured(file_name: str) -> str | None:
+    """The card number in the name of an image file, such as SAO_S20-E001.jpg."""
+    match = _IMAGE.fullmatch(file_name[-_LONGEST:])
+    return match and f"{match[1]}/{match[2].replace('_', '-')}-{match[3]}"
+
+
+def numbered_alike(card: Card) -> bool:
+    """Whether the card's number without its E is known to be the same card in the Japanese edition."""
+    match = _ENGLISH.fullmatch(card.number)
+    runs = _shared_numbers().get(match[1] + "-T" * bool(match[2]), []) if match else []
+    return any(match and first <= int(match[3]) <= last for first, last in runs)
+
+
+@cache
+def _shared_numbers() -> dict[str, list[list[int]]]:
+    table = Path(__file__).with_name("data") / "japanese_numbers.toml"
+    return tomllib.loads(table.read_text(encoding="utf-8"))
 
 
 class NumberIndex:

@@ -39,12 +39,12 @@ _KEYS = {
         ("attributes", "attribute", "traits", "trait"),
         ("ability", "abilities", "text"),
         ("fault",),
+        ("rarity",),
     )
     for spelling in (key, *others)
 }
 #: The keys of the database, and of `cards search --json`, that play no part in a game.
 _IGNORED = (
-    "rarity",
     "expansion",
     "side",
     "flavor_text",
@@ -127,7 +127,7 @@ def read_card(
         reasons.append(faults.LOST_ICON)
 
     facts |= {"id": 0, "number": number, "name": name, "triggers": triggers, "traits": _traits(entry)}
-    facts |= {"text": text, "fault": "; ".join(reasons)}
+    facts |= {"text": text, "fault": "; ".join(reasons), "rarity": _rarity(entry)}
     try:
         card = msgspec.convert([facts[field] for field in Card.__struct_fields__], Card)
         msgspec.json.encode(card)
@@ -216,6 +216,12 @@ def _triggers(entry: Mapping[str, Any], reasons: list[str]) -> tuple[str, ...]:
         elif word not in _NOTHING:
             reasons.append(faults.unknown_trigger(printable(word, 40)))
     return tuple(icons)
+
+
+def _rarity(entry: Mapping[str, Any]) -> str:
+    """The letters that it starts with, since "RR/SP" and "RR+" are printings of an RR."""
+    written = unicodedata.normalize("NFKC", str(entry.get("rarity") or "")[:20])
+    return re.split(r"[^A-Z]", written.strip().upper())[0]
 
 
 def _traits(entry: Mapping[str, Any]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from weiss_client._shared.inputs import MAX_LIBRARY_BYTES, printable, read_limit
 from . import library_file, version_1
 from .builtin import builtin_cards
 from .card import Card
+from .card_names import NameIndex
 from .card_numbers import NumberIndex
 from .compiler import Reading, Unread, read_text
 from .corrections import NO_CORRECTIONS, Corrections, release_corrections
@@ -89,6 +90,10 @@ class Library:
         return hashlib.sha256(
             "".join(f"{card.id} {card.number}\n" for card in self.cards).encode()
         ).hexdigest()
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.cards)
 
     def find(self, number: str) -> Card:
         """The card, by any usual spelling of its number. An unknown one is a `DeckError` with near ones."""

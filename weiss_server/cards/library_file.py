@@ -66,10 +66,11 @@ def decode(data: bytes, label: str) -> Opened:
 
 
 def encode(contents: Contents) -> bytes:
-    """Each card has a line of its own, for `grep` and `diff`."""
+    """Each card has a line of its own, for `grep` and `diff`. A rarity is written only if it is known."""
+    rows = (msgspec.structs.astuple(card)[: None if card.rarity else -1] for card in contents.cards)
     body = b'{"corrections":%b,\n"inherited":%b,\n"cards":[\n%b\n]}\n' % (
         msgspec.json.encode(contents.corrections),
         msgspec.json.encode(sorted(contents.inherited)),
-        b",\n".join(map(msgspec.json.encode, contents.cards)),
+        b",\n".join(map(msgspec.json.encode, rows)),
     )
     return b"weiss-library %d %08x\n" % (VERSIONS["library"], zlib.crc32(body)) + body

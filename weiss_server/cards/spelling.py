@@ -15,6 +15,7 @@ from .compiler import Reading, Unread
 from .grammar.scope import Unreadable
 from .program.terms import KIND_IN
 from .program.tree import rewrite, walk
+from .typography import letters_of
 
 _NEAR = 0.85
 
@@ -66,10 +67,6 @@ def _misplaced(part: p.Part, cards: Sequence[Card]) -> str | None:
             if kinds and KIND_IN[part.cards.zone] not in kinds:
                 return test.name
     return None
-
-
-def letters_of(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _words_of(text: str) -> list[str]:

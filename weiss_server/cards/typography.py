@@ -11,3 +11,8 @@ _TYPOGRAPHY = str.maketrans(
 def tidy(text: str) -> str:
     """Without full-width forms, typographic dashes, invisible marks and outer spaces."""
     return text.translate(_TYPOGRAPHY).strip(" \t")
+
+
+def letters_of(text: str) -> str:
+    """Just the letters and digits, in one case, for comparing names."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -19,7 +19,7 @@ from ..cards.importing.importer import import_cards
 from ..cards.importing.sources import describe, is_url
 from ..cards.library import Library
 from ..cards.program import COLORS, ICONS, KINDS
-from ..cards.reports.coverage import measure
+from ..cards.reports.coverage import Tally, measure
 from ..cards.reports.readable import describe_card
 from ..cards.reports.search import Query, search
 from .options import PATH, library_option
@@ -84,20 +84,33 @@ def ids_command(library: Library) -> None:
 )
 @json_option
 def coverage(library: Library, top: int, as_json: bool) -> None:
-    """Count the exact cards and the unread clauses."""
+    """Count the exact cards, playable decks and unread clauses."""
     report = measure(library, track("Compiling cards", library.imported))
     report.unread = report.unread[:top]
     if as_json:
         say_json(report)
         return
-    lines = [f"{'set':<18} {'exact':>6} {'total':>6}"]
-    for name, tally in report.sets.items():
-        lines.append(f"{name:<18} {tally.exact:>6} {tally.total:>6} {tally.exact / tally.total:>7.1%}")
+    playable_titles = {title: tally for title, tally in report.titles.items() if tally.decks is not None}
+    lines = _tallies("set", report.sets) + ["", *_tallies("title", playable_titles)] * bool(playable_titles)
     if report.unread:
         lines += ["", f"cards  alone  {'example':<18} unread clause, or (other reason)"]
         lines += [f"{o.cards:>5}  {o.alone:>5}  {o.example:<18} {o.clause}" for o in report.unread]
     share = report.exact / max(report.total, 1)
     say([*lines, "", f"{report.exact:,} of {report.total:,} imported cards are exact ({share:.1%})"])
+    if report.decks is not None:
+        click.echo(f"{report.decks:.1%} of decks drawn from one set are playable")
+        if not any(card.rarity for card in library.imported):
+            click.echo(
+                "The library has no rarities, so all cards were drawn alike; import it again.", err=True
+            )
+
+
+def _tallies(heading: str, tallies: dict[str, Tally]) -> list[str]:
+    return [f"{heading:<18} {'exact':>6} {'total':>6} {'cards':>7} {'decks':>7}"] + [
+        f"{name:<18} {tally.exact:>6} {tally.total:>6} {tally.exact / tally.total:>7.1%}"
+        + ("" if tally.decks is None else f" {tally.decks:>7.1%}")
+        for name, tally in tallies.items()
+    ]
 
 
 @cards.command()

@@ -9,7 +9,7 @@ from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import MAX_DECK_BYTES, printable, read_limited
 
 from ..cards.builtin import BUILTIN_DECKS
-from ..cards.decks.resolution import resolve_deck
+from ..cards.decks.resolution import read_deck
 from ..cards.library import Library
 from .options import PATH, library_option
 from .output import say
@@ -34,8 +34,10 @@ def check(file: Path, library: Library, allow_unsupported: bool) -> None:
         given: str | bytes = read_limited(file, MAX_DECK_BYTES)
     elif (given := label) not in BUILTIN_DECKS:
         raise UsageError(f"{label} is not a file or a built-in deck ({', '.join(BUILTIN_DECKS)})")
-    counts = Counter(resolve_deck(library.blanking() if allow_unsupported else library, given, label))
+    cards, conversions = read_deck(library.blanking() if allow_unsupported else library, given, label)
+    counts = Counter(cards)
     say(f"{copies} {card.number}  # {card.name}" for card, copies in counts.items())
+    say(f"# {line}" for line in conversions)
     blanked = [line for card in counts for line in library.blanked(card)]
     say(f"# blanked: {line}" for line in blanked)
     state = f"abilities blanked: {len(blanked)}" if blanked else "all exact"

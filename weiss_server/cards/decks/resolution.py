@@ -1,6 +1,7 @@
 """Turning a deck, in any form that users give, into 50 legal and exact cards (5.1.2)."""
 
 import re
+from typing import NamedTuple
 
 from weiss_client._shared.episodes import DECK_SIZE
 from weiss_client._shared.errors import DeckError
@@ -8,10 +9,11 @@ from weiss_client._shared.inputs import printable
 
 from ..builtin import BUILTIN_DECKS, builtin_deck
 from ..card import Card
+from ..card_numbers import pictured
 from ..library import ONLY_BUILTIN, Library
 from ..program import DeckLimit, Named
-from ..spelling import letters_of
-from .formats import Entry, Listing, read_deck_file
+from .formats import Entry, Known, Listing, read_deck_file
+from .identifying import identify
 
 MAX_COPIES = 4
 MAX_CLIMAXES = 8
@@ -22,25 +24,34 @@ _MAX_SKIPPED = 20
 Deck = str | bytes | list[str] | dict[str, int]
 
 
-def resolve_deck(library: Library, deck: Deck, label: str) -> list[Card]:
-    """The cards of a built-in deck's name, a file's content, a list of numbers or a dict of counts.
+class Resolved(NamedTuple):
+    #: In id order, so that how a list is written does not change a seeded game.
+    cards: list[Card]
+    #: A line for each name, image file or Japanese number that was read as a card.
+    conversions: list[str]
 
-    They come in id order, so that how a list is written does not change a seeded game.
-    """
+
+def resolve_deck(library: Library, deck: Deck, label: str) -> list[Card]:
+    """The cards of a built-in deck's name, a file's content, a list of numbers or a dict of counts."""
+    return read_deck(library, deck, label).cards
+
+
+def read_deck(library: Library, deck: Deck, label: str) -> Resolved:
+    """As `resolve_deck`, with what was converted."""
     listing = _listing(library, deck)
     problems = list(listing.problems)
     entries = [entry for entry in listing.entries if entry.copies]
     counted: list[tuple[Card, Entry]] = []
+    conversions: dict[str, str] = {}
     if len(entries) <= MAX_ENTRIES:
-        counted = _look_up(library, entries, problems)
+        counted = _look_up(library, entries, problems, conversions)
         problems += _broken_limits(library, counted)
     # The total means nothing while a line is unreadable.
     if not listing.problems or len(entries) > MAX_ENTRIES:
         problems += _wrong_size(listing)
     if not problems:
-        return sorted(
-            (card for card, entry in counted for _ in range(entry.copies)), key=lambda card: card.id
-        )
+        cards = [card for card, entry in counted for _ in range(entry.copies)]
+        return Resolved(sorted(cards, key=lambda card: card.id), list(conversions.values()))
     problems.sort(key=_position)
     if len(problems) == 1:
         raise DeckError(f"{label}: {problems[0]}")
@@ -62,7 +73,8 @@ def _listing(library: Library, deck: object) -> Listing:
             )
         deck = builtin_deck(deck)
     if isinstance(deck, bytes):
-        return read_deck_file(deck, library.numbers.__contains__)
+        known = Known(library.numbers.__contains__, lambda name: bool(library.names.get(name)))
+        return read_deck_file(deck, known)
     if not isinstance(deck, list | dict):
         return Listing.refused(
             f"expected a deck's name, a file, a list or a dict, found {type(deck).__name__}"
@@ -80,10 +92,16 @@ def _listing(library: Library, deck: object) -> Listing:
     return listing
 
 
-def _look_up(library: Library, entries: list[Entry], problems: list[str]) -> list[tuple[Card, Entry]]:
-    """The entries that are cards. Each unknown or unsupported one adds a problem, at its first line."""
+def _look_up(
+    library: Library, entries: list[Entry], problems: list[str], conversions: dict[str, str]
+) -> list[tuple[Card, Entry]]:
+    """The entries that are cards. Each problem and conversion is added once, at its first line."""
     if not library.imported:
-        strangers = [entry for entry in entries if not library.numbers.near(entry.number)]
+        strangers = [
+            entry
+            for entry in entries
+            if not (entry.by_name or library.numbers.near(pictured(entry.number) or entry.number))
+        ]
         if len({entry.number for entry in strangers}) > 2:
             first = strangers[0]
             problems.append(
@@ -95,22 +113,15 @@ def _look_up(library: Library, entries: list[Entry], problems: list[str]) -> lis
     faults: dict[str, str] = {}
     for entry in entries:
         try:
-            card = library.numbers.get(entry.number) or _english(library, entry)
-            if card:
-                counted.append((card, entry))
-            if entry.number not in faults:
-                library.program(card or library.find(entry.number))
+            card, conversion = identify(library, entry)
+            counted.append((card, entry))
+            if conversion:
+                conversions.setdefault(conversion, f"{entry.place}read {conversion}")
+            library.program(card)
         except DeckError as error:
-            faults[entry.number] = f"{entry.place}{error}"
+            faults.setdefault(entry.number, f"{entry.place}{error}")
     problems += faults.values()
     return counted
-
-
-def _english(library: Library, entry: Entry) -> Card | None:
-    """A set's editions need not be numbered alike, so the format or the card's name must vouch for it."""
-    card = library.numbers.english(entry.number)
-    named = card and (name := letters_of(card.name)) and name in letters_of(entry.caption)
-    return card if entry.japanese or named else None
 
 
 def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:

@@ -1,20 +1,25 @@
 """How much of a library is exact, and what stands in the way of the rest."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
+from statistics import fmean
 
 from msgspec import Struct
 
 from ..card import Card
 from ..compiler import Unread
 from ..library import Library
+from .drawn_decks import playable_share
 
 _MASKS = ((r'"[^"【]*"', '"…"'), (r"《[^《》]*》", "《…》"), (r"\b[0-9]+\b", "N"))
 
 
-class SetCoverage(Struct):
-    total: int = 0
-    exact: int = 0
+class Tally(Struct):
+    total: int
+    exact: int
+    #: The share of drawn decks that are playable. None where no set has enough cards for a deck.
+    decks: float | None
 
 
 class Obstacle(Struct):
@@ -28,32 +33,44 @@ class Obstacle(Struct):
     alone: int = 0
 
 
-class Coverage(Struct):
-    total: int
-    exact: int
-    sets: dict[str, SetCoverage]
+class Coverage(Tally):
+    sets: dict[str, Tally]
+    titles: dict[str, Tally]
     #: The commonest first.
     unread: list[Obstacle]
 
 
 def measure(library: Library, cards: Iterable[Card]) -> Coverage:
-    sets: dict[str, SetCoverage] = {}
+    by_set: dict[str, list[tuple[Card, bool]]] = defaultdict(list)
     obstacles: dict[str, Obstacle] = {}
     for card in cards:
         clauses = set(map(_clause, library.unread(card)))
-        tally = sets.setdefault(card.set, SetCoverage())
-        tally.total += 1
-        tally.exact += not clauses
+        by_set[card.set].append((card, not clauses))
         for clause in clauses:
             obstacle = obstacles.setdefault(clause, Obstacle(clause, card.number))
             obstacle.cards += 1
             obstacle.alone += len(clauses) == 1
+    sets: dict[str, Tally] = {}
+    by_title: dict[str, list[Tally]] = defaultdict(list)
+    for name, members in sorted(by_set.items()):
+        sets[name] = Tally(len(members), sum(exact for _, exact in members), playable_share(members))
+        by_title[members[0][0].title].append(sets[name])
+    whole = _combined(list(sets.values()))
     return Coverage(
-        sum(tally.total for tally in sets.values()),
-        sum(tally.exact for tally in sets.values()),
-        dict(sorted(sets.items())),
+        whole.total,
+        whole.exact,
+        whole.decks,
+        sets,
+        {title: _combined(tallies) for title, tallies in by_title.items()},
         sorted(obstacles.values(), key=lambda obstacle: (-obstacle.cards, obstacle.clause)),
     )
+
+
+def _combined(sets: list[Tally]) -> Tally:
+    """A deck is as likely to come from one set as from another."""
+    shares = [tally.decks for tally in sets if tally.decks is not None]
+    total, exact = sum(tally.total for tally in sets), sum(tally.exact for tally in sets)
+    return Tally(total, exact, fmean(shares) if shares else None)
 
 
 def _clause(reason: Unread) -> str:

@@ -4,17 +4,17 @@ from weiss_client._shared.inputs import MAX_DECK_BYTES
 
 from ...files import decode
 from . import cockatrice, exports, json_decks, plain, table
-from .listing import Entry, IsKnown, Listing, split_lines
+from .listing import Entry, Known, Listing, split_lines
 
-__all__ = ["Entry", "Listing", "read_deck_file"]
+__all__ = ["Entry", "Known", "Listing", "read_deck_file"]
 
 #: A list is a few thousand characters. This bounds the time that any other file takes.
 MAX_LISTED = 50_000
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 
 
-def read_deck_file(data: bytes, known: IsKnown) -> Listing:
-    """`known` finds the card numbers that do not have the usual shape."""
+def read_deck_file(data: bytes, known: Known) -> Listing:
+    """`known` finds the card numbers that do not have the usual shape, and the names that stand alone."""
     if len(data) > MAX_DECK_BYTES:
         return Listing.refused(f"the file is over the limit of {MAX_DECK_BYTES >> 20} MB")
     if data.startswith(_NOT_TEXT):
