@@ -141,6 +141,37 @@ def test_a_reset_discards_the_steps_in_flight_of_its_envs_alone(open_pool):
     assert batch.env_ids.tolist() == kept and np.array_equal(batch.obs, expected.obs[kept])
 
 
+@pytest.mark.parametrize(
+    "between",
+    [
+        lambda pool: pool.reset([1]),
+        lambda pool: pool.reset([6, 7]),
+        lambda pool: pool.fork([0, 0], [6, 7]),
+        lambda pool: pool.restore([6], pool.snapshot([0])),
+        lambda pool: pool.rollout(3, "random", [6, 7]),
+    ],
+    ids=["reset of one of them", "reset of as many others", "fork", "restore", "rollout"],
+)
+def test_send_answers_recv_whatever_came_between(open_pool, between):
+    pool = open_pool(8, batch_size=2)
+    pool.reset()
+    pool.send([1, 1], [1, 0])
+    assert pool.recv().env_ids.tolist() == [1, 0]
+    between(pool)
+    pool.send([0, 0])
+    assert pool.recv().env_ids.tolist() == [1, 0]
+
+
+def test_send_answers_a_later_batch_once_recv_is_answered_or_every_env_has_moved(open_pool):
+    pool = open_pool(4)
+    pool.send(choose(pool.reset([0, 1])))
+    pool.send(choose(pool.recv()))
+    pool.send(choose(pool.reset([3])))
+    assert pool.recv().env_ids.tolist() == [0, 1, 3]
+    pool.send(choose(pool.reset()))
+    assert pool.recv().env_ids.tolist() == [0, 1, 2, 3]
+
+
 def test_received_views_last_until_the_second_later_batch(open_pool):
     pool = open_pool(ENVS, copy=False, batch_size=ENVS // 2, legal="both")
     pool.send(choose(pool.reset()))

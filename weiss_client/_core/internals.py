@@ -1,4 +1,4 @@
-"""What replays, compat and the command line may do with a pool, beyond its public methods.
+"""What the adapters, replays, compat and the command line may do with a pool, beyond its public methods.
 
 Nothing outside this package touches a private member of `Pool`.
 """
@@ -26,6 +26,11 @@ def inspect(pool: Pool, env_ids: ArrayLike | None = None, events: bool = False) 
     With `events`, also the `events` of a replay of its record, and the `replayed_fingerprint`.
     """
     return list(pool._ask(protocol.Inspect(pool._id, pool._listed(pool._select(env_ids)[0]), events)))
+
+
+def last_card_id(pool: Pool) -> int:
+    """The highest id that an observation can show."""
+    return pool._last_card_id
 
 
 def record_with(pool: Pool, recorder: Recorder) -> None:

@@ -60,9 +60,11 @@ class Pool:
         self._server = server
         self._connection = connection
         self._id = opened.pool
+        self._last_card_id = opened.last_card_id
         self._lock = threading.RLock()
-        #: The envs of the last batch, or None for all.
+        #: The envs that `send` means by default, or None for all, and whether they came from `recv`.
         self._last_ids: Array | None = None
+        self._awaits_send = False
         self._backlog: Backlog | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
         self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
@@ -99,13 +101,17 @@ class Pool:
         return self._run(lib.Step, 0, rows, ids, integers(actions, "actions", rows))
 
     def send(self, actions: ArrayLike, env_ids: ArrayLike | None = None) -> None:
-        """Starts a step and returns at once. `env_ids` defaults to the last batch's."""
+        """Starts a step and returns at once. `env_ids` defaults to the last batch's.
+
+        Between `recv` and `send`, a call that names its envs, such as a partial reset, does not count.
+        """
         with self._turn():
             ring = self._open_ring()
             ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
             if self._backlog:
                 self._backlog.make_room()
             ring.send(rows, ids, integers(actions, "actions", rows))
+            self._awaits_send = False
 
     def recv(self, timeout: float | None = None) -> Batch:
         """The first `batch_size` rows that are ready, or all that are in flight if those are fewer.
@@ -352,12 +358,15 @@ class Pool:
                     if backlog:
                         backlog.catch_up(timeout)
                     batch = ring.receive(rows, timeout)
-                    self._last_ids = envs_of(batch).astype(np.int64)
+                    self._last_ids, self._awaits_send = envs_of(batch).astype(np.int64), True
                 else:
                     if backlog:
                         backlog.make_room()
                     batch = ring.run(order, option, rows, ids, data, steps, math.inf, out)
-                    self._last_ids = None if ids is None else ids.copy()
+                    if ids is None:
+                        self._last_ids, self._awaits_send = None, False
+                    elif not self._awaits_send:
+                        self._last_ids = ids.copy()
                 if backlog:
                     backlog.write_new()
                 call, ring.call = ring.call, None

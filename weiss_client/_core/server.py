@@ -4,7 +4,7 @@ import contextlib
 import os
 import secrets
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -92,12 +92,13 @@ def _shut(connection: Connection, daemon: PrivateDaemon | None) -> None:
 
 
 class Server:
-    """Made by `connect` or `launch`."""
+    """Made by `connect` or `launch`. It pickles as its address, and a copy of it is itself."""
 
     def __init__(self, connection: Connection, daemon: PrivateDaemon | None = None) -> None:
         #: The directory to pass to `connect`.
         self.address = str(connection.address.directory)
         self._connection = connection
+        self._process = os.getpid()
         self._pools: weakref.WeakSet[Pool] = weakref.WeakSet()
         self._shut = weakref.finalize(self, _shut, connection, daemon)
 
@@ -223,8 +224,22 @@ class Server:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Callable[[str], "Server"], tuple[str]]:
+        return connect, (self.address,)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
     def __repr__(self) -> str:
         return f"<Server at {self.address}>"
+
+
+def is_inherited(server: Server) -> bool:
+    """Whether this process is a forked child of the one that can use it."""
+    return server._process != os.getpid()
 
 
 def builtin_decks(server: Server) -> list[str]:

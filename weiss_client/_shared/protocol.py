@@ -89,6 +89,8 @@ class Opened(Struct):
     shape: Shape
     #: The worker of each lane.
     workers: list[int]
+    #: The highest id in the pool's library.
+    last_card_id: int
     #: A line for each ability that `allow_unsupported` has blanked.
     blanked: list[str] = []
 

@@ -68,7 +68,11 @@ class HostedPool:
             worker.tenants.add(self)
         await _all(worker.command(self.number, "open", **self.opening(worker)) for worker in self.workers)
         return protocol.Opened(
-            self.number, self._segments[0].name, self.shape, [w.index for w in self.workers]
+            self.number,
+            self._segments[0].name,
+            self.shape,
+            [w.index for w in self.workers],
+            max(self.cards.library.by_id),
         )
 
     def opening(self, worker: Worker) -> dict[str, object]:
