@@ -75,9 +75,9 @@ ray-test: build
 	$(PIP_INSTALL) ray
 	$(BIN)/pytest -m slow tests/matches
 
-# MaskablePPO, PyTorch, JAX and the examples, really run. It installs several gigabytes into .venv.
+# MaskablePPO, PyTorch, TorchRL, JAX and the examples, really run. It installs several gigabytes into .venv.
 frameworks-test: build
-	$(PIP_INSTALL) jax matplotlib sb3-contrib torch
+	$(PIP_INSTALL) jax matplotlib sb3-contrib torch torchrl
 	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
 	$(BIN)/mypy
 

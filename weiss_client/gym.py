@@ -3,6 +3,7 @@
 Importing this module registers `WeissSchwarz-v0`, for `gymnasium.make` and `gymnasium.make_vec`.
 """
 
+import numbers
 import warnings
 from dataclasses import replace
 from typing import Any
@@ -10,24 +11,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._adapters import rendering
 from ._adapters.daemons import Source
 from ._adapters.extras import needs
-from ._adapters.games import Games, check_render_mode, masks_of
+from ._adapters.games import Games, masks_of
 from ._core.arguments import Array
 from ._core.batch import Batch
-from ._core.pool import Seeds
+from ._core.pool import Pool, Seeds
 from ._core.server import Server
 from ._shared.errors import UsageError
-from ._shared.inputs import printable
+from ._shared.inputs import integer, printable
 from ._shared.spec import SPEC
 
 with needs("gym"):
     import gymnasium
     from gymnasium.envs.registration import EnvSpec
+    from gymnasium.utils import seeding
     from gymnasium.vector import AutoresetMode
     from gymnasium.vector.utils import batch_space
 
-    from ._adapters import spaces
+    from ._adapters import make_vec, spaces
 
 __all__ = ["Env", "VectorEnv"]
 
@@ -40,13 +43,24 @@ class _Seat:
     """What the two envs have in common."""
 
     _spec: EnvSpec | None = None
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
 
     def _open(self, num_envs: int, server: Source, options: dict[str, Any]) -> None:
         # Gymnasium's own checks sample actions without a mask, so by default those cannot be errors.
         self._warns = "on_illegal" not in options
         self._games = Games.against_opponent(num_envs, server, {"on_illegal": "lose"} | options)
-        #: For `view`, `spec` and `card_table`. Step it through the env alone.
-        self.pool = self._games.pool
+        self._note_seed(self.pool.seed)
+
+    @property
+    def pool(self) -> Pool:
+        """For `view`, `spec` and `card_table`. Step it through the env alone."""
+        return self._games.pool
+
+    def _note_seed(self, seed: object) -> None:
+        """So `np_random_seed` is the run's seed, even if that was drawn, and a reset with it repeats it."""
+        if isinstance(seed, numbers.Integral):
+            self._np_random, self._np_random_seed = seeding.np_random(int(seed))
 
     def _warn_of_illegal(self, batch: Batch) -> None:
         if self._warns and (batch.end_reason == _ILLEGAL).any():
@@ -63,7 +77,7 @@ class _Seat:
 
     @spec.setter
     def spec(self, spec: EnvSpec | None) -> None:
-        """Gymnasium copies and saves specs. That cannot be done to a `Server`, so they hold its address."""
+        """Gymnasium saves specs as JSON, so they hold a `Server`'s address."""
         if spec and isinstance(server := spec.kwargs.get("server"), Server):
             spec = replace(spec, kwargs=spec.kwargs | {"server": server.address})
         self._spec = spec
@@ -77,23 +91,28 @@ def _check_options(options: Info | None, *known: str) -> None:
 class Env(_Seat, gymnasium.Env[Array, np.int64]):
     """One game. `options` are those of `Server.pool`."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": rendering.MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(self, *, server: Source = None, render_mode: str | None = None, **options: Any) -> None:
-        self.render_mode = check_render_mode(render_mode)
-        self._open(1, server, options)
-        self.observation_space = spaces.observations(self._games.obs_dtype)
+        self.render_mode = rendering.check_mode(render_mode)
+        self._open(1, server, make_vec.own_share(options))
+        self.observation_space = spaces.observations(*self._games.obs_format)
         self.action_space = spaces.actions()
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """A seed fixes this episode and the later ones."""
         _check_options(options)
-        super().reset(seed=seed)
         batch = self._games.reset(seed)
+        self._note_seed(seed)
+        if self.render_mode == "human":
+            self.render()
         return batch.obs[0], self._info(batch)
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, Info]:
-        return self._games.step(np.ravel(action), self._report)
+        results = self._games.step(np.ravel(action), self._report)
+        if self.render_mode == "human":
+            self.render()
+        return results
 
     def _report(self, batch: Batch) -> tuple[Array, float, bool, bool, Info]:
         self._warn_of_illegal(batch)
@@ -108,7 +127,7 @@ class Env(_Seat, gymnasium.Env[Array, np.int64]):
         return self._games.masks[0, :]
 
     def render(self) -> Any:
-        return self.pool.render(0) if self.render_mode else None
+        return rendering.render(self.pool, 0, self.render_mode)
 
     def close(self) -> None:
         self.pool.close()
@@ -118,13 +137,17 @@ class Env(_Seat, gymnasium.Env[Array, np.int64]):
 
 
 class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
-    """Many games in one pool, with the results of a `SyncVectorEnv` of as many `Env`s."""
+    """Many games in one pool, with the results of a `SyncVectorEnv` of as many `Env`s with the same seeds.
+
+    `max_episode_steps` truncates an episode after that many steps, as Gymnasium's `TimeLimit` does.
+    """
 
     def __init__(
         self,
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         server: Source = None,
         render_mode: str | None = None,
         **options: Any,
@@ -137,57 +160,78 @@ class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
                 "autoreset_mode must be an AutoresetMode, 'next_step', 'same_step' or 'disabled', not "
                 + printable(repr(autoreset_mode), 100)
             )
-        self._mode = modes[0]
-        self.metadata = Env.metadata | {"autoreset_mode": self._mode}
-        self.render_mode = check_render_mode(render_mode)
+        self.autoreset_mode = modes[0]
+        # `gymnasium.make` takes -1 for no limit.
+        self.max_episode_steps = (
+            None
+            if max_episode_steps in (None, -1)
+            else integer(max_episode_steps, "max_episode_steps", 1, 2**63 - 1)
+        )
+        self.metadata = Env.metadata | {"autoreset_mode": self.autoreset_mode}
+        self.render_mode = rendering.check_mode(render_mode)
         self._open(num_envs, server, options)
         self.num_envs = self.pool.num_envs
-        self.single_observation_space = spaces.observations(self._games.obs_dtype)
+        self.single_observation_space = spaces.observations(*self._games.obs_format)
         self.single_action_space = spaces.actions()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         #: The envs whose end has been reported, and that have not been restarted.
         self._ended = np.zeros(self.num_envs, bool)
+        #: How many steps each env has taken in its episode.
+        self._steps = np.zeros(self.num_envs, np.int64)
 
     def reset(self, *, seed: int | Seeds = None, options: Info | None = None) -> tuple[Array, Info]:
-        """`seed` is a list, or gives env i `seed + i`. `options["reset_mask"]` picks the envs to reset."""
+        """`seed` is the run's, or a list of each env's. `options["reset_mask"]` picks the envs to reset."""
         _check_options(options, "reset_mask")
         where = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if where.dtype != np.bool_ or where.shape != (self.num_envs,):
             raise UsageError(
                 f"reset_mask must be {self.num_envs} bools, not {where.dtype} of shape {where.shape}"
             )
-        ended = self._ended & ~where
-        batch, self._ended = self._games.reset(seed, where), ended
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        ended, steps = self._ended & ~where, self._steps * ~where
+        batch, self._ended, self._steps = self._games.reset(seed, where), ended, steps
+        self._note_seed(seed)
+        if self.render_mode == "human":
+            self.render()
         return batch.obs, self._info(batch)
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
-        results, self._ended = self._games.step(actions, self._report)
+        # A game that `max_episode_steps` has ended is still going, and would heed its action.
+        is_limited = self.max_episode_steps and self.autoreset_mode is AutoresetMode.NEXT_STEP
+        idle = self._ended if is_limited else None
+        results, self._ended, self._steps = self._games.step(actions, self._report, idle)
+        if self.render_mode == "human":
+            self.render()
         return results
 
-    def _report(self, batch: Batch) -> tuple[tuple[Array, Array, Array, Array, Info], Array]:
-        """What `step` returns, and the next value of `_ended`."""
+    def _report(self, batch: Batch) -> tuple[tuple[Array, Array, Array, Array, Info], Array, Array]:
+        """What `step` returns, and the next values of `_ended` and `_steps`."""
         self._warn_of_illegal(batch)
-        if self._mode is AutoresetMode.NEXT_STEP:
+        steps = self._steps + 1
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP:
             self._games.restart(batch, self._ended)
             batch.terminated[self._ended] = batch.truncated[self._ended] = False
-        ended = batch.terminated | batch.truncated
+            steps[self._ended] = 0
+        over, truncated = batch.terminated | batch.truncated, batch.truncated
+        if self.max_episode_steps:
+            truncated = truncated | (steps >= self.max_episode_steps)
+        ended = over | truncated
         info: Info = {}
-        if ended.any():
-            info = _entries(ended, winner=batch.winner * ended, end_reason=batch.end_reason * ended)
-            if self._mode is AutoresetMode.SAME_STEP:
-                info = self._restart_now(batch, ended, info)
+        if over.any():
+            info = _entries(over, winner=batch.winner * over, end_reason=batch.end_reason * over)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
+            info = self._restart_now(batch, ended, info)
+            steps[ended] = 0
         rewards = batch.rewards[:, 0].astype(float)
-        return (batch.obs, rewards, batch.terminated, batch.truncated, info | self._info(batch)), ended
+        return (batch.obs, rewards, batch.terminated, truncated, info | self._info(batch)), ended, steps
 
     def action_masks(self) -> Array:
         """Which actions are legal, as bools, with a row for each env."""
         return self._games.masks
 
     def render(self) -> Any:
-        return tuple(map(self.pool.render, range(self.num_envs))) if self.render_mode else None
+        frames = tuple(rendering.render(self.pool, env, self.render_mode) for env in range(self.num_envs))
+        return None if self.render_mode in (None, "human") else frames
 
     def close_extras(self, **kwargs: Any) -> None:
         self.pool.close()

@@ -1,13 +1,16 @@
 """A pool whose `reset` and `step` can be called inside `jax.jit` and `lax.scan`."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._adapters.daemons import Source, open_pool
+from ._adapters.copyable import CopyablePool
+from ._adapters.daemons import Source
 from ._adapters.extras import needs
 from ._core.batch import Batch
+from ._core.pool import Pool
 from ._shared.errors import UsageError
 from ._shared.spec import SPEC
 
@@ -36,6 +39,42 @@ class Step(NamedTuple):
     final_obs: jax.Array | None
 
 
+class _Host:
+    """What the callbacks do. It stands apart so that no cycle keeps a dropped `Env` and its pool."""
+
+    def __init__(self, games: CopyablePool, final_obs: bool, stay_finished: bool) -> None:
+        self.games, self._stay_finished = games, stay_finished
+        self._finished = np.zeros(games.pool.num_envs, bool)
+        # A batch of no rows has every field's dtype and width.
+        empty = games.pool.reset([])
+        self.shapes: dict[str, Any] = {
+            name: jax.ShapeDtypeStruct((games.pool.num_envs, *field.shape[1:]), field.dtype)
+            for name in Step._fields
+            if (field := getattr(empty, name)) is not empty.final_obs or final_obs
+        }
+
+    def reset(self) -> dict[str, Any]:
+        self._finished[:] = False
+        batch, self.games.is_dealt = self.games.pool.reset(), True
+        return self._fields(batch)
+
+    def step(self, actions: jax.Array) -> dict[str, Any]:
+        return self._fields(self.games.pool.step(actions))
+
+    def _fields(self, batch: Batch) -> dict[str, Any]:
+        fields = {name: getattr(batch, name) for name in self.shapes}
+        if "final_obs" in fields:
+            ended = batch.terminated | batch.truncated
+            fields["final_obs"] = np.zeros((len(batch), 2, SPEC["obs_length"]), batch.obs.dtype)
+            fields["final_obs"][ended & ~self._finished] = batch.final_obs
+            self._finished = ended & self._stay_finished
+        return fields
+
+
+def _call(function: Callable[..., dict[str, Any]], shapes: dict[str, Any], *arguments: jax.Array) -> Step:
+    return Step(**{"final_obs": None} | io_callback(function, shapes, *arguments, ordered=True))
+
+
 class Env:
     """Many games in one pool. `options` are those of `Server.pool`.
 
@@ -46,21 +85,27 @@ class Env:
     def __init__(
         self, num_envs: int, *, server: Source = None, final_obs: bool = False, **options: Any
     ) -> None:
-        #: For `view`, `render`, `spec` and `card_table`, after `jax.effects_barrier()`.
-        self.pool = open_pool(num_envs, server, options)
-        # A batch of no rows has every field's dtype and width.
-        empty = self.pool.reset([])
-        self._finished = np.zeros(self.pool.num_envs, bool)
-        self._stay_finished = options.get("autoreset") == "disabled"
-        self._shapes: dict[str, Any] = {
-            name: jax.ShapeDtypeStruct((self.pool.num_envs, *field.shape[1:]), field.dtype)
-            for name in Step._fields
-            if (field := getattr(empty, name)) is not empty.final_obs or final_obs
-        }
+        games = CopyablePool(num_envs, server, options)
+        self.__setstate__(_Host(games, final_obs, options.get("autoreset") == "disabled"))
+
+    def __getstate__(self) -> _Host:
+        jax.effects_barrier()
+        return self._host
+
+    def __setstate__(self, host: _Host) -> None:
+        self._host = host
+        # Outside `jit`, JAX would compile a callback anew at each call, and keep every one.
+        self._reset: Callable[[], Step] = jax.jit(functools.partial(_call, host.reset, host.shapes))
+        self._step: Callable[[jax.Array], Step] = jax.jit(functools.partial(_call, host.step, host.shapes))
+
+    @property
+    def pool(self) -> Pool:
+        """For `view`, `render`, `spec` and `card_table`, after `jax.effects_barrier()`."""
+        return self._host.games.pool
 
     def reset(self) -> Step:
         """Deals every env its next game."""
-        return self._call(self._reset)
+        return self._reset()
 
     def step(self, actions: jax.typing.ArrayLike) -> Step:
         """Takes one action in each env."""
@@ -69,7 +114,7 @@ class Env:
             raise UsageError(
                 f"actions must be {self.pool.num_envs} integers, not {actions.dtype} of shape {actions.shape}"
             )
-        return self._call(self.pool.step, actions)
+        return self._step(actions)
 
     def close(self) -> None:
         """Waits for the calls that JAX has queued, and frees the games."""
@@ -77,22 +122,3 @@ class Env:
             jax.effects_barrier()
         finally:
             self.pool.close()
-
-    def _reset(self) -> Batch:
-        self._finished[:] = False
-        return self.pool.reset()
-
-    def _call(self, function: Callable[..., Batch], *arguments: jax.Array) -> Step:
-        fields = io_callback(
-            lambda *given: self._fields(function(*given)), self._shapes, *arguments, ordered=True
-        )
-        return Step(**{"final_obs": None} | fields)
-
-    def _fields(self, batch: Batch) -> dict[str, Any]:
-        fields = {name: getattr(batch, name) for name in self._shapes}
-        if "final_obs" in fields:
-            ended = batch.terminated | batch.truncated
-            fields["final_obs"] = np.zeros((len(batch), 2, SPEC["obs_length"]), batch.obs.dtype)
-            fields["final_obs"][ended & ~self._finished] = batch.final_obs
-            self._finished = ended & self._stay_finished
-        return fields

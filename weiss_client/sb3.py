@@ -1,23 +1,48 @@
 """A Stable-Baselines3 `VecEnv` against a built-in opponent, which MaskablePPO takes as it is."""
 
+import secrets
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ._adapters import rendering, seeds
 from ._adapters.daemons import Source
 from ._adapters.extras import needs
 from ._adapters.games import Games
 from ._core.arguments import Array
 from ._core.batch import Batch
+from ._core.pool import Pool
 from ._shared.errors import UsageError
+from ._shared.inputs import printable
 
 with needs("sb3"):
     from stable_baselines3.common import vec_env
+    from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
     from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
+
+    # These come with Stable-Baselines3, so that is the package to name if all are missing.
+    # isort: split
+    import torch
+    from gymnasium.spaces import Box
 
     from ._adapters import spaces
 
-__all__ = ["VecEnv"]
+__all__ = ["ScaledFeatures", "VecEnv"]
+
+
+class ScaledFeatures(BaseFeaturesExtractor):
+    """A `features_extractor_class` that divides each cell by its upper bound. Raw values saturate a net."""
+
+    def __init__(self, observation_space: Box) -> None:
+        super().__init__(observation_space, len(observation_space.high))
+        # So that a power is scaled alike under either `obs_dtype`.
+        bounds = np.minimum(observation_space.high, np.iinfo(np.int16).max)
+        self.bounds: torch.Tensor
+        self.register_buffer("bounds", torch.tensor(bounds, dtype=torch.float32))
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        return observations / self.bounds
 
 
 class VecEnv(vec_env.VecEnv):
@@ -26,14 +51,29 @@ class VecEnv(vec_env.VecEnv):
     There are no envs inside it, so `get_attr`, `set_attr` and `env_method` reach the `VecEnv` itself.
     """
 
-    def __init__(self, num_envs: int = 1, *, server: Source = None, **options: Any) -> None:
+    def __init__(
+        self, num_envs: int = 1, *, server: Source = None, render_mode: str | None = None, **options: Any
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise UsageError(
+                f"render_mode must be None or 'rgb_array', not {printable(repr(render_mode), 100)}"
+            )
         if options.pop("autoreset", "same_step") != "same_step":
             raise UsageError("this adapter needs the pool option autoreset='same_step'")
         self._games = Games.against_opponent(num_envs, server, options)
-        #: For `view`, `render`, `spec` and `card_table`. Step it through the env alone.
-        self.pool = self._games.pool
-        self.render_mode = None
-        super().__init__(self.pool.num_envs, spaces.observations(self._games.obs_dtype), spaces.actions())
+        self.render_mode = render_mode
+        super().__init__(self.pool.num_envs, spaces.observations(*self._games.obs_format), spaces.actions())
+
+    @property
+    def pool(self) -> Pool:
+        """For `view`, `render`, `spec` and `card_table`. Step it through the env alone."""
+        return self._games.pool
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Seeds the next `reset`, and returns each env's seed. Other runs have none of them."""
+        run = secrets.randbits(63) if seed is None else seed
+        self._seeds: list[int | None] = list(map(int, seeds.of_run(run, self.num_envs)))
+        return self._seeds
 
     def reset(self) -> Array:
         """The seeds from an earlier `seed()` fix these episodes and the later ones."""
@@ -66,6 +106,9 @@ class VecEnv(vec_env.VecEnv):
     def action_masks(self) -> Array:
         """Which actions are legal, as bools, with a row for each env."""
         return self._games.masks
+
+    def get_images(self) -> Sequence[Any]:
+        return [rendering.render(self.pool, env, "rgb_array") for env in range(self.num_envs)]
 
     def close(self) -> None:
         self.pool.close()

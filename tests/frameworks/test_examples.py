@@ -25,9 +25,10 @@ def selfplay(monkeypatch):
     return importlib.import_module("selfplay")
 
 
-def test_maskable_ppo_trains_and_saves(tmp_path):
-    result = run(tmp_path, "maskable_ppo.py", "8000")
-    assert re.search(r"Won [\d.]+% of 512 games", result.stdout), result.stderr
+def test_maskable_ppo_learns_and_saves(tmp_path):
+    result = run(tmp_path, "maskable_ppo.py", "50000")
+    assert (won := re.search(r"Won ([\d.]+)% of 512 games", result.stdout)), result.stderr
+    assert float(won[1]) >= 85
     assert (tmp_path / "maskable_ppo.zip").exists()
 
 

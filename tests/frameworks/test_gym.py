@@ -73,6 +73,81 @@ def test_a_seed_fixes_later_episodes_whatever_came_before(server, kind):
     assert not np.array_equal(used.reset()[0], used.reset()[0])
 
 
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_max_episode_steps_is_gymnasiums_time_limit(server, mode):
+    """Some games end before the limit, some at it, and the rest are cut off."""
+    options = {"server": server, "max_episode_steps": 7, "max_decisions": 14, "on_illegal": "raise"}
+    native = gymnasium.make_vec(ID, 4, autoreset_mode=mode, **options)
+    reference = gymnasium.make_vec(ID, 4, "sync", {"autoreset_mode": mode}, **options)
+    assert native.autoreset_mode is reference.autoreset_mode
+    rng, endings, ended = np.random.default_rng(0), set(), np.zeros(4, bool)
+    native.reset(seed=[1, 2, 3, 4]), reference.reset(seed=[1, 2, 3, 4])
+    for _ in range(150):
+        actions = pick(native.action_masks(), rng)
+        if mode is AutoresetMode.NEXT_STEP:
+            actions[ended] = NEVER_LEGAL
+        *_, terminated, truncated, info = results = native.step(actions)
+        assert data_equivalence(results, reference.step(actions), exact=True)
+        ended = terminated | truncated
+        endings.update(info.get("final_info", info).get("_end_reason", np.zeros(4, bool))[ended])
+        if mode is AutoresetMode.DISABLED and ended.any():
+            native.reset(options={"reset_mask": ended}), reference.reset(options={"reset_mask": ended})
+    assert endings == {False, True}
+
+
+@pytest.mark.parametrize("max_decisions", [2, 2000])
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_reward_from_before_the_first_decision_is_paid(server, mode, max_decisions):
+    rules = {"enable_mulligan": False}
+    options = {"opponent": "heuristic", "rules": rules, "reward": {"damage_reward": 1}, "first_player": 1}
+    options["max_decisions"] = max_decisions + 6
+    env = VectorEnv(16, server=server, autoreset_mode=mode, **options)
+    pool = server.pool(16, autoreset="disabled", **options)
+    env.reset(seed=list(range(16)))
+    early = pool.reset(episode_seeds=range(16)).rewards[:, 0]
+    assert early.any()
+    expected, paid, playing = early.copy(), np.zeros(16), np.ones(16, bool)
+    while playing.any():
+        actions = env.action_masks().argmax(axis=1)
+        _, rewards, terminated, truncated, _ = env.step(actions)
+        expected += pool.step(actions).rewards[:, 0]
+        paid += rewards * playing
+        playing &= ~(terminated | truncated)
+    assert np.array_equal(paid, expected)
+
+
+@pytest.mark.parametrize("on_illegal", [{}, {"on_illegal": "lose"}, {"on_illegal": "ignore"}])
+@pytest.mark.parametrize("action", [-1, 645, 2**32])
+def test_an_action_outside_the_space_raises(server, on_illegal, action):
+    env, envs = Env(server=server, **on_illegal), VectorEnv(2, server=server, **on_illegal)
+    env.reset(seed=0), envs.reset(seed=0)
+    before = env.pool.view(0), envs.pool.view(0)
+    with pytest.raises(wc.IllegalAction, match=f"{action}, which is outside the action space"):
+        env.step(action)
+    with pytest.raises(wc.IllegalAction, match="env 1's action"):
+        envs.step([0, action])
+    assert (env.pool.view(0), envs.pool.view(0)) == before
+
+
+def test_the_board_is_printed_and_drawn(server, capsys):
+    human, drawn = (gymnasium.make(ID, server=server, render_mode=mode) for mode in ("human", "rgb_array"))
+    _, info = human.reset(seed=0)
+    assert capsys.readouterr().out == human.unwrapped.pool.render(0) + "\n"
+    human.step(0)
+    assert capsys.readouterr().out == human.unwrapped.pool.render(0) + "\n"
+    _, info = drawn.reset(seed=0)
+    drawn.action_space.seed(0)
+    frames, over = {}, False
+    while not over:
+        *_, over, _, info = drawn.step(drawn.action_space.sample(info["action_mask"]))
+        frame, view = drawn.render(), drawn.unwrapped.pool.view(0)
+        assert (frame.shape, frame.dtype) == ((480, 640, 3), np.uint8)
+        frames[view["turn"]] = frame.tobytes()
+        # The corner of the viewer's first slot has the colour of an empty one just when it is empty.
+        assert (tuple(frame[210, 14]) == (40, 46, 58)) == (view["players"][0]["stage"][0] is None)
+    assert len(set(frames.values())) == len(frames) > 5
+
+
 @pytest.mark.parametrize("max_decisions", [1, 120])
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_the_vector_env_matches_gymnasiums_own(server, mode, max_decisions):
@@ -88,7 +163,7 @@ def test_the_vector_env_matches_gymnasiums_own(server, mode, max_decisions):
         return ours
 
     rng, reasons = np.random.default_rng(0), set()
-    both(lambda env: env.reset(seed=3))
+    both(lambda env: env.reset(seed=[3, 4, 5, 6]))
     for _ in range(300):
         actions = pick(native.action_masks(), rng)
         _, _, terminated, truncated, info = both(lambda env, actions=actions: env.step(actions))
@@ -104,7 +179,7 @@ def test_the_vector_env_matches_gymnasiums_own(server, mode, max_decisions):
 
 def test_a_partial_reset_leaves_the_other_envs_and_the_callers_arrays(server):
     env = VectorEnv(3, server=server)
-    first, _ = env.reset(seed=0)
+    first, _ = env.reset(seed=[0, 1, 2])
     kept, options = first.copy(), {"reset_mask": np.array([False, True, False])}
     obs, _ = env.reset(seed=[7, 2, 7], options=options)
     assert np.array_equal(obs, first[[0, 2, 2]]) and np.array_equal(first, kept) and "reset_mask" in options
@@ -135,7 +210,15 @@ def test_envs_in_subprocesses_share_the_daemon(server, monkeypatch):
     monkeypatch.setenv("WEISS_ADDRESS", server.address)
     forked = gymnasium.make_vec(ID, 2, vectorization_mode="async")
     try:
-        assert np.array_equal(forked.reset(seed=4)[0], VectorEnv(2).reset(seed=4)[0])
+        assert np.array_equal(forked.reset(seed=[4, 5])[0], VectorEnv(2).reset(seed=[4, 5])[0])
+    finally:
+        forked.close()
+
+
+def test_forked_envs_can_be_given_the_parents_server(server):
+    forked = gymnasium.make_vec(ID, 2, "async", {"context": "fork"}, server=server)
+    try:
+        assert np.array_equal(forked.reset(seed=[4, 5])[0], VectorEnv(2, server=server).reset(seed=[4, 5])[0])
     finally:
         forked.close()
 
@@ -174,7 +257,9 @@ def test_rendering_and_closing(server):
         ({"batch_size": 1}, "batch_size=2"),
         ({"autoreset": "same_step"}, "autoreset_mode"),
         ({"autoreset_mode": "never"}, "not 'never'"),
-        ({"render_mode": "human"}, "not 'human'"),
+        ({"render_mode": "film"}, "not 'film'"),
+        ({"max_episode_steps": 0}, "max_episode_steps must be"),
+        ({"decks": [("aggro", "control")] * 3}, "3 pairs"),
         ({"decks": ("aggro", "nonesuch")}, "nonesuch"),
     ],
 )

@@ -20,10 +20,21 @@ def repeated(call, moment):
     return came, call() if came else result
 
 
+#: The opponent deals damage before the caller's first decision, and episodes are cut off.
+EARLY = {
+    "opponent": "heuristic",
+    "rules": {"enable_mulligan": False},
+    "reward": {"damage_reward": 1},
+    "max_episode_steps": 2,
+    "first_player": 1,
+}
+
+
+@pytest.mark.parametrize("options", [BRIEF, EARLY], ids=["brief", "early"])
 @pytest.mark.parametrize("mode", ["same_step", "next_step"])
-def test_a_vector_env(server, mode):
+def test_a_vector_env(server, mode, options):
     endings = 0
-    env, twin = (gym.VectorEnv(2, server=server, autoreset_mode=mode, **BRIEF) for _ in range(2))
+    env, twin = (gym.VectorEnv(2, server=server, autoreset_mode=mode, **options) for _ in range(2))
     env.reset(seed=1), twin.reset(seed=1)
     # Each moment is tried in several steps, since only some of them restart a game.
     for moment in itertools.count():
@@ -48,7 +59,12 @@ def test_other_actions_are_refused_until_a_reset_and_the_game_is_saved(server, t
             break
     with pytest.raises(wc.UsageError, match="repeat it with the same actions, or call reset"):
         env.step(1)
-    assert interrupted(env.reset, 8)[0]
+    for moment in itertools.count():
+        assert interrupted(env.reset, moment)[0]
+        with pytest.raises(wc.UsageError) as refusal:
+            env.step(1)
+        if "repeat it" not in str(refusal.value):
+            break
     with pytest.raises(wc.UsageError, match="a reset did not finish"):
         env.step(0)
     env.reset()

@@ -1,3 +1,8 @@
+import copy
+import gc
+import pickle
+from time import monotonic
+
 import numpy as np
 import pytest
 
@@ -53,6 +58,47 @@ def test_a_step_whose_result_is_unused_is_still_taken(jax, server):
     pool = server.pool(2, seed=0)
     pool.step(pool.reset().masks.argmax(axis=1))
     assert env.pool.view(0) == pool.view(0)
+
+
+def test_steps_outside_jit_are_compiled_once(jax, server, caplog):
+    env = wc.jax.Env(2, server=server)
+    with jax.log_compiles():
+        step = env.step(np.asarray(env.reset().masks).argmax(axis=1))
+        assert "Compiling" in caplog.text
+        caplog.clear()
+        for _ in range(20):
+            step = env.step(np.asarray(step.masks).argmax(axis=1))
+        env.reset().obs.block_until_ready()
+    assert "Compiling" not in caplog.text
+
+
+@pytest.mark.parametrize("jitted", [False, True])
+def test_a_dropped_env_frees_its_pool(jax, jitted):
+    def play():
+        env = wc.jax.Env(2, server=server)
+
+        def unroll(step):
+            return jax.lax.scan(lambda step, _: (env.step(step.masks.argmax(1)), None), step, length=50)[0]
+
+        assert len(server.status()["pools"]) == 1
+        return jax.jit(unroll)(env.reset()) if jitted else env.step(env.reset().masks.argmax(axis=1))
+
+    with wc.launch(workers=1) as server:
+        assert play().masks.any()
+        gc.collect()
+        deadline = monotonic() + 10
+        while server.status()["pools"]:
+            assert monotonic() < deadline
+
+
+def test_a_copy_goes_on_as_the_original_does(jax, server):
+    env = wc.jax.Env(4, server=server, max_decisions=10, final_obs=True)
+    step = env.step(env.reset().masks.argmax(axis=1))
+    copies = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    for _ in range(30):
+        actions = step.masks.argmax(axis=1)
+        step = env.step(actions)
+        assert all(all(map(np.array_equal, each.step(actions), step)) for each in copies)
 
 
 def test_mistakes_are_named(jax, server):

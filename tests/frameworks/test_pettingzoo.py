@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import weiss_client as wc
 from weiss_client import pettingzoo
@@ -9,6 +9,11 @@ from weiss_client import pettingzoo
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 def test_api_test_passes(server):
     api_test(pettingzoo.env(server=server, render_mode="ansi"), num_cycles=500)
+
+
+def test_render_test_passes(server, capsys):
+    render_test(lambda **options: pettingzoo.env(server=server, **options))
+    assert "mulligan phase" in capsys.readouterr().out
 
 
 def test_seed_test_passes(server):
@@ -21,7 +26,7 @@ def test_each_agent_gets_its_own_seats_views_and_rewards(server, max_decisions):
     env, pool = pettingzoo.env(server=server, **options), server.pool(1, autoreset="disabled", **options)
     env.reset(seed=2)
     batch = pool.reset(episode_seeds=[2])
-    paid, earned, views = np.zeros(2), np.zeros(2), np.zeros((2, 1088))
+    paid, earned = np.zeros(2), np.zeros(2)
     for agent in env.agent_iter():
         seat = env.possible_agents.index(agent)
         seen, reward, terminated, truncated, info = env.last()
@@ -32,10 +37,12 @@ def test_each_agent_gets_its_own_seats_views_and_rewards(server, max_decisions):
             assert info["winner"] == batch.winner[0] and not seen["action_mask"].any()
             env.step(None)
             continue
-        views[seat] = batch.obs[0]
         waiting = env.observe(env.possible_agents[1 - seat])
         assert seat == batch.actor[0] and np.array_equal(seen["action_mask"], batch.masks[0])
-        assert np.array_equal([seen["observation"], waiting["observation"]], views[[seat, 1 - seat]])
+        assert np.array_equal(seen["observation"], batch.obs[0])
+        assert np.array_equal(waiting["observation"], pool.observe(seat=1 - seat)[0])
+        # Each side's pile sizes are public, so the waiting agent's must be the ones that the actor sees.
+        assert np.array_equal(waiting["observation"][:11], batch.obs[0, 280:291])
         assert not waiting["action_mask"].any()
         batch = pool.step_with("heuristic")
         earned += batch.rewards[0]

@@ -1,5 +1,11 @@
+import copy
+import pickle
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
 
 import weiss_client as wc
 from weiss_client.gym import Env
@@ -21,7 +27,7 @@ def test_it_matches_a_dummy_vec_env_of_gymnasium_envs(make, server):
     options = {"opponent": "heuristic", "max_decisions": 120, "reward": {"damage_reward": 0.5}}
     ours, theirs = make(4, **options), DummyVecEnv([lambda: Env(server=server, **options)] * 4)
     ours.reset()
-    assert ours.seed(3) == theirs.seed(3)
+    theirs._seeds = ours.seed(3)
     assert np.array_equal(ours.reset(), theirs.reset())
     rng, cut_short = np.random.default_rng(0), set()
     for _ in range(300):
@@ -47,6 +53,75 @@ def test_maskable_ppo_takes_it_as_it_is_and_a_seed_fixes_the_run(make):
         return model.policy.parameters_to_vector()
 
     assert np.array_equal(train(), train())
+
+
+def test_neighbouring_seeds_share_no_deal(make):
+    env, deals = make(64), set()
+    for seed in (0, 1, 2, 0):
+        deals |= set(env.seed(seed))
+        env.reset()
+    assert len(deals) == 3 * 64
+
+
+def test_the_envs_name_is_enough(server, monkeypatch):
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.env_util import make_vec_env
+    from stable_baselines3.common.vec_env import SubprocVecEnv
+
+    monkeypatch.setenv("WEISS_ADDRESS", server.address)
+    assert MaskablePPO("MlpPolicy", "WeissSchwarz-v0", n_steps=256).learn(256).ep_info_buffer
+    envs = make_vec_env("WeissSchwarz-v0", 2, seed=0)
+    first = envs.reset()
+    assert envs.render().shape == (960, 640, 3)
+    apart = make_vec_env(
+        "weiss_client.gym:WeissSchwarz-v0", 2, 0, env_kwargs={"server": server}, vec_env_cls=SubprocVecEnv
+    )
+    try:
+        assert np.array_equal(apart.reset(), first)
+    finally:
+        apart.close()
+
+
+def test_it_draws_its_games(make):
+    env = make(2, render_mode="rgb_array")
+    env.reset()
+    assert np.array_equal(env.render(), np.concatenate(env.get_images()))
+
+
+def test_a_copy_goes_on_as_the_original_does(make):
+    env = make(4, max_decisions=10)
+    env.reset()
+    env.step(env.action_masks().argmax(axis=1))
+    copies = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    for _ in range(30):
+        actions = env.action_masks().argmax(axis=1)
+        expected = env.step(actions)
+        assert all(data_equivalence(each.step(actions), expected, exact=True) for each in copies)
+
+
+@pytest.mark.timeout(600)
+def test_the_manuals_example_learns(server):
+    page = (Path(__file__).parents[2] / "docs" / "frameworks.md").read_text()
+    names = {"server": server}
+    exec(re.search("## Stable-Baselines3.*?```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert np.mean(names["model"].ep_success_buffer) >= 0.85
+
+
+def test_scaled_features_leave_the_first_layer_unsaturated(make):
+    import torch
+    from sb3_contrib import MaskablePPO
+
+    from weiss_client.sb3 import ScaledFeatures
+
+    env = make(16, seed=0)
+    env.reset()
+    obs = torch.tensor(env.pool.rollout(50, "random").obs.reshape(-1, 1088))
+
+    def saturated(**options):
+        policy = MaskablePPO("MlpPolicy", env, seed=0, policy_kwargs=options).policy
+        return (policy.mlp_extractor.policy_net[:2](policy.extract_features(obs)).abs() > 0.99).float().mean()
+
+    assert saturated() > 0.9 and saturated(features_extractor_class=ScaledFeatures) < 0.01
 
 
 def test_mistakes_are_named(make):

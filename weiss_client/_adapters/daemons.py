@@ -1,14 +1,11 @@
-"""Finding a daemon, and opening a pool on it."""
+"""Finding a daemon."""
 
 import os
 import threading
-from collections.abc import Mapping
-from typing import Any
 
-from .._core.pool import Pool
-from .._core.server import PathLike, Server, connect, launch
+from .._core.server import PathLike, Server, connect, is_inherited, launch
 from .._shared.errors import ServerLost, UsageError
-from .._shared.inputs import printable, user_path
+from .._shared.inputs import user_path
 
 #: A server, the address of one, or None for `shared_server`.
 Source = Server | PathLike | None
@@ -35,15 +32,5 @@ def shared_server(address: str | None = None, workers: int | None = None) -> Ser
 
 def find_server(source: Source) -> Server:
     if isinstance(source, Server):
-        return source
+        return shared_server(source.address) if is_inherited(source) else source
     return shared_server(None if source is None else str(user_path(source, "server").absolute()))
-
-
-def open_pool(num_envs: int, server: Source, options: Mapping[str, Any], **fixed: object) -> Pool:
-    """`fixed` has the options that the adapter relies on, beside masks, copies and whole batches."""
-    fixed = {"legal": "mask", "copy": True, "batch_size": num_envs} | fixed
-    for name, value in fixed.items():
-        if options.get(name, value) != value:
-            given = printable(repr(options[name]), 100)
-            raise UsageError(f"this adapter needs the pool option {name}={value!r}, not {given}")
-    return find_server(server).pool(num_envs, **{**options, **fixed})

@@ -1,6 +1,5 @@
 """Games that are seeded and restarted as frameworks expect."""
 
-import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -8,26 +7,19 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core import arguments
+from .._core import arguments, internals
 from .._core.arguments import Array
 from .._core.batch import Batch
-from .._core.pool import Seeds
-from .._shared.errors import UsageError
-from .._shared.inputs import integer, printable
+from .._core.pool import Pool, Seeds
+from .._shared.errors import IllegalAction, UsageError
 from .._shared.spec import SPEC
-from .daemons import Source, open_pool
+from . import seeds as seeding
+from .copyable import CopyablePool
+from .daemons import Source
 
 _PASS = SPEC["actions"].index({"family": "pass"})
-# Knuth's generator for MMIX, which visits every 64-bit seed before it repeats one.
-_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 
 _Report = TypeVar("_Report")
-
-
-def check_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi"):
-        raise UsageError(f"render_mode must be None or 'ansi', not {printable(repr(mode), 100)}")
-    return mode
 
 
 def masks_of(batch: Batch) -> Array:
@@ -36,9 +28,21 @@ def masks_of(batch: Batch) -> Array:
     return batch.masks
 
 
+def _spread(batch: Batch, num_envs: int) -> Batch:
+    """The batch with a row for every env. Those of the envs that it lacks are zeros."""
+    columns: dict[str, Any] = {}
+    for name in Batch.__dataclass_fields__.keys() - {"final_obs", "legal_ids", "legal_offsets"}:
+        column = getattr(batch, name)
+        columns[name] = np.zeros((num_envs, *column.shape[1:]), column.dtype)
+        columns[name][batch.env_ids] = column
+    return replace(batch, **columns)
+
+
 @dataclass(slots=True)
 class _Step:
     actions: Array
+    #: `Games._unpaid` before the step.
+    unpaid: Array
     batch: Batch | None = None
     #: The envs that `restart` has begun to deal anew, and their observations, masks and seeds before that.
     replaced: tuple[Array, Array, Array, Array] | None = None
@@ -52,9 +56,12 @@ class Games:
     """
 
     def __init__(self, num_envs: int, server: Source, options: Mapping[str, Any], **fixed: object) -> None:
-        self.pool = open_pool(num_envs, server, options, autoreset="disabled", **fixed)
-        self.obs_dtype = np.dtype(options.get("obs_dtype", "int16"))
-        self._seeds = self._counting_from(self.pool.seed)
+        self._copyable = CopyablePool(num_envs, server, options, autoreset="disabled", **fixed)
+        #: The arguments of `spaces.observations`.
+        self.obs_format = np.dtype(options.get("obs_dtype", "int16")), internals.last_card_id(self.pool)
+        self._seeds = seeding.of_run(self.pool.seed, self.pool.num_envs)
+        #: Rewards from before an episode's first decision. A reset cannot report them, so the next step does.
+        self._unpaid = np.zeros((self.pool.num_envs, 2), np.float32)
         self._latest: Batch | None = None
         #: The step, and the envs of the reset, that have begun and not ended.
         self._unfinished: _Step | None = None
@@ -66,6 +73,15 @@ class Games:
             raise UsageError("this adapter needs an opponent; weiss_client.pettingzoo plays both seats")
         return cls(num_envs, server, {"opponent": "random", **options})
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The rows of an interrupted step are fetched first, since a snapshot does not hold them."""
+        self._interrupted_step()
+        return self.__dict__
+
+    @property
+    def pool(self) -> Pool:
+        return self._copyable.pool
+
     @property
     def latest(self) -> Batch:
         """Every env's row."""
@@ -74,16 +90,11 @@ class Games:
         return self._latest
 
     def reset(self, seed: int | Seeds = None, where: Array | None = None) -> Batch:
-        """Deals new games, to all envs or to those of a mask. An integer gives env i the seed `seed + i`."""
-        seeds = self._seeds
-        if isinstance(seed, numbers.Number):
-            seeds = self._counting_from(seed)
-        elif seed is not None:
-            given, is_given = arguments.seeds(seed, "seed", len(seeds)).T
-            seeds = np.where(is_given, given, seeds)
+        """Deals new games, to all envs or to those of a mask. `seed` is a run's, or has one for each env."""
+        seeds = seeding.chosen(seed, self._seeds)
         if where is None or where.all():
             self._unfinished, self._dealing = None, np.ones(len(seeds), bool)
-            self._latest = self._deal(np.arange(len(seeds)), seeds)
+            self._latest, self._copyable.is_dealt = self._deal(np.arange(len(seeds)), seeds), True
         else:
             if self._interrupted_step() or (self._dealing is not None and (self._dealing & ~where).any()):
                 raise UsageError("an earlier call was interrupted: repeat it, or reset every env")
@@ -95,22 +106,35 @@ class Games:
         self._dealing = None
         return self._latest
 
-    def step(self, actions: ArrayLike, report: Callable[[Batch], _Report]) -> _Report:
+    def step(
+        self, actions: ArrayLike, report: Callable[[Batch], _Report], idle: Array | None = None
+    ) -> _Report:
         """Returns what `report` makes of the rows. It may call `restart` once, and must change nothing else.
 
+        The envs of the mask `idle` take no step, and their rows are zeros, for `report` to restart.
         After Ctrl-C, the same call gives what the interrupted one would have, and takes no second step.
         """
         if self._dealing is not None:
             raise UsageError("a reset did not finish: call reset() again")
         given = arguments.integers(actions, "actions", self.pool.num_envs)
+        if (outside := (given < 0) | (given >= SPEC["num_actions"])).any():
+            env = outside.argmax()
+            raise IllegalAction(
+                f"env {env}'s action is {given[env]}, which is outside the action space, 0 to "
+                f"{SPEC['num_actions'] - 1}"
+            )
         if step := self._interrupted_step():
             if not np.array_equal(given, step.actions):
                 raise UsageError("a step was interrupted: repeat it with the same actions, or call reset()")
         else:
-            self._unfinished = step = _Step(given.copy())
-            step.batch = self.pool.step(given)
-        batch = step.batch
-        assert batch is not None
+            self._unfinished = step = _Step(given.copy(), self._unpaid)
+            ids = None if idle is None or not idle.any() else np.flatnonzero(~idle)
+            step.batch = self.pool.step(given if ids is None else given[ids], ids)
+        assert step.batch is not None
+        batch = step.batch if len(step.batch) == len(given) else _spread(step.batch, len(given))
+        if step.unpaid.any():
+            batch = replace(batch, rewards=batch.rewards + step.unpaid)
+        self._unpaid = np.zeros_like(step.unpaid)
         if step.replaced:
             ids, obs, masks, seeds = step.replaced
             batch.obs[ids], masks_of(batch)[ids], self._seeds[ids] = obs, masks, seeds
@@ -142,12 +166,10 @@ class Games:
 
     def _deal(self, ids: Array, seeds: Array) -> Batch:
         batch = self.pool.reset(ids, episode_seeds=seeds[ids])
-        self._seeds[ids] = seeds[ids] * _MULTIPLIER + _INCREMENT
+        self._seeds[ids] = seeding.following(seeds[ids])
+        self._unpaid[ids] = batch.rewards
         self._offer_pass(batch)
         return batch
-
-    def _counting_from(self, seed: object) -> Array:
-        return np.uint64(integer(seed, "seed", 0, 2**64 - 1)) + np.arange(self.pool.num_envs, dtype=np.uint64)
 
     @staticmethod
     def _offer_pass(batch: Batch) -> None:

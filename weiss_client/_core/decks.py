@@ -29,7 +29,8 @@ def _is_pair(value: object) -> bool:
     return isinstance(value, list) and len(value) == 2
 
 
-def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
+def pairs_in(decks: DeckPair | Sequence[DeckPair]) -> list[Any]:
+    """The option `decks` as a list of pairs."""
     given = plain(decks, "decks", DeckError)
     if _is_pair(given) and not any(map(_is_pair, given)):
         given = [given]
@@ -37,7 +38,11 @@ def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protoc
         raise DeckError(
             f"decks must be a pair of decks, or a list of pairs, not {printable(repr(decks), 100)}"
         )
-    return pack(given, builtin)
+    return given
+
+
+def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
+    return pack(pairs_in(decks), builtin)
 
 
 def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
@@ -68,9 +73,20 @@ def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
     read: dict[str, Deck] = {}
     for deck in decks:
         if repr(deck) not in read:
-            sent = _read(plain(deck, "a deck", DeckError), "a deck", builtin)
-            read[repr(deck)] = sent.cards if sent.file is None else DeckFile(sent.label, sent.file)
+            read[repr(deck)] = _kept(_read(plain(deck, "a deck", DeckError), "a deck", builtin))
     return [read[repr(deck)] for deck in decks]
+
+
+def read_pairs(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> list[DeckPair]:
+    """As `read_once`, for the option `decks`."""
+    packed = for_pool(decks, builtin)
+    read = [_kept(deck) for deck in packed.distinct]
+    return [[read[index] for index in pair] for pair in packed.pairs if pair]
+
+
+def _kept(sent: protocol.Deck) -> Deck:
+    deck: Deck = sent.cards if sent.file is None else DeckFile(sent.label, sent.file)
+    return deck
 
 
 def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:

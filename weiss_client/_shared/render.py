@@ -31,7 +31,7 @@ def render(view: View) -> str:
     )
     seat = view["seat"]
     parts = [
-        _heading(view),
+        Text(heading(view), "bold"),
         _piles(view, 1 - seat),
         _stage(view),
         _piles(view, seat),
@@ -42,14 +42,14 @@ def render(view: View) -> str:
     return output.getvalue()
 
 
-def _heading(view: View) -> Text:
-    heading = f"Turn {view['turn']}, seat {view['turn_player']}'s {view['phase']} phase"
+def heading(view: View) -> str:
+    line = f"Turn {view['turn']}, seat {view['turn_player']}'s {view['phase']} phase"
     if attack := view["attack"]:
-        heading += f": {attack['type']} attack, {attack['step']} step"
+        line += f": {attack['type']} attack, {attack['step']} step"
     if outcome := view["outcome"]:
         result = "No winner" if outcome["winner"] is None else f"Seat {outcome['winner']} wins"
-        heading += f". {result} ({outcome['reason'].replace('_', ' ')})"
-    return Text(printable(heading), "bold")
+        line += f". {result} ({outcome['reason'].replace('_', ' ')})"
+    return printable(line)
 
 
 def _names(view: View, pile: list[Any]) -> str:
