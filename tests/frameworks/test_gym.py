@@ -254,6 +254,7 @@ def test_rendering_and_closing(server):
         ({"opponent": None}, "needs an opponent"),
         ({"legal": "ids"}, "legal='mask', not 'ids'"),
         ({"copy": False}, "copy=True"),
+        ({"spec_version": 2}, "spec_version=1, not 2"),
         ({"batch_size": 1}, "batch_size=2"),
         ({"autoreset": "same_step"}, "autoreset_mode"),
         ({"autoreset_mode": "never"}, "not 'never'"),

@@ -102,6 +102,8 @@ def test_a_copy_goes_on_as_the_original_does(jax, server):
 
 
 def test_mistakes_are_named(jax, server):
+    with pytest.raises(wc.UsageError, match="spec_version=1, not 2"):
+        wc.jax.Env(2, server=server, spec_version=2)
     env = wc.jax.Env(2, server=server)
     env.reset()
     for actions in (np.zeros(3, int), np.zeros(2)):

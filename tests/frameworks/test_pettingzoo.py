@@ -65,6 +65,8 @@ def test_a_seed_fixes_later_episodes(server):
 def test_mistakes_are_named_and_change_nothing(server):
     with pytest.raises(wc.UsageError, match="opponent=None"):
         pettingzoo.env(server=server, opponent="random")
+    with pytest.raises(wc.UsageError, match="spec_version=1, not 2"):
+        pettingzoo.env(server=server, spec_version=2)
     env = pettingzoo.env(server=server)
     env.reset(seed=0)
     before = env.pool.view(0)

@@ -127,6 +127,8 @@ def test_scaled_features_leave_the_first_layer_unsaturated(make):
 def test_mistakes_are_named(make):
     with pytest.raises(wc.UsageError, match="autoreset='same_step'"):
         make(2, autoreset="disabled")
+    with pytest.raises(wc.UsageError, match="spec_version=1, not 2"):
+        make(2, spec_version=2)
     env = make(2)
     env.reset()
     with pytest.raises(wc.IllegalAction):

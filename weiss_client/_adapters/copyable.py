@@ -16,8 +16,8 @@ class CopyablePool:
     """A copy opens a pool with the same options, and restores a snapshot of the games into it."""
 
     def __init__(self, num_envs: int, server: Source, options: Mapping[str, Any], **fixed: object) -> None:
-        """`fixed` has the options that the adapter relies on, beside masks, copies and whole batches."""
-        fixed = {"legal": "mask", "copy": True, "batch_size": num_envs} | fixed
+        """`fixed` has the options that the adapter relies on, beside those that every adapter does."""
+        fixed = {"spec_version": 1, "legal": "mask", "copy": True, "batch_size": num_envs} | fixed
         for name, value in fixed.items():
             if options.get(name, value) != value:
                 given = printable(repr(options[name]), 100)
