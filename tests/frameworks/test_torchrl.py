@@ -17,9 +17,9 @@ def test_torchrl_plays_the_vector_env_through_several_episodes(server, mode):
     env = GymWrapper(envs, categorical_action_encoding=True)
     env.set_seed(0)
 
-    def policy(observation):
-        return torch.from_numpy(envs.action_masks().argmax(axis=1))
+    def policy(tensordict):
+        return tensordict.set("action", torch.from_numpy(envs.action_masks().argmax(axis=1)))
 
-    steps = env.rollout(35, policy, break_when_any_done=False)
+    steps = env.rollout(35, policy, break_when_any_done=False, trust_policy=True)
     assert steps["observation"].shape == (4, 35, 1088)
     assert steps["next", "truncated"].sum() == 4 * 3
