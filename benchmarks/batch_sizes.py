@@ -8,7 +8,6 @@ import numpy as np
 from contenders import REAL, Contender, Engine, Ours, Peer, data_option, read_decks
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
-from numpy.typing import NDArray
 from rich.console import Console
 from rich.table import Table
 
@@ -24,22 +23,22 @@ class Writer:
     """Plays no game. It copies one observation into each row of two batches by turns, as a pool has two."""
 
     def __init__(self, envs: int) -> None:
-        self._row = np.ones(wc.get_spec()["obs_length"], np.int16)
-        self._batches = list(np.zeros((2, envs, len(self._row)), np.int16))
+        self._row = np.ones(wc.get_spec(2)["obs_length"], np.uint8)
+        self._batches = list(np.zeros((2, envs, len(self._row)), np.uint8))
 
-    def step(self) -> int:
+    def step(self) -> tuple[int, int]:
         self._batches.reverse()
         np.copyto(self._batches[0], self._row)
-        return 0
+        return len(self._batches[0]), 0
 
-    def restart(self, envs: NDArray[np.int64]) -> None:
+    def warm_up(self) -> None:
         pass
 
 
 def measure(envs: int, engines: dict[str, Engine]) -> list[Contender]:
     contenders = [Contender(name, envs, CORES, engine) for name, engine in engines.items()]
     for contender in contenders:
-        contender.warm_up()
+        contender.engine.warm_up()
     for contender in contenders * ROUNDS:
         contender.measure(SECONDS)
     return contenders

@@ -23,8 +23,10 @@ RULES = wc.Rules(max_moves_per_turn=1)
 STAGGER = 220
 
 Decks = list[list[str]]
-#: Legal ids and a native policy; the same with the trainer's logits; or dense masks, and for us copies too.
-Mode = Literal["ids", "logits", "masks"]
+#: Legal ids and a native policy; the same with the trainer's logits; dense masks, and for us copies too; many
+#: steps in a call, with all their rows; or games played to their end, with no rows between.
+Mode = Literal["ids", "logits", "masks", "rollout", "playout"]
+ROLLOUT_STEPS = 32
 
 data_option = click.option(
     "--data",
@@ -41,18 +43,30 @@ def read_decks(data: Path, library: Library, names: tuple[str, str]) -> Decks:
 
 
 class Engine(Protocol):
-    def step(self) -> int:
-        """Steps every env, restarts those that finish, and returns how many did."""
+    def step(self) -> tuple[int, int]:
+        """Makes one call, restarts finished games, and returns the counts of decisions and games."""
 
-    def restart(self, envs: NDArray[np.int64]) -> None: ...
+    def warm_up(self) -> None: ...
+
+
+def stagger(engine: Engine, envs: int, restart: Callable[[NDArray[np.int64]], object]) -> None:
+    for step in range(2 * STAGGER):
+        if step < STAGGER:
+            restart(np.arange(step, envs, STAGGER))
+        engine.step()
 
 
 class Ours:
-    def __init__(self, server: wc.Server, envs: int, decks: Decks, mode: Mode = "ids") -> None:
+    def __init__(
+        self, server: wc.Server, envs: int, decks: Decks, mode: Mode = "ids", layout: int = 2
+    ) -> None:
+        self.mode = mode
+        self.out: wc.Batch | None = None
         self.pool = server.pool(
             envs,
             decks=decks,
             seed=0,
+            spec_version=layout,
             legal="mask" if mode == "masks" else "ids",
             copy=mode == "masks",
             rules=RULES,
@@ -62,20 +76,30 @@ class Ours:
         )
         self.pool.reset()
 
-    def step(self) -> int:
-        batch = self.pool.step_with("random") if self.logits is None else self.pool.step_logits(self.logits)
-        return len(batch.final_obs)
+    def step(self) -> tuple[int, int]:
+        if self.mode == "rollout":
+            batch = self.out = self.pool.rollout(ROLLOUT_STEPS, "random", out=self.out)
+        elif self.mode == "playout":
+            batch = self.pool.playout("random")
+        elif self.logits is None:
+            batch = self.pool.step_with("random")
+        else:
+            batch = self.pool.step_logits(self.logits)
+        return batch.actor.size, len(batch.final_obs)
 
-    def restart(self, envs: NDArray[np.int64]) -> None:
-        self.pool.reset(envs)
+    def warm_up(self) -> None:
+        mode, self.mode = self.mode, "ids"
+        stagger(self, self.pool.num_envs, self.pool.reset)
+        self.mode = mode
+        self.step()
 
 
 class Peer:
-    """In its lightest layout that has int16 observations, and legal ids or masks."""
+    """A call a step, in its lightest layout that has int16 observations, and legal ids or masks."""
 
     def __init__(self, threads: int, envs: int, decks: Decks, mode: Mode = "ids") -> None:
         ids = [[weiss_sim.cards.get(number).id for number in deck] for deck in decks]
-        pool = weiss_sim.EnvPool.new_rl_train(
+        pool = self.pool = weiss_sim.EnvPool.new_rl_train(
             envs, deck_lists=ids, num_threads=threads, output_masks=mode == "masks"
         )
         pool.set_output_mask_bits_enabled(False)
@@ -94,15 +118,39 @@ class Peer:
         )
         getattr(pool, f"reset_{layout}")(self.out)
 
-    def step(self) -> int:
+    def step(self) -> tuple[int, int]:
         self._step(*self._logits, next(self.seeds), self.actions, self.out)
         done = self.out.terminated | self.out.truncated
         if finished := int(np.count_nonzero(done)):
             self._reset_done(done, self.out)
-        return finished
+        return len(done), finished
 
-    def restart(self, envs: NDArray[np.int64]) -> None:
-        self._reset_indices(envs.tolist(), self.out)
+    def warm_up(self) -> None:
+        stagger(self, len(self.actions), lambda envs: self._reset_indices(envs.tolist(), self.out))
+
+
+class PeerRollout(Peer):
+    """Its own rollout call, in which a finished game waits for the call's end."""
+
+    def __init__(self, threads: int, envs: int, decks: Decks) -> None:
+        super().__init__(threads, envs, decks)
+        self.steps = weiss_sim.BatchOutTrajectoryI16LegalIds(ROLLOUT_STEPS, envs)
+        draws = np.random.default_rng(0).integers(2**64, size=(31, ROLLOUT_STEPS * envs), dtype=np.uint64)
+        self.draws, self.is_warm = itertools.cycle(draws), False
+
+    def step(self) -> tuple[int, int]:
+        if not self.is_warm:
+            return super().step()
+        self.pool.rollout_sample_legal_action_ids_uniform_into_i16_legal_ids(
+            ROLLOUT_STEPS, next(self.draws), self.steps
+        )
+        done = self.steps.terminated | self.steps.truncated
+        self._reset_done(done[-1], self.out)
+        return done.size - int(np.count_nonzero(done[:-1])), int(np.count_nonzero(done[-1]))
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        self.is_warm = True
 
 
 @dataclass
@@ -114,20 +162,13 @@ class Contender:
     decision_rates: list[float] = field(default_factory=list)
     game_rates: list[float] = field(default_factory=list)
 
-    def warm_up(self) -> None:
-        for step in range(STAGGER):
-            self.engine.restart(np.arange(step, self.envs, STAGGER))
-            self.engine.step()
-        for _ in range(STAGGER):
-            self.engine.step()
-
     def measure(self, seconds: float) -> None:
-        steps = games = 0
+        decisions = games = 0
         start = time.perf_counter()
         while (elapsed := time.perf_counter() - start) < seconds:
-            games += self.engine.step()
-            steps += 1
-        self.decision_rates.append(steps * self.envs / elapsed)
+            more_decisions, more_games = self.engine.step()
+            decisions, games = decisions + more_decisions, games + more_games
+        self.decision_rates.append(decisions / elapsed)
         self.game_rates.append(games / elapsed)
 
     @property

@@ -16,10 +16,18 @@ def job(
     envs: int,
     masks: bool,
     rules: Rules,
+    spec_version: int = 1,
 ) -> dict[str, Any]:
     """Makes the files that stand for shared memory in `folder`. They serve one run."""
     shape = native.Shape(
-        envs, lanes=1, wide=False, masks=masks, views=True, records=False, max_decisions=2000
+        envs,
+        lanes=1,
+        obs="tokens" if spec_version == 2 else "int16",
+        action_records=spec_version == 2,
+        masks=masks,
+        views=True,
+        records=False,
+        max_decisions=2000,
     )
     sizes = {
         "ring": native.ring_layout(shape).size,

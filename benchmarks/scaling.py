@@ -28,7 +28,7 @@ Gauge = Callable[[], float]
 
 def gauge(engine: Engine, envs: int) -> Gauge:
     contender = Contender("", envs, 0, engine)
-    contender.warm_up()
+    engine.warm_up()
 
     def measure() -> float:
         contender.measure(SECONDS)
@@ -50,7 +50,7 @@ def in_process(library: Library, decks: Decks) -> float:
         "1000",
     ]
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        given = msgspec.json.encode(job(Path(folder), library, [pair], ENVS, False, RULES))
+        given = msgspec.json.encode(job(Path(folder), library, [pair], ENVS, False, RULES, 2))
         reply = subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
     return 1e9 / float(json.loads(reply)["nanoseconds"])
 

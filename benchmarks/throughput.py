@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import click
-from contenders import PLAIN, REAL, Contender, Mode, Ours, Peer, data_option, read_decks
+from contenders import PLAIN, REAL, Contender, Engine, Mode, Ours, Peer, PeerRollout, data_option, read_decks
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
@@ -14,12 +14,17 @@ from rich.table import Table
 import weiss_client as wc
 from weiss_server.cards import Library, import_cards
 
-WORKLOADS: dict[str, tuple[tuple[str, str], Mode]] = {
-    "plain": (PLAIN, "ids"),
-    "real": (REAL, "ids"),
-    "logits": (REAL, "logits"),
-    "masks": (REAL, "masks"),
+#: Each has its decks, its way of stepping and our layout.
+WORKLOADS: dict[str, tuple[tuple[str, str], Mode, int]] = {
+    "real": (REAL, "ids", 2),
+    "plain": (PLAIN, "ids", 2),
+    "logits": (REAL, "logits", 2),
+    "rollout": (REAL, "rollout", 2),
+    "playout": (REAL, "playout", 2),
+    "layout-1": (REAL, "ids", 1),
+    "defaults": (REAL, "masks", 1),
 }
+OURS = "weiss-server"
 ENVS = (256, 1024, 4096)
 CORES = (1, 2)
 
@@ -39,12 +44,12 @@ def report(workload: str, contenders: list[Contender]) -> None:
             f"{length:.0f}",
         )
     Console().print(table)
-    ours, peer = contenders[0::2], contenders[1::2]
+    ours, peer = ([one for one in contenders if (one.name == OURS) == is_ours] for is_ours in (True, False))
     decisions = max(one.decisions for one in ours) / max(one.decisions for one in peer)
     games = max(one.games for one in ours) / max(one.games for one in peer)
-    click.echo(
-        f"{workload}, best against best: {decisions:.1f} times the decisions, {games:.1f} times the games\n"
-    )
+    # A playout returns no rows for its decisions, so only its games count.
+    rows = "" if workload == "playout" else f"{decisions:.1f} times the decisions, "
+    click.echo(f"{workload}, best against best: {rows}{games:.1f} times the games\n")
 
 
 @click.command()
@@ -62,16 +67,19 @@ def main(workloads: tuple[str, ...], data: Path, rounds: int, seconds: float) ->
         library = Library.load(path)
         servers = {cores: stack.enter_context(wc.launch(cores, path)) for cores in CORES}
         for workload in workloads or WORKLOADS:
-            names, mode = WORKLOADS[workload]
+            names, mode, layout = WORKLOADS[workload]
             decks = read_decks(data, library, names)
             contenders = []
             for envs, cores in itertools.product(ENVS, CORES):
-                contenders.append(
-                    Contender("weiss-server", envs, cores, Ours(servers[cores], envs, decks, mode))
-                )
-                contenders.append(Contender("weiss-sim", envs, cores, Peer(cores, envs, decks, mode)))
+                engines: dict[str, Engine] = {
+                    OURS: Ours(servers[cores], envs, decks, mode, layout),
+                    "weiss-sim": Peer(cores, envs, decks, mode),
+                }
+                if mode in ("rollout", "playout"):
+                    engines["weiss-sim rollout"] = PeerRollout(cores, envs, decks)
+                contenders += [Contender(name, envs, cores, engine) for name, engine in engines.items()]
             for contender in contenders:
-                contender.warm_up()
+                contender.engine.warm_up()
             for contender in track(contenders * rounds, workload, transient=True, auto_refresh=False):
                 contender.measure(seconds)
             report(workload, contenders)

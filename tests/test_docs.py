@@ -10,6 +10,7 @@ from weiss_client._shared.spec import spec
 
 ROOT = Path(__file__).parents[1]
 OBSERVATION = ROOT / "docs" / "observation.md"
+LAYOUT_2 = ROOT / "docs" / "layout-2.md"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -25,8 +26,18 @@ def observation_page():
     return written[0] + written[1] + "\n".join(lines) + "\n"
 
 
-def test_the_table_of_fields_is_current():
+def layout_2_page():
+    written, lines = LAYOUT_2.read_text().partition("-->\n"), []
+    for title, table in [("A row", "fields"), ("A legal action", "action_fields")]:
+        lines += ["", f"### {title}", "", "| Field | Type | Meaning |", "|---|---|---|"]
+        for name, field in spec(2)[table].items():
+            lines.append(f"| `{name}` | {field['dtype']} {tuple(field['shape']) or ''} | {field['doc']} |")
+    return written[0] + written[1] + "\n".join(lines) + "\n"
+
+
+def test_the_tables_of_fields_are_current():
     assert OBSERVATION.read_text() == observation_page()
+    assert LAYOUT_2.read_text() == layout_2_page()
 
 
 def test_the_released_layout_has_not_moved():
@@ -68,3 +79,4 @@ def test_every_rule_switch_is_documented():
 
 if __name__ == "__main__":
     OBSERVATION.write_text(observation_page())
+    LAYOUT_2.write_text(layout_2_page())

@@ -23,6 +23,7 @@ from ._shared.errors import (
     WeissError,
 )
 from ._shared.options import Record, Reward, Rules
+from ._shared.spec import obs_fields
 from ._shared.spec import spec as get_spec
 from .matches import MatchResult, match
 
@@ -46,4 +47,5 @@ __all__ = [
     "get_spec",
     "launch",
     "match",
+    "obs_fields",
 ]

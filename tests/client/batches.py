@@ -8,11 +8,12 @@ import numpy as np
 
 import weiss_client as wc
 from weiss_client._core import internals
+from weiss_client._core.batch import RAGGED
 from weiss_client._shared.spec import SPEC
 
 FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
 #: The fields with exactly one entry a row.
-ROW_FIELDS = [name for name in FIELDS if name not in ("legal_ids", "legal_offsets", "final_obs")]
+ROW_FIELDS = [name for name in FIELDS if name not in RAGGED]
 ENUMS = SPEC["enums"]
 OBS_LENGTH, NUM_ACTIONS = SPEC["obs_length"], SPEC["num_actions"]
 CONFIRM, PASS, CONCEDE = 0, 51, 526

@@ -40,7 +40,7 @@ def pool(server, bystanders):
     [
         *(("num_envs", value, "num_envs") for value in (0, -1, 2.0, "8", None, True)),
         *(("seed", value, "seed") for value in (-1, 2**64, 0.5, "1")),
-        ("spec_version", 2, "spec_version.*one of: 1"),
+        ("spec_version", 3, "spec_version.*one of: 1, 2"),
         *(
             ("obs_dtype", value, "obs_dtype.*'int16', 'int32'")
             for value in ("float32", np.int64, None, 5, {"names": 1})

@@ -14,13 +14,14 @@ pytestmark = pytest.mark.timeout(7200 if SOAK else 600)
 
 @pytest.fixture
 def audit(run_example):
-    def play(library, pairs, games):
+    def play(library, pairs, games, leak=None):
         cards = {card for pair in pairs for deck in pair for card in deck}
         job = {
             "cards": [library.program(card) for card in cards],
             "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
             "games": games,
             "seed": 1,
+            "leak": leak,
         }
         report = run_example("audit", job)
         resolved = {tuple(ability) for ability in report.pop("resolved")}
@@ -30,6 +31,7 @@ def audit(run_example):
         # The checks had something to find.
         assert report["permutations"] > report["decisions"]
         assert report["twin_decisions"] > games
+        assert report["disguises"] > games and report["unseen_cards"] > games
         return resolved
 
     return play
@@ -56,3 +58,11 @@ def test_reference_decks(audit, real_library, reference_deck):
     )
     pairs = [(yotsuba, aggro), (aggro, aggro), (yotsuba, yotsuba), (plain, aggro)]
     audit(library, pairs, SOAK // 2 or 400)
+
+
+@pytest.mark.parametrize(("leak", "found"), [("hand", r"game 0: Seat"), ("deck_list", "game 0: disguised")])
+def test_a_writer_that_leaks_is_caught(audit, leak, found):
+    library = Library.builtin()
+    decks = [resolve_deck(library, name, name) for name in ("aggro", "control")]
+    with pytest.raises(AssertionError, match=f"{found}.* can tell two worlds apart.*reserved"):
+        audit(library, [decks], 1, leak)

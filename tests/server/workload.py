@@ -15,7 +15,7 @@ import weiss_client as wc
 DECKS = ["aggro", "control", "standby", "memory"]
 OPTIONS = [
     {},
-    {"opponent": "heuristic", "autoreset": "next_step", "copy": False, "legal": "both"},
+    {"opponent": "heuristic", "autoreset": "next_step", "copy": False, "legal": "both", "spec_version": 2},
     {"skip_forced": False, "max_decisions": 40, "obs_dtype": "int32", "reward": {"damage_reward": 0.1}},
 ]
 
@@ -33,7 +33,7 @@ class Workload:
     def note(self, batch):
         for field in dataclasses.fields(batch):
             if (array := getattr(batch, field.name)) is not None:
-                self.hash.update(np.ascontiguousarray(array))
+                self.hash.update(array.tobytes())
         last = (-1,) * (batch.env_ids.ndim - 1)
         self.masks[batch.env_ids[last]] = batch.masks[last]
 
@@ -52,7 +52,8 @@ class Workload:
         self.steps = pool.rollout(20, "random", some[: pool.num_envs // 4], out=self.steps)
         self.note(self.steps)
         self.note(pool.playout("random", some[-1 - pool.num_envs // 64 :]))
-        self.hash.update(pool.observe(some[:3], seat=1))
+        if pool.spec()["version"] == 1:
+            self.hash.update(pool.observe(some[:3], seat=1))
         self.note(pool.step(self.actions()))
         pool.send(self.actions()[some], some)
         self.note(pool.recv())

@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+#: The fields whose size depends on the games.
+RAGGED = ("legal_ids", "legal_offsets", "final_obs", "legal_actions", "more_effects", "final_more_effects")
+
 
 @dataclass(slots=True, eq=False)
 class Batch:
@@ -16,7 +19,7 @@ class Batch:
     """
 
     #: (n, obs_length): the view of `actor`, or in a finished row of the caller's seat that moved last.
-    obs: NDArray[np.signedinteger[Any]]
+    obs: NDArray[np.integer[Any]]
     #: (n, num_actions), or None unless `legal` is "mask" or "both".
     masks: NDArray[np.bool_] | None
     env_ids: NDArray[np.int32]
@@ -44,7 +47,13 @@ class Batch:
     legal_ids: NDArray[np.uint16] | None
     legal_offsets: NDArray[np.uint32] | None
     #: (k, 2, obs_length): both seats' last views of the k games that ended in this call, in row order.
-    final_obs: NDArray[np.signedinteger[Any]]
+    final_obs: NDArray[np.integer[Any]]
+    #: With `spec_version=2` and legal ids, a record for each of those, with the spec's `action_fields`.
+    legal_actions: NDArray[np.void] | None = None
+    #: With `spec_version=2`, the effects that rows have no room for, and that `final_obs` has none for. Each
+    #: has the spec's `effect_fields`, and `row`: the flat index of its observation.
+    more_effects: NDArray[np.void] | None = None
+    final_more_effects: NDArray[np.void] | None = None
 
     def __len__(self) -> int:
         return len(self.env_ids)

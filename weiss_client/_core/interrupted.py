@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arguments import Array
-from .batch import Batch
+from .batch import RAGGED, Batch
 from .buffers import room
-
-_RAGGED = ("legal_ids", "legal_offsets", "final_obs")
 
 
 def envs_of(batch: Batch) -> Array:
@@ -36,9 +34,9 @@ class HeldRows(NamedTuple):
         fields = {
             name: column if (column := getattr(batch, name)) is None else self._picked(column, rows)
             for name in Batch.__dataclass_fields__
-            if name not in _RAGGED
+            if name not in RAGGED
         }
-        fields |= dict.fromkeys(_RAGGED) | {"final_obs": _aligned(batch.final_obs[finals])}
+        fields |= dict.fromkeys(RAGGED) | {"final_obs": _aligned(batch.final_obs[finals])}
         if batch.legal_ids is not None and batch.legal_offsets is not None:
             counts = np.diff(batch.legal_offsets)
             is_kept = np.repeat(np.broadcast_to(rows, counts.shape).ravel(), counts.ravel())
@@ -46,10 +44,22 @@ class HeldRows(NamedTuple):
             kept = np.insert(counts[..., rows], 0, 0, axis=-1)
             fields["legal_ids"] = _aligned(batch.legal_ids[is_kept])
             fields["legal_offsets"] = _aligned(kept.cumsum(dtype=counts.dtype).reshape(kept.shape))
+            if batch.legal_actions is not None:
+                fields["legal_actions"] = _aligned(batch.legal_actions[is_kept])
+        if batch.more_effects is not None and batch.final_more_effects is not None:
+            fields["more_effects"] = _effects_of(batch.more_effects, np.resize(rows, batch.env_ids.size))
+            fields["final_more_effects"] = _effects_of(batch.final_more_effects, finals.repeat(2))
         return HeldRows(Batch(**fields), self.final_envs[finals], self.was_sent)  # type: ignore[arg-type]
 
     def _picked(self, column: Array, rows: Array) -> Array:
         return _aligned(column.compress(rows, axis=self.batch.env_ids.ndim - 1))
+
+
+def _effects_of(effects: Array, is_kept: Array) -> Array:
+    """Those of the rows that are kept, which are numbered anew."""
+    kept = _aligned(effects[is_kept[effects["row"]]])
+    kept["row"] = is_kept.cumsum()[kept["row"]] - 1
+    return kept
 
 
 def _aligned(array: Array) -> Array:

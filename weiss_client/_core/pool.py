@@ -56,6 +56,7 @@ class Pool:
         #: The seed given, or the one drawn, or that of the snapshot that a pool with none given has restored.
         self.seed = options.seed
         self._seed_is_drawn = seed_is_drawn
+        self._spec_version = options.spec_version
         # A server that is collected closes its pools, so a pool keeps its server.
         self._server = server
         self._connection = connection
@@ -177,6 +178,8 @@ class Pool:
         By default it is that of the seat of the env's latest row, with the pool's `visibility`.
         """
         ids, rows = self._select(env_ids)
+        if self._spec_version != 1:
+            raise UsageError("observe needs spec_version=1, since an array has no room for `more_effects`")
         viewer = -1 if seat is None else integer(seat, "seat", 0, 1)
         if not isinstance(visibility, str | None) or visibility not in _VISIBILITIES:
             raise UsageError(f'visibility must be "public" or "full", not {printable(repr(visibility), 100)}')
@@ -253,7 +256,7 @@ class Pool:
 
     def spec(self) -> dict[str, Any]:
         """As `Server.spec`, for this pool's `spec_version`."""
-        return spec()
+        return spec(self._spec_version)
 
     def card_table(self) -> dict[str, Any]:
         """As `Server.card_table`, for this pool's library."""

@@ -15,8 +15,9 @@ from .._shared.address import SHARED_MEMORY
 from .._shared.errors import IllegalAction, ServerLost, UsageError
 from .._shared.native import ffi, lib
 from .._shared.options import PoolOptions
+from .._shared.spec import ACTION_RECORD, SPILLED_EFFECT
 from .arguments import Array
-from .batch import Batch
+from .batch import RAGGED, Batch
 from .buffers import Bundle, address_of, room
 from .interrupted import HeldRows
 
@@ -51,6 +52,8 @@ class Ring:
         self._check_alive = check_alive
         self._copy = options.copy
         self._packs = options.legal in ("ids", "both")
+        self._has_records = opened.shape.action_records
+        self._no_effects = room((0,), SPILLED_EFFECT)[0] if opened.shape.obs == "tokens" else None
         attachment = {
             "ring": str(path),
             "bells": str(SHARED_MEMORY / bells),
@@ -96,7 +99,12 @@ class Ring:
             for slot in slots
         ]
         most = envs * self._layout.max_legal * self._packs
-        self._legal = [(room((most,), _LEGAL_ID, False), room((envs + 1,), _OFFSET, False)) for _ in slots]
+        parts: list[tuple[int, np.dtype[Any]]] = [
+            (most, _LEGAL_ID),
+            (envs + 1, _OFFSET),
+            (most * self._has_records, ACTION_RECORD),
+        ]
+        self._legal = [[room((count,), dtype, False) for count, dtype in parts] for _ in slots]
 
     def run(
         self,
@@ -127,11 +135,8 @@ class Ring:
             self._held = self._held_apart_from(batch)
         if out is None:
             return batch
-        out.legal_ids, out.legal_offsets, out.final_obs = (
-            batch.legal_ids,
-            batch.legal_offsets,
-            batch.final_obs,
-        )
+        for name in RAGGED:
+            setattr(out, name, getattr(batch, name))
         return out
 
     def observe(self, rows: int, env_ids: Array | None, seat: int, visibility: int) -> Array:
@@ -209,7 +214,7 @@ class Ring:
             columns = self._views[self._sizes.slot]
             if leading[0] != len(columns[0]):
                 columns = [None if column is None else column[: leading[0]] for column in columns]
-        return Batch(*columns, *self._ragged(leading, owned))  # type: ignore[call-arg]
+        return Batch(*columns, *self._ragged(leading, owned))
 
     def _perform(
         self,
@@ -286,22 +291,33 @@ class Ring:
             addresses.append(address_of(array, shape, dtype, f"out.{column.name}") if column.width else 0)
         return columns, addresses
 
-    def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, Array | None, Array]:
+    def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, ...]:
+        """The fields that `RAGGED` names."""
         sizes = self._sizes
         ended = sizes.final_bytes // self._final_bytes
         if ended:
             finals, finals_address = room((ended, *self._final_shape), self._obs_dtype, owned)
         else:
             finals, finals_address = self._no_finals[owned].view(), 0
+        more = more_final = self._no_effects
+        if more is not None and (sizes.more_effects or sizes.more_final_effects):
+            more, more_address = room((sizes.more_effects,), SPILLED_EFFECT)
+            more_final, more_final_address = room((sizes.more_final_effects,), SPILLED_EFFECT)
+            lib.weiss_ring_more_effects(self._handle, more_address, more_final_address)
         if not self._packs:
             if ended:
-                lib.weiss_ring_ragged(self._handle, 0, 0, finals_address)
-            return None, None, finals
+                lib.weiss_ring_ragged(self._handle, 0, 0, 0, finals_address)
+            return None, None, finals, None, more, more_final
+        records: Array | None
         if owned:
             ids, ids_address = room((sizes.legal_ids,), _LEGAL_ID)
             offsets, offsets_address = room((*leading[:-1], leading[-1] + 1), _OFFSET)
+            records, records_address = room(ids.shape, ACTION_RECORD) if self._has_records else (None, 0)
         else:
-            (ids, ids_address), (offsets, offsets_address) = self._legal[sizes.slot]
+            (ids, ids_address), (offsets, offsets_address), (records, records_address) = self._legal[
+                sizes.slot
+            ]
             ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]
-        lib.weiss_ring_ragged(self._handle, ids_address, offsets_address, finals_address)
-        return ids, offsets, finals
+            records = records[: len(ids)] if self._has_records else None
+        lib.weiss_ring_ragged(self._handle, ids_address, offsets_address, records_address, finals_address)
+        return ids, offsets, finals, records, more, more_final

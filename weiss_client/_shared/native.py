@@ -1,7 +1,7 @@
 """The Rust library, and its calls that speak JSON."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -19,7 +19,8 @@ class Shape(msgspec.Struct, frozen=True):
 
     num_envs: int
     lanes: int
-    wide: bool
+    obs: Literal["int16", "int32", "tokens"]
+    action_records: bool
     masks: bool
     views: bool
     records: bool
@@ -27,11 +28,12 @@ class Shape(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, options: PoolOptions, lanes: int) -> Self:
-        wide, masks = options.obs_dtype == "int32", options.legal in ("mask", "both")
+        tokens, masks = options.spec_version == 2, options.legal in ("mask", "both")
         return cls(
             options.num_envs,
             lanes,
-            wide,
+            "tokens" if tokens else options.obs_dtype,
+            tokens and options.legal in ("ids", "both"),
             masks,
             not options.copy,
             options.records,
@@ -49,6 +51,8 @@ class Column(msgspec.Struct, frozen=True):
 
 class RingLayout(msgspec.Struct, frozen=True):
     size: int
+    #: How much of that needs memory from the start.
+    reserved: int
     columns: list[Column]
     max_legal: int
     #: The offset of the flag that the daemon sets when the pool can no longer be served.

@@ -74,7 +74,7 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     batch_size: Annotated[int, Meta(ge=1)]
     allow_unsupported: bool
     seed: Annotated[int, Meta(ge=0)]
-    spec_version: Literal[1]
+    spec_version: Literal[1, 2]
     obs_dtype: Literal["int16", "int32"]
     legal: Legal
     autoreset: Autoreset
@@ -95,3 +95,5 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
             raise ValueError("seed: Expected `int` < 2**64")
         if self.batch_size > self.num_envs:
             raise ValueError(f"batch_size: Expected at most num_envs, {self.num_envs}")
+        if self.spec_version == 2 and self.obs_dtype != "int16":
+            raise ValueError("obs_dtype: it is for spec_version 1, since each field of 2 has its own type")

@@ -53,6 +53,8 @@ def match(
     """
     if unknown := set(options) - set(OPTIONS):
         raise UsageError(f"a match has no option {min(unknown)!r}; it takes a pool's {', '.join(OPTIONS)}")
+    if options.get("spec_version", 1) != 1:
+        raise UsageError("a match needs spec_version=1")
     if integer(games, "games", 2, 10**8) % 2:
         raise UsageError(f"games must be even, since each seed is played twice, not {games}")
     if server is not None and ray is not None:

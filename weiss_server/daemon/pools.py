@@ -58,10 +58,10 @@ class HostedPool:
         self._staged: list[list[dict[str, Any]]] = [[] for _ in workers]
 
     async def open(self, prefix: str, access: Access) -> protocol.Opened:
-        sizes = {"ring": self.layout.size, "records": self._records.size}
-        check_room(sum(sizes.values()))
+        sizes = {"ring": (self.layout.size, self.layout.reserved), "records": (self._records.size,) * 2}
+        check_room(sum(reserved for _, reserved in sizes.values()))
         await asyncio.to_thread(
-            self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", sizes[part]) for part in sizes)
+            self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", *sizes[part]) for part in sizes)
         )
         access.open_for_writing(self._segments[0].path)
         for worker in self.workers:

@@ -17,7 +17,7 @@ from .pools import HostedPool
 from .release import RELEASE
 from .snapshots import Progress, Saved
 
-_SETTINGS = ("spec_version", "rules", "first_player", "max_decisions", "allow_unsupported")
+_SETTINGS = ("rules", "first_player", "max_decisions", "allow_unsupported")
 
 
 async def make_replay(pool: HostedPool, request: protocol.MakeReplay) -> dict[str, Any]:

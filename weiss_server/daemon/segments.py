@@ -58,14 +58,15 @@ class Segment:
     remove it when the first of them exited. In the daemon, the tracker removes it after a SIGKILL.
     """
 
-    def __init__(self, name: str, size: int) -> None:
+    def __init__(self, name: str, size: int, reserved: int | None = None) -> None:
+        """Past `reserved`, it is for whoever writes there to find the memory first."""
         self.name, self.size, self.path = name, size, SHARED_MEMORY / name
         try:
             self._memory = SharedMemory(name, create=True, size=size)
             self._memory.close()
             try:
                 with self.path.open("r+b") as file:
-                    os.posix_fallocate(file.fileno(), 0, size)
+                    os.posix_fallocate(file.fileno(), 0, reserved or size)
             except OSError:
                 self.remove()
                 raise

@@ -20,7 +20,7 @@ MAGIC = b"WEISSSNP"
 VERSION = 2
 _MAX_UNPACKED_BYTES = 1 << 30
 #: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
-SETTINGS = ("spec_version", "rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
+SETTINGS = ("rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
 
 
 class Progress(Struct, forbid_unknown_fields=True):
@@ -134,7 +134,8 @@ def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions) -> Non
 
 def _with_defaults(settings: dict[str, Any], options: PoolOptions) -> dict[str, Any]:
     """A rule or reward that is newer than the snapshot had its default then."""
-    filled = dict(settings)
+    # Version 1 of the format names the layout too, which has no bearing on a game.
+    filled = {name: value for name, value in settings.items() if name != "spec_version"}
     for name in ("rules", "reward"):
         if isinstance(given := settings.get(name), dict):
             default = structs.replace(options, **{name: type(getattr(options, name))()})

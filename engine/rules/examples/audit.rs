@@ -4,17 +4,20 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use weiss_rules::bots::Policy;
 use weiss_rules::catalog::{Catalog, Matchup};
 use weiss_rules::event::Event;
 use weiss_rules::ids::Seat;
-use weiss_rules::observation::{Observation, Visibility};
+use weiss_rules::observation::tokens::{ActionRecord, Tokens, hiding_place_names};
+use weiss_rules::observation::{Observation, UNSEEN, Visibility, place_names, place_of};
 use weiss_rules::program::{CardProgram, Zone};
 use weiss_rules::random::episode_seed;
 use weiss_rules::settings::Settings;
 use weiss_rules::state::EngineStatus;
 use weiss_rules::stored::GameState;
 use weiss_rules::{Game, Setup, Start, Table};
+use zerocopy::FromZeros;
 
 /// One decision in this many also has every legal action tried, and a permuted twin played on beside it.
 const THOROUGH: u64 = 8;
@@ -26,7 +29,20 @@ struct Job {
     pairs: Vec<[Vec<u16>; 2]>,
     games: u64,
     seed: u64,
+    /// A leak to put into layout 2, to show that it is found.
+    leak: Option<Leak>,
 }
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Leak {
+    /// The first card of the opponent's hand.
+    Hand,
+    /// A sum over the opponent's deck list, which no redeal changes.
+    DeckList,
+}
+
+static LEAK: OnceLock<Option<Leak>> = OnceLock::new();
 
 #[derive(Default, Serialize)]
 struct Report {
@@ -37,6 +53,9 @@ struct Report {
     /// Permutations that really moved a card, and decisions compared while playing on from one.
     permutations: u64,
     twin_decisions: u64,
+    /// Looks at a game whose unseen cards were swapped for others, and unseen cards whose piles were checked.
+    disguises: u64,
+    unseen_cards: u64,
     /// The card and number of each ability that resolved.
     resolved: BTreeSet<(u16, i16)>,
     failures: Vec<String>,
@@ -57,13 +76,83 @@ fn sound(game: &Game, setup: Setup) -> Check {
     }
 }
 
-fn look_alike(game: &Game, twin: &Game, setup: Setup, viewer: Seat) -> Check {
-    let [one, other] = [game, twin].map(|game| observe(game, setup, viewer, Visibility::Public));
-    let acts = game.decision().is_some_and(|decision| decision.seat == viewer);
-    if one != other || (acts && game.legal_actions() != twin.legal_actions()) {
-        let [one, other] = [one, other].map(|observation| format!("{observation:?}"));
-        let differences: Vec<_> = one.split("], ").zip(other.split("], ")).filter(|(a, b)| a != b).collect();
-        return Err(format!("{viewer:?} can tell two worlds apart: {differences:?}"));
+fn tokenize(game: &Game, setup: Setup, seat: Seat, visibility: Visibility) -> Tokens {
+    let mut tokens = Tokens::default();
+    game.tokenize(setup, seat, visibility, &mut tokens);
+    tokens
+}
+
+/// All of layout 2 that the viewer is given.
+fn layout_2(game: &Game, setup: Setup, viewer: Seat) -> (Tokens, Vec<ActionRecord>) {
+    let (mut tokens, mut records) = (tokenize(game, setup, viewer, Visibility::Public), Vec::new());
+    if game.decision().is_some_and(|decision| decision.seat == viewer) {
+        records.resize(game.legal_actions().len(), ActionRecord::new_zeroed());
+        game.record_actions(setup, Visibility::Public, &mut records);
+    }
+    tokens.row.reserved[0] = match LEAK.get().copied().flatten() {
+        None => 0,
+        Some(Leak::DeckList) => {
+            setup.matchup.deck(viewer.other()).fold(0, |sum: u8, key| sum.wrapping_add(key as u8))
+        }
+        Some(Leak::Hand) => {
+            let all = tokenize(game, setup, viewer, Visibility::Full).row;
+            let first = all.place[1].iter().position(|&place| i16::from(place) == place_of(Zone::Hand));
+            first.map_or(0, |at| all.card[1][at] as u8)
+        }
+    };
+    (tokens, records)
+}
+
+fn same<T: PartialEq + std::fmt::Debug>([one, other]: [T; 2], viewer: Seat) -> Check {
+    if one == other {
+        return Ok(());
+    }
+    let [one, other] = [one, other].map(|seen| format!("{seen:?}"));
+    let differences: Vec<_> = one.split("], ").zip(other.split("], ")).filter(|(a, b)| a != b).collect();
+    Err(format!("{viewer:?} can tell two worlds apart: {differences:?}"))
+}
+
+fn look_alike(worlds: [(&Game, Setup); 2], viewer: Seat) -> Check {
+    same(worlds.map(|(game, setup)| observe(game, setup, viewer, Visibility::Public)), viewer)?;
+    let acts = |game: &Game| game.decision().is_some_and(|decision| decision.seat == viewer);
+    same(worlds.map(|(game, _)| acts(game).then(|| game.legal_actions())), viewer)?;
+    same(worlds.map(|(game, setup)| layout_2(game, setup, viewer)), viewer)
+}
+
+/// The viewer sees no change if each card of the opponent's that it has never seen is one of its own instead.
+fn audit_disguise(game: &Game, setup: Setup, viewer: Seat, report: &mut Report) -> Check {
+    let own: Vec<_> = setup.matchup.deck(viewer).collect();
+    let matchup = game.disguise_unseen(setup, viewer, own[report.disguises as usize % own.len()])?;
+    let disguised = Setup { matchup: &matchup, ..setup };
+    // Loading computes the continuous effects anew. A game whose hidden cards are in use cannot be loaded so.
+    if let Ok(twin) = GameState::of(game, setup).load(disguised) {
+        look_alike([(game, setup), (&twin, disguised)], viewer)
+            .map_err(|failure| format!("disguised, {failure}"))?;
+        report.disguises += 1;
+    }
+    Ok(())
+}
+
+/// Each unseen card has a copy in one of the piles that layout 2 gives it.
+fn audit_unseen(game: &Game, setup: Setup, viewer: Seat, report: &mut Report) -> Check {
+    let [seen, all] =
+        [Visibility::Public, Visibility::Full].map(|shown| tokenize(game, setup, viewer, shown).row);
+    let (places, piles) = (place_names(), hiding_place_names());
+    let bit = |place: u8| {
+        let name = places[usize::from(place)].trim_end_matches("_face_down");
+        piles.iter().position(|pile| pile.starts_with(name)).map_or(0, |bit| 1 << bit)
+    };
+    for (side, at) in (0..2).flat_map(|side| (0..seen.card[side].len()).map(move |at| (side, at))) {
+        if i16::from(seen.place[side][at]) == UNSEEN {
+            let (card, piles) = (seen.card[side][at], seen.detail[side][at]);
+            let mut truth = all.card[side].iter().zip(all.place[side]);
+            if !truth.any(|(&other, place)| other == card && bit(place) & piles != 0) {
+                return Err(format!(
+                    "{viewer:?} is told that card {card} of side {side} is in the piles {piles:b}"
+                ));
+            }
+            report.unseen_cards += 1;
+        }
     }
     Ok(())
 }
@@ -105,7 +194,7 @@ fn play_side_by_side(mut games: [Game; 2], setup: Setup, viewer: Seat, report: &
             break;
         }
         if one.1 != Some(viewer.other()) {
-            look_alike(&games[0], &games[1], setup, viewer)?;
+            look_alike([(&games[0], setup), (&games[1], setup)], viewer)?;
             redeal_alike(games, setup, viewer, report.twin_decisions)?;
             report.twin_decisions += 1;
         }
@@ -138,8 +227,13 @@ fn audit_storing(game: &Game, setup: Setup, seed: u64) -> Check {
     let state: GameState = serde_json::from_str(&text).map_err(|error| error.to_string())?;
     let mut games = [*game, state.load(setup)?];
     for step in 0..2 * THOROUGH {
-        let [one, other] =
-            games.each_ref().map(|game| (GameState::of(game, setup), game.observation_hash(setup)));
+        let [one, other] = games.each_ref().map(|game| {
+            (
+                GameState::of(game, setup),
+                game.observation_hash(setup),
+                layout_2(game, setup, Seat::BOTH[step as usize % 2]),
+            )
+        });
         if one != other {
             return Err(format!("it differs after {step} decisions:\n{one:?}\n{other:?}"));
         }
@@ -159,7 +253,13 @@ fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -
     for viewer in Seat::BOTH {
         let mut twin = *game;
         twin.permute_unknown(setup, viewer, report.decisions);
-        look_alike(game, &twin, setup, viewer)?;
+        look_alike([(game, setup), (&twin, setup)], viewer)?;
+        if report.decisions.is_multiple_of(8 * THOROUGH + 1) && game.is_at_rest() {
+            audit_disguise(game, setup, viewer, report)?;
+        }
+        if report.decisions.is_multiple_of(2 * THOROUGH + 1) {
+            audit_unseen(game, setup, viewer, report)?;
+        }
         let [one, other] = [game, &twin].map(|game| observe(game, setup, viewer, Visibility::Full));
         report.permutations += u64::from(one != other);
         if thorough && viewer == actor && game.is_at_rest() {
@@ -210,6 +310,7 @@ fn audit_game(setup: Setup, seed: u64, report: &mut Report) -> Check {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let job: Job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)?;
     let (mut catalog, settings, mut report) = (Catalog::default(), Settings::default(), Report::default());
+    LEAK.get_or_init(|| job.leak);
     report.failures.extend(job.cards.into_iter().filter_map(|card| catalog.add(card).err()));
     for (index, decks) in job.pairs.iter().enumerate() {
         let Ok(matchup) =

@@ -152,6 +152,9 @@ pub struct WeissSizes {
     slot: usize,
     legal_ids: usize,
     final_bytes: usize,
+    /// How many effects are beside the rows, and how many beside the final observations.
+    more_effects: usize,
+    more_final_effects: usize,
     in_flight: usize,
     /// How many sampled games have ended since the pool was opened.
     finished: usize,
@@ -166,6 +169,8 @@ impl WeissSizes {
             slot: client.slot,
             legal_ids: client.ragged.legal_ids.len(),
             final_bytes: client.ragged.final_obs.len(),
+            more_effects: client.ragged.more_effects[0].len(),
+            more_final_effects: client.ragged.more_effects[1].len(),
             in_flight: client.in_flight(),
             finished: client.ragged.finished_count(),
             batches: client.batches,
@@ -321,7 +326,7 @@ unsafe fn copy_to<T>(values: &[T], address: usize) {
     }
 }
 
-/// Copies out the finished job's legal ids, their offsets and its final observations.
+/// Copies out the finished job's legal ids, their offsets, any records of them, and its final observations.
 ///
 /// # Safety
 /// Each address is that of aligned room for what the job left.
@@ -330,6 +335,7 @@ pub unsafe extern "C" fn weiss_ring_ragged(
     ring: &WeissRing,
     legal_ids: usize,
     legal_offsets: usize,
+    action_records: usize,
     final_obs: usize,
 ) {
     let ragged = &ring.client.ragged;
@@ -337,7 +343,22 @@ pub unsafe extern "C" fn weiss_ring_ragged(
     unsafe {
         copy_to(&ragged.legal_ids, legal_ids);
         copy_to(&ragged.legal_offsets, legal_offsets);
+        copy_to(&ragged.action_records, action_records);
         copy_to(&ragged.final_obs, final_obs);
+    }
+}
+
+/// Copies out the effects beside the finished job's rows, and those beside its final observations.
+///
+/// # Safety
+/// Each address is that of aligned room for what the job left.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_more_effects(ring: &WeissRing, of_rows: usize, of_finals: usize) {
+    let [rows, finals] = &ring.client.ragged.more_effects;
+    // SAFETY: the caller's promise.
+    unsafe {
+        copy_to(rows, of_rows);
+        copy_to(finals, of_finals);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 use weiss_rules::action::{ACTION_COUNT, Action, ActionId};
 use weiss_rules::bots::Policy;
-use weiss_rules::observation;
+use weiss_rules::observation::{self, tokens};
 use weiss_rules::program::{AttackType, Color, Flag, Icon, Kind, Phase, State, Zone};
 use weiss_rules::state::decision::{DecisionKind, Prompt, Purpose};
 use weiss_rules::state::{AttackStep, EndReason, EngineStatus};
@@ -17,6 +17,8 @@ use weiss_rules::view::name_of;
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Question {
     Spec {},
+    /// What layout 2 has in place of, or besides, that.
+    Tokens {},
     Ring(Shape),
     Records(Shape),
     /// The bytes of one worker's bell.
@@ -37,8 +39,18 @@ pub fn answer(question: Question) -> Value {
         Question::Bell {} => size_of::<Bell>().into(),
         Question::Limits {} => weiss_rules::catalog::limits(),
         Question::ProgramSchema {} => weiss_rules::program::schema(),
+        Question::Tokens {} => json!({
+            "obs_length": size_of::<tokens::Row>(),
+            "fields": tokens::Row::fields(),
+            "action_fields": tokens::ActionRecord::fields(),
+            "effect_fields": tokens::Effect::fields(),
+            "enums": {
+                "effect_kind": names::<tokens::EffectKind>(),
+                "family": tokens::family_names(),
+                "hiding_place": tokens::hiding_place_names(),
+            },
+        }),
         Question::Spec {} => json!({
-            "version": 1,
             "rules_version": weiss_rules::RULES_VERSION,
             "obs_length": observation::LENGTH,
             "fields": observation::fields(),

@@ -90,6 +90,20 @@ impl Matchup {
     /// Prepares a pair of decks. Cards are numbered in the order of their first copies in `decks`, on which the shuffles depend. Deck-building
     /// limits are the caller's to check.
     pub fn new(catalog: &Catalog, rules: &Rules, decks: &[Vec<CardKey>; 2]) -> Result<Matchup, String> {
+        let grouped = decks.clone().map(|mut keys| {
+            let deck = keys.clone();
+            keys.sort_by_key(|key| deck.iter().position(|first| first == key));
+            keys
+        });
+        Matchup::numbered(catalog, rules, &grouped)
+    }
+
+    /// Numbers the cards just as they are listed. A game can be played only if copies are listed together.
+    pub(crate) fn numbered(
+        catalog: &Catalog,
+        rules: &Rules,
+        decks: &[Vec<CardKey>; 2],
+    ) -> Result<Matchup, String> {
         let mut matchup =
             Matchup { answers: vec![CardSet::EMPTY; catalog.tests.len()], ..Matchup::default() };
         let mut kinds: Vec<(&CardCode, CardSet)> = Vec::new();
@@ -98,20 +112,15 @@ impl Matchup {
             if deck.len() > DECK_SIZE {
                 return Err(format!("a side has {} cards, and at most {DECK_SIZE} fit", deck.len()));
             }
-            let mut keys = deck.clone();
-            keys.sort_by_key(|key| deck.iter().position(|first| first == key));
-            let mut next = 0;
-            for run in keys.chunk_by(PartialEq::eq) {
-                let code = catalog.card(run[0]).ok_or_else(|| format!("there is no card {}", run[0]))?;
-                let copies: CardSet =
-                    (next..next + run.len()).map(|index| Card::at(seat, index as u8)).collect();
-                copies.into_iter().for_each(|card| matchup.keys[card] = run[0]);
-                matchup
-                    .other_versions
-                    .extend((code.printed.id != run[0]).then_some((code.printed.id, run[0])));
+            let mut left: CardSet = (0..deck.len()).map(|index| Card::at(seat, index as u8)).collect();
+            while let Some(key) = left.first().map(|card| deck[card.index()]) {
+                let code = catalog.card(key).ok_or_else(|| format!("there is no card {key}"))?;
+                let copies = left.filter(|card| deck[card.index()] == key);
+                copies.into_iter().for_each(|card| matchup.keys[card] = key);
+                matchup.other_versions.extend((code.printed.id != key).then_some((code.printed.id, key)));
                 matchup.add(catalog, rules, code, copies);
                 kinds.push((code, copies));
-                next += run.len();
+                left -= copies;
             }
         }
         for &test in kinds.iter().flat_map(|(code, _)| &code.tests).chain(&catalog.builtin.tests) {

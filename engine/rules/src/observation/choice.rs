@@ -7,6 +7,23 @@ use crate::ids::{Card, Seat};
 use crate::program::Zone;
 use crate::state::decision::{Choice, Context, Decision};
 
+/// What asks, beyond the kind of decision. Each is as the field of that name in [`ChoiceSection`].
+#[derive(Default)]
+pub(super) struct Question {
+    pub prompt: i16,
+    pub purpose: i16,
+    pub subject: i16,
+    pub remaining: i16,
+    pub stock_cost: i16,
+    pub source: i16,
+    pub source_place: i16,
+    pub source_slot: i16,
+    pub ability_card: i16,
+    pub ability: i16,
+    pub ability_step: i16,
+    pub noted: i16,
+}
+
 impl Observer<'_> {
     /// The card that prints the ability, and its number. For one of the rules' own, the card is its holder.
     pub(super) fn ability<T: Cell>(&self, holder: Card, ability: AbilityId) -> (T, T) {
@@ -14,7 +31,7 @@ impl Observer<'_> {
         (if code.origin == 0 { self.id(holder) } else { small(code.origin.into()) }, T::from(code.number))
     }
 
-    fn id_if_known<T: Cell>(&self, card: Card) -> T {
+    pub(super) fn id_if_known<T: Cell>(&self, card: Card) -> T {
         self.id(card.only_if(self.knows(card)))
     }
 
@@ -40,38 +57,53 @@ impl Observer<'_> {
 
     #[inline(always)]
     pub(super) fn choice<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
-        let (game, context) = (self.game, decision.context);
         into.decision = small(1 + decision.kind as usize);
-        if game.frame.running | !decision.options.is_empty() | (context != Context::default()) {
-            self.question(decision, into);
+        if self.has_question(decision) {
+            self.write_question(decision, into);
         }
     }
 
-    /// The rest of it, which most decisions leave blank.
-    #[inline(never)]
-    fn question<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
-        let (game, context) = (self.game, decision.context);
-        (into.prompt, into.purpose) = (small(context.prompt as usize), small(context.purpose as usize));
-        into.subject = context.subject.map_or(T::ZERO, |card| self.id_if_known(card));
-        (into.remaining, into.stock_cost) =
-            (small(context.remaining.into()), small(context.stock_cost.into()));
+    /// Whether the decision is more than its kind, which most are not.
+    #[inline(always)]
+    pub(super) fn has_question(&self, decision: &Decision) -> bool {
+        self.game.frame.running | !decision.options.is_empty() | (decision.context != Context::default())
+    }
+
+    #[inline(always)]
+    pub(super) fn question(&self, context: Context) -> Question {
+        let (game, mut question) = (self.game, Question::default());
+        (question.prompt, question.purpose) = (context.prompt as i16, context.purpose as i16);
+        question.subject = context.subject.map_or(0, |card| self.id_if_known(card));
+        (question.remaining, question.stock_cost) = (context.remaining.into(), context.stock_cost.into());
         if game.frame.running {
             let (source, code) = (game.frame.source, &self.setup.catalog[game.frame.ability]);
-            into.source = self.id(source);
+            question.source = self.id(source);
             if self.located.has(source) {
-                into.source_place = self.sided(self.place(source), source.owner());
+                question.source_place = self.sided(self.place(source), source.owner());
             }
             if game.board.zone(source) == Zone::Stage {
-                into.source_slot = small(self.index(source));
+                question.source_slot = small(self.index(source));
             }
-            (into.ability_card, into.ability) = (small(code.origin.into()), T::from(code.number));
-            into.ability_step = small(game.frame.address.into());
-            into.noted = small(game.frame.noted.clamp(0, i16::MAX.into()) as usize);
-            into.picked_count = small(game.frame.progress.picked.len());
-            for (cell, &card) in into.picked.iter_mut().zip(game.frame.progress.picked.iter().rev()) {
-                *cell = self.id_if_known(card);
-            }
+            (question.ability_card, question.ability) = (small(code.origin.into()), code.number);
+            question.ability_step = small(game.frame.address.into());
+            question.noted = game.frame.noted.clamp(0, i16::MAX.into()) as i16;
         }
+        question
+    }
+
+    /// The cards that have been picked for the choice under way, newest first.
+    pub(super) fn picked(&self) -> impl ExactSizeIterator<Item = i16> {
+        let picked = if self.game.frame.running { &self.game.frame.progress.picked[..] } else { &[] };
+        picked.iter().rev().map(|&card| self.id_if_known(card))
+    }
+
+    #[inline(never)]
+    fn write_question<T: Cell>(&self, decision: &Decision, into: &mut ChoiceSection<T>) {
+        let question = self.question(decision.context);
+        copy_cells!(question => into, T::from; prompt, purpose, subject, remaining, stock_cost, source, source_place);
+        copy_cells!(question => into, T::from; source_slot, ability_card, ability, ability_step, noted);
+        into.picked_count = small(self.picked().len());
+        into.picked.iter_mut().zip(self.picked()).for_each(|(cell, id)| *cell = id.into());
         into.option_count = small(decision.options.len());
         for (at, &option) in (0..MAX_OPTIONS).zip(decision.options.iter()) {
             [into.option_card[at], into.option_place[at], into.option_index[at], into.option_detail[at]] =
@@ -80,7 +112,7 @@ impl Observer<'_> {
     }
 
     #[inline(always)]
-    fn option<T: Cell>(&self, option: Choice) -> [T; 4] {
+    pub(super) fn option<T: Cell>(&self, option: Choice) -> [T; 4] {
         let of_ability = |holder: Card, ability, index| {
             let (card, number) = self.ability(holder, ability);
             [card, self.sided(self.place(holder), holder.owner()), small(index), number]

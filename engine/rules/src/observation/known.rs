@@ -1,11 +1,9 @@
 //! The list of one side's cards that the viewer knows of.
 
-use super::{
-    CardWriter, Cell, LEVEL_FACE_DOWN, ListWriter, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, SideSection,
-    UNSEEN, place_of,
-};
-use crate::ids::{Card, Seat};
+use super::{LEVEL_FACE_DOWN, ListWriter, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, place_of};
+use crate::ids::{Card, Seat, SideSet};
 use crate::program::Zone;
+use crate::state::whereabouts::{ByPile, HIDING_PLACES, certain, stray};
 
 impl Observer<'_> {
     #[inline(always)]
@@ -18,20 +16,12 @@ impl Observer<'_> {
         }
     }
 
-    /// Lists them all but the viewer's hand and the characters in the slots.
+    /// Lists those whose pile the viewer knows, but for its hand and the characters in the slots.
     #[inline(always)]
-    pub(super) fn known_cards<T: Cell>(
-        &self,
-        seat: Seat,
-        is_own: bool,
-        into: &mut SideSection<T>,
-        writer: impl CardWriter,
-    ) {
-        let (board, known, ids) =
-            (&self.game.board, &self.game.knowledge[self.viewer], &self.setup.matchup.columns[seat].ids);
+    pub(super) fn known_cards(&self, seat: Seat, is_own: bool, list: &mut impl ListWriter) {
+        let (board, known) = (&self.game.board, &self.game.knowledge[self.viewer]);
         let (located, face_down) = (self.located[seat], board.face_down[seat]);
         let (unplaced, all_in) = (known.in_pile[seat] - located, |zone| board.side(seat, zone));
-        let mut list = writer.list(ids, into);
         let pile = |zone| (board.padded(seat, zone), board.count(seat, zone));
 
         list.unordered(all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));
@@ -74,7 +64,57 @@ impl Observer<'_> {
                 }
             }
         }
-        list.unordered(known.listed[seat] - located - unplaced, UNSEEN);
-        list.finish();
+    }
+
+    /// The cards that the viewer knows of, but not the pile of.
+    #[inline(always)]
+    pub(super) fn unseen(&self, seat: Seat) -> SideSet {
+        let known = &self.game.knowledge[self.viewer];
+        known.listed[seat] - self.located[seat] - known.in_pile[seat]
+    }
+
+    /// Lists those, each with the piles that it can be in.
+    #[inline(always)]
+    pub(super) fn unseen_cards(&self, seat: Seat, is_own: bool, list: &mut impl ListWriter) {
+        let (known, mut left) = (&self.game.knowledge[self.viewer], self.unseen(seat));
+        if !is_own {
+            // What the viewer could work out for each card would depend on the cards that it has not seen.
+            let hides = |piles, zone| {
+                piles << 1 | u8::from((self.game.board.side(seat, zone) - self.located[seat]).any())
+            };
+            return list
+                .unseen(left, known.whereabouts.of(stray(seat)) & HIDING_PLACES.into_iter().rfold(0, hides));
+        }
+        let mut possible = known.whereabouts.0[seat];
+        if (known.in_pile[seat] - self.located[seat] - certain(&possible)).any() {
+            possible = self.whereabouts_of_unmarked();
+        }
+        while left.any() {
+            // The order of the groups depends on their piles alone.
+            let (mut group, mut piles) = (left, 0);
+            for (bit, cards) in possible.into_iter().enumerate() {
+                let is_there = (group & cards).any();
+                group -= (group - cards).only_if(is_there);
+                piles |= u8::from(is_there) << bit;
+            }
+            list.unseen(group, piles);
+            left -= group;
+        }
+    }
+
+    /// Where the viewer's own unseen cards can be, whichever copies are taken to be those known to be in a pile.
+    #[inline(never)]
+    fn whereabouts_of_unmarked(&self) -> ByPile {
+        let (seat, board, matchup) = (self.viewer, &self.game.board, self.setup.matchup);
+        let (known, hidden) = (&self.game.knowledge[seat], matchup.cards[seat] - self.located[seat]);
+        let (mut whereabouts, marked) = (known.whereabouts, known.in_pile[seat] & hidden);
+        whereabouts.align_marks(seat, marked, matchup, |card| board.side(seat, board.zone(card)) & hidden);
+        let mut possible = whereabouts.0[seat];
+        let doubtful = marked - certain(&possible);
+        for card in doubtful.of(seat) {
+            let copies = matchup.copies[card] & ((hidden - marked) | doubtful);
+            possible.iter_mut().for_each(|cards| *cards |= copies.only_if((*cards & copies).any()));
+        }
+        possible
     }
 }

@@ -11,7 +11,7 @@ use std::mem::offset_of;
 use strum::{EnumCount, VariantArray};
 
 /// An integer type that observations are written in.
-pub trait Cell: Copy + PartialEq + Into<i32> + From<i16> + TryFrom<i32> {
+pub trait Cell: Copy + PartialEq + Into<i32> + From<u8> + From<i16> + TryFrom<i32> {
     /// The value of a blank cell.
     const ZERO: Self;
 }
@@ -71,7 +71,7 @@ macro_rules! section {
         }
 
         impl<T: Cell> $section<T> {
-            const BLANK: Self = $section { $($field: Cells::BLANK,)* };
+            pub(super) const BLANK: Self = $section { $($field: Cells::BLANK,)* };
 
             fn for_each_cell(&self, visit: &mut impl FnMut(i32)) {
                 $(self.$field.for_each_cell(visit);)*

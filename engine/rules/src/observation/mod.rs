@@ -1,10 +1,19 @@
-//! What a seat may know, as a vector of integers.
+//! What a seat may know. [`Observer`] says what that is, and it is written as a vector of integers, which is layout 1, or as
+//! [`tokens`], which is layout 2.
+
+/// Converts fields of one struct, and puts each in the field of that name in another.
+macro_rules! copy_cells {
+    ($from:ident => $into:ident, $convert:expr; $($field:ident),*) => {
+        $($into.$field = $convert($from.$field);)*
+    };
+}
 
 mod choice;
 mod known;
 mod layout;
 mod portable;
 mod side;
+pub mod tokens;
 mod writer;
 
 pub use layout::*;
@@ -15,6 +24,7 @@ use crate::catalog::code::Alteration;
 use crate::ids::{Card, CardSet, Seat};
 use crate::program::{Flag, Stat, Zone};
 use crate::state::Game;
+use crate::state::decision::Decision;
 use crate::state::effects::Modifier;
 use serde::Deserialize;
 
@@ -77,7 +87,7 @@ impl Game {
             observer.pending(&mut into.own, &mut into.opponent);
         }
         observer.progress(&mut into.game);
-        if let Some(decision) = self.decision().filter(|decision| decision.seat == viewer) {
+        if let Some(decision) = observer.decision() {
             observer.choice(decision, &mut into.choice);
         }
         observer.saturated
@@ -95,6 +105,12 @@ impl<'a> Observer<'a> {
         let located =
             if visibility == Visibility::Full { setup.matchup.cards } else { game.knowledge[viewer].located };
         Observer { game, setup, viewer, located, saturated: 0 }
+    }
+
+    /// What is being asked, if it is the viewer that is to answer.
+    #[inline(always)]
+    fn decision(&self) -> Option<&'a Decision> {
+        self.game.decision().filter(|decision| decision.seat == self.viewer)
     }
 
     /// Whether the viewer can tell what the card is.
@@ -122,29 +138,43 @@ impl<'a> Observer<'a> {
 
     #[inline(always)]
     fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, writer: impl CardWriter) {
-        let (game, matchup, viewer) = (self.game, self.setup.matchup, self.viewer);
-        let (hand, len) = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
-        let (cards, printed) = (game.board.side(viewer, Zone::Hand), &matchup.columns[viewer]);
-        writer.hand(printed, (hand, len), into);
-        let (mut exposed, mut index) = (game.knowledge[viewer.other()].in_pile[viewer] & cards, 0);
-        while exposed.any() {
-            // The opponent knows of so many copies, not of these ones, so the first take the mark.
-            let known = exposed & matchup.copies[hand.at(index)];
-            exposed -= known.lowest();
-            into.flags[index] = small(2 * usize::from(known.any()));
-            index += 1;
-        }
-        for card in ((game.derived.unusual(viewer) | game.decision.mulligan_picks[viewer]) & cards).of(viewer)
-        {
+        let (game, viewer) = (self.game, self.viewer);
+        let hand = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
+        writer.hand(&self.setup.matchup.columns[viewer], hand, into);
+        self.hand_flags(|index, bits| into.flags[index] = T::from(into.flags[index].into() as u8 | bits));
+        for card in self.unusual_in_hand() {
             let index = game.board.height(card);
             into.level[index] = self.large(game.stat(self.setup, card, Stat::Level));
             into.cost[index] = self.large(game.stat(self.setup, card, Stat::Cost));
-            let flags = [Flag::CannotBePlayed, Flag::CannotUseBackup, Flag::IgnoresColor]
-                .map(|flag| game.has_flag(card, flag));
-            let bits = [game.decision.mulligan_picks.has(card), into.flags[index] != T::ZERO]
-                .into_iter()
-                .chain(flags);
-            into.flags[index] = small(bits.enumerate().map(|(bit, set)| usize::from(set) << bit).sum());
+        }
+    }
+
+    /// The cards in the viewer's hand that may not be as printed, or are picked for the mulligan.
+    #[inline(always)]
+    fn unusual_in_hand(&self) -> impl Iterator<Item = Card> + use<> {
+        let (game, viewer) = (self.game, self.viewer);
+        let unusual = game.derived.unusual(viewer) | game.decision.mulligan_picks[viewer];
+        (unusual & game.board.side(viewer, Zone::Hand)).of(viewer)
+    }
+
+    /// Gives `add` indices in the viewer's hand, each with some of the bits of its [`HandSection::flags`].
+    #[inline(always)]
+    fn hand_flags(&self, mut add: impl FnMut(usize, u8)) {
+        let (game, viewer) = (self.game, self.viewer);
+        let (hand, cards) = (game.board.padded(viewer, Zone::Hand), game.board.side(viewer, Zone::Hand));
+        let (mut exposed, mut index) = (game.knowledge[viewer.other()].in_pile[viewer] & cards, 0);
+        while exposed.any() {
+            // The opponent knows of so many copies, not of these ones, so the first take the mark.
+            let known = exposed & self.setup.matchup.copies[hand.at(index)];
+            exposed -= known.lowest();
+            add(index, 2 * u8::from(known.any()));
+            index += 1;
+        }
+        for card in self.unusual_in_hand() {
+            let flags = [Flag::CannotBePlayed, Flag::CannotUseBackup, Flag::IgnoresColor];
+            let bits = [game.decision.mulligan_picks.has(card), false].into_iter();
+            let bits = bits.chain(flags.map(|flag| game.has_flag(card, flag)));
+            add(game.board.height(card), bits.enumerate().map(|(bit, set)| u8::from(set) << bit).sum());
         }
     }
 

@@ -1,7 +1,7 @@
 //! The writer that any processor can use.
 
 use super::*;
-use crate::ids::SideSet;
+use crate::ids::{DECK_SIZE, SideSet};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -43,35 +43,37 @@ impl CardWriter for Portable {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
-        OneByOne { ids, into, len: 0 }
+    fn list(self, ids: &Column) -> impl ListWriter {
+        OneByOne { ids, cards: [0; _], places: [0; _], depths: [0; _], len: 0 }
     }
 }
 
-struct OneByOne<'a, 'b, T> {
+struct OneByOne<'a> {
     ids: &'a Column,
-    into: &'b mut SideSection<T>,
+    cards: [i16; DECK_SIZE],
+    places: [u8; DECK_SIZE],
+    depths: [u8; DECK_SIZE],
     len: usize,
 }
 
-impl<T: Cell> ListWriter for OneByOne<'_, '_, T> {
+impl ListWriter for OneByOne<'_> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         if wanted {
-            (self.into.cards[self.len], self.into.places[self.len]) =
-                (self.ids.of(card).into(), place.into());
-            self.into.depths[self.len] = small(depth);
+            (self.cards[self.len], self.places[self.len]) = (self.ids.of(card), place as u8);
+            self.depths[self.len] = depth as u8;
             self.len += 1;
         }
     }
 
     #[inline(always)]
     fn unordered(&mut self, cards: SideSet, place: i16) {
-        for card in cards.of(Seat::default()) {
-            (self.into.cards[self.len], self.into.places[self.len]) =
-                (self.ids.of(card).into(), place.into());
-            self.len += 1;
-        }
+        cards.of(Seat::default()).for_each(|card| self.add(true, card, place, 0));
+    }
+
+    #[inline(always)]
+    fn unseen(&mut self, cards: SideSet, piles: u8) {
+        cards.of(Seat::default()).for_each(|card| self.add(true, card, UNSEEN, piles.into()));
     }
 
     #[inline(always)]
@@ -93,5 +95,9 @@ impl<T: Cell> ListWriter for OneByOne<'_, '_, T> {
     }
 
     #[inline(always)]
-    fn finish(&mut self) {}
+    fn finish<T: Cell, P: Small>(&mut self, into: ListCells<T, P>) -> usize {
+        *into.cards = self.cards.map(T::from);
+        (*into.places, *into.depths) = (self.places.map(P::from), self.depths.map(P::from));
+        self.len
+    }
 }

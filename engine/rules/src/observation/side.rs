@@ -1,6 +1,8 @@
 //! One player's side of the table.
 
-use super::{CardWriter, Cell, GRANTS_SHOWN, Observer, SideSection, Stage, small};
+use super::{
+    CardWriter, Cell, GRANTS_SHOWN, ListCells, ListWriter, Observer, SideSection, Stage, UNSEEN, small,
+};
 use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
 use crate::state::effects::Waiting;
@@ -20,17 +22,25 @@ impl Observer<'_> {
         into.waiting_room_climaxes =
             small((board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len());
         into.climax = self.id(board.climax(seat));
-        let stage = Stage {
+        let is_modest = writer.stage(&matchup.columns[seat], self.stage(seat), into);
+        let mut list = writer.list(&matchup.columns[seat].ids);
+        self.known_cards(seat, is_own, &mut list);
+        list.unordered(self.unseen(seat), UNSEEN);
+        list.finish(ListCells { cards: &mut into.cards, places: &mut into.places, depths: &mut into.depths });
+        !is_modest
+    }
+
+    #[inline(always)]
+    pub(super) fn stage(&self, seat: Seat) -> Stage<'_> {
+        let board = &self.game.board;
+        Stage {
             cards: board.occupants(seat),
             deltas: std::array::from_fn(|slot| self.game.delta(board.occupants(seat)[slot])),
             occupied: board.side(seat, Zone::Stage),
             rested: board.rested[seat],
             reversed: board.reversed[seat],
             from_hand: board.from_hand_this_turn[seat],
-        };
-        let is_modest = writer.stage(&matchup.columns[seat], stage, into);
-        self.known_cards(seat, is_own, into, writer);
-        !is_modest
+        }
     }
 
     /// Whether [`Self::rarities`] has anything to write, but for powers.
@@ -62,7 +72,7 @@ impl Observer<'_> {
     }
 
     #[inline(always)]
-    fn slot_of(&self, card: Card) -> Option<usize> {
+    pub(super) fn slot_of(&self, card: Card) -> Option<usize> {
         let slot = self.game.board.slot(card);
         (self.game.board.occupants(card.owner()).get(slot.index()) == Some(&card)).then_some(slot.index())
     }
@@ -91,7 +101,7 @@ impl Observer<'_> {
 
     #[inline(never)]
     pub(super) fn pending<T: Cell>(&self, own: &mut SideSection<T>, opponent: &mut SideSection<T>) {
-        let mut add = |waiting: &Waiting| {
+        self.for_each_pending(|waiting| {
             let into = if waiting.source().owner() == self.viewer { &mut *own } else { &mut *opponent };
             let index = into.pending_count.into() as usize;
             into.pending_count = small(index + 1);
@@ -99,7 +109,11 @@ impl Observer<'_> {
                 (into.pending_card[index], into.pending_ability[index]) =
                     self.ability(waiting.source(), waiting.ability);
             }
-        };
+        });
+    }
+
+    /// The abilities that the viewer knows to be waiting, and then the delayed ones.
+    pub(super) fn for_each_pending(&self, mut add: impl FnMut(&Waiting)) {
         // An AUTO of a card in a hidden zone is secret until it resolves.
         let is_open =
             |waiting: &&Waiting| waiting.cards[0].was_on_stage || self.located.has(waiting.source());

@@ -1,9 +1,9 @@
 //! Writing rows of cards, which is most of an observation. A caller with wide vectors can bring a faster way.
 
-use super::{Cell, HandSection, Observation, SideSection};
+use super::{Cell, HandSection, Observation, SideSection, place_of};
 pub use crate::catalog::{Column, Columns};
-use crate::ids::{Card, SideSet};
-use crate::program::Flag;
+use crate::ids::{Card, DECK_SIZE, SideSet};
+use crate::program::{Flag, Zone};
 pub use crate::state::deltas::Delta;
 pub use crate::state::pile::Pile;
 use strum::EnumCount;
@@ -48,10 +48,26 @@ pub trait CardWriter: Copy {
     fn hand<T: Cell>(self, printed: &Columns, pile: (&Pile, usize), into: &mut HandSection<T>);
 
     /// Starts a side's list of cards, which have these ids.
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter;
+    fn list(self, ids: &Column) -> impl ListWriter;
 }
 
-/// Builds one side's `cards`, `places` and `depths`.
+/// An integer type that places and depths are written in.
+pub trait Small: Copy + From<u8> {}
+
+impl Small for u8 {}
+impl<T: Cell> Small for T {}
+
+/// Where a side's list goes.
+pub struct ListCells<'a, T, P> {
+    /// Each card's id.
+    pub cards: &'a mut [T; DECK_SIZE],
+    /// Its place.
+    pub places: &'a mut [P; DECK_SIZE],
+    /// Its depth.
+    pub depths: &'a mut [P; DECK_SIZE],
+}
+
+/// Builds one side's list of cards, each with a place and a depth.
 pub trait ListWriter {
     /// One card more, if `wanted`.
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize);
@@ -59,12 +75,21 @@ pub trait ListWriter {
     /// In the order of the deck list, which says nothing about how the cards lie.
     fn unordered(&mut self, cards: SideSet, place: i16);
 
+    /// As [`Self::unordered`], for cards whose pile is not known, with these bits in place of a depth. They come last.
+    fn unseen(&mut self, cards: SideSet, piles: u8);
+
+    /// A hand of this length, from its first card on, with no depths.
+    #[inline(always)]
+    fn hand(&mut self, (pile, len): (&Pile, usize)) {
+        pile.0[..len].iter().for_each(|&card| self.add(true, card, place_of(Zone::Hand), 0));
+    }
+
     /// A pile of this length, from its top down.
     fn whole(&mut self, pile: (&Pile, usize), place: i16);
 
     /// Those of its cards that are among `cards`, which holds no others.
     fn part(&mut self, pile: (&Pile, usize), cards: SideSet, place: i16);
 
-    /// Ends the list.
-    fn finish(&mut self);
+    /// Writes all of the list, with zeros after its end, and returns its length. `P` is a [`Cell`] or a byte.
+    fn finish<T: Cell, P: Small>(&mut self, into: ListCells<T, P>) -> usize;
 }

@@ -6,7 +6,7 @@ use crate::position::{Placement, Position};
 use crate::program::{Phase, Zone};
 use crate::random;
 use crate::state::board::Destination;
-use crate::state::whereabouts::HIDING_PLACES;
+use crate::state::whereabouts::{HIDING_PLACES, stray};
 use crate::state::{Game, Step};
 use std::sync::LazyLock;
 
@@ -88,6 +88,7 @@ impl Table<'_> {
         for known in knowledge {
             let hides = |zone| (board.side(side, zone) - known.located[side]).any();
             known.whereabouts.0[side] = HIDING_PLACES.map(|zone| SideSet::ALL.only_if(hides(zone)));
+            known.whereabouts.set(stray(side), 0);
         }
     }
 

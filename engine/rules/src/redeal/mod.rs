@@ -3,6 +3,7 @@
 mod piles;
 
 use crate::Game;
+use crate::catalog::{CardKey, Matchup};
 use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
 use crate::list::List;
 use crate::program::Zone;
@@ -10,7 +11,7 @@ use crate::random;
 use crate::state::decision::{Choice, Prompt};
 use crate::state::knowledge::Knowledge;
 use crate::state::permutation::Permutation;
-use crate::state::whereabouts::{ByPile, HIDING_PLACES, pile_index};
+use crate::state::whereabouts::{ByPile, HIDING_PLACES, Piles, pile_index, stray};
 use crate::{Setup, Table};
 
 impl Game {
@@ -39,6 +40,15 @@ impl Game {
         self.pass_on_knowledge(viewer, &permutation, piles);
         self.pass_on_references(viewer, permutation);
         Table::new(self, setup).recompute();
+    }
+
+    /// The matchup, but with `stand_in` for each of the opponent's cards that `viewer` has never seen. It serves to look at
+    /// this game, and not to play on.
+    pub fn disguise_unseen(&self, setup: Setup, viewer: Seat, stand_in: CardKey) -> Result<Matchup, String> {
+        let key =
+            |card| if self.knowledge[viewer].listed.has(card) { setup.matchup.keys[card] } else { stand_in };
+        let decks = Seat::BOTH.map(|seat| setup.matchup.cards.owned_by(seat).map(key).collect());
+        Matchup::numbered(setup.catalog, &setup.settings.rules, &decks)
     }
 
     /// Whether no ability or pick refers to a hidden card.
@@ -86,6 +96,7 @@ impl Game {
             for (theirs, own) in known.whereabouts.0[owner].iter_mut().zip(whereabouts.0[owner]) {
                 *theirs = (*theirs - seen) | (own & moved);
             }
+            known.whereabouts.set(stray(owner), Piles::MAX);
         }
         (known.located, known.shown) = (permutation.of_all(known.located), permutation.of_all(known.shown));
         let old = known.in_pile;

@@ -8,7 +8,7 @@ use crate::catalog::Matchup;
 use crate::ids::{Card, DECK_SIZE, Seat, SideSet};
 use crate::list::List;
 use crate::random;
-use crate::state::whereabouts::{ByPile, HIDING_PLACES, Piles, Whereabouts, pile_index};
+use crate::state::whereabouts::{ByPile, HIDING_PLACES, Piles, Whereabouts, certain, pile_index};
 
 const PILES: usize = HIDING_PLACES.len();
 /// How often each pair of piles trades.
@@ -45,16 +45,7 @@ impl Game {
         let hidden = matchup.cards[owner] - known.located[owner];
         let places = HIDING_PLACES.map(|zone| board.side(owner, zone) & hidden);
         let (marked, shown, whereabouts) = (known.in_pile[owner], known.shown[owner], &mut known.whereabouts);
-        // A mark says that some copy is in the pile, so it goes with a copy that can be nowhere else, if there is one.
-        for card in (marked - certain(&whereabouts.0[owner])).of(owner) {
-            let pile = places[pile_index(board.zone(card))];
-            let spare = (matchup.copies[card] & pile & certain(&whereabouts.0[owner])) - marked;
-            if let Some(copy) = spare.of(owner).next() {
-                let (own, other) = (whereabouts.of(card), whereabouts.of(copy));
-                whereabouts.set(card, other);
-                whereabouts.set(copy, own);
-            }
-        }
+        whereabouts.align_marks(owner, marked, matchup, |card| places[pile_index(board.zone(card))]);
         let possible = whereabouts.0[owner];
         let fixed = certain(&possible) & hidden;
         let is_free = |(&places, cards): (&SideSet, SideSet)| {
@@ -95,14 +86,6 @@ impl Game {
         }
         sorted
     }
-}
-
-/// The cards that can be in just one pile.
-fn certain(possible: &ByPile) -> SideSet {
-    let (once, twice) = possible.iter().fold((SideSet::EMPTY, SideSet::EMPTY), |(once, twice), &cards| {
-        (once | cards, twice | (once & cards))
-    });
-    once - twice
 }
 
 /// One way to fill piles of these sizes. There is one, since the cards do lie somehow.

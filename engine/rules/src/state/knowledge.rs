@@ -102,10 +102,10 @@ impl Knowledge {
     #[inline(always)]
     pub fn lose_one(&mut self, card: Card, (from, pile): (Zone, SideSet), to: Zone, matchup: &Matchup) {
         let (side, is_lost) = (card.owner(), !self.located.has(card));
+        let known = (self.in_pile[side] & pile.only_if(is_lost)) - self.shown[side];
+        self.whereabouts.note_stray(side, from, known.any());
         self.whereabouts.note_unseen_move(side, from, to, self.shown[side] | SideSet::ALL.only_if(!is_lost));
         self.note_rest(side, from, pile - card.into());
-        let pile = pile.only_if(is_lost);
-        let known = (self.in_pile[side] & pile) - self.shown[side];
         let others = known - matchup.copies[card].only_if(known.has(card));
         self.in_pile[side] -= others.lowest_of_each(matchup.first_copies[side]) | (known & card.into());
     }
@@ -128,6 +128,7 @@ impl Knowledge {
     pub fn mix_stock(&mut self, cards: CardSet) {
         for side in Seat::BOTH {
             self.whereabouts.confine(side, self.located[side] & cards[side], Zone::Stock);
+            self.whereabouts.note_stray(side, Zone::Stock, (self.located[side] & cards[side]).any());
         }
         self.located -= cards;
     }

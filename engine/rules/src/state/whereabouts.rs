@@ -6,7 +6,8 @@
 //! Players cannot tell copies apart, so the sets of piles pass between copies as cards come into view. What they
 //! say by card number then depends on nothing but what the seat has seen and the deck lists.
 
-use crate::ids::{Card, Seat, SideSet};
+use crate::catalog::Matchup;
+use crate::ids::{Card, DECK_SIZE, Seat, SideSet};
 use crate::program::Zone;
 
 /// The zones that can hide a card.
@@ -32,6 +33,22 @@ pub(crate) fn pile_index(zone: Zone) -> usize {
     }
 }
 
+/// No real card, but one that stands for all those of the side that the seat has known the pile or place of, and lost.
+/// Its piles owe nothing to the side's deck list, so they can be shown to the opponent.
+#[inline(always)]
+pub(crate) fn stray(side: Seat) -> Card {
+    Card::at(side, DECK_SIZE as u8)
+}
+
+/// The cards that can be in just one pile.
+#[inline(always)]
+pub(crate) fn certain(possible: &ByPile) -> SideSet {
+    let (once, twice) = possible.iter().fold((SideSet::EMPTY, SideSet::EMPTY), |(once, twice), &cards| {
+        (once | cards, twice | (once & cards))
+    });
+    once - twice
+}
+
 /// For each side and pile, the cards that can be there. It says nothing of a card whose exact place is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Whereabouts(pub [ByPile; 2]);
@@ -44,6 +61,31 @@ impl Whereabouts {
     pub fn set(&mut self, card: Card, piles: Piles) {
         for (index, cards) in self.0[card.owner()].iter_mut().enumerate() {
             *cards = (*cards - card.into()) | SideSet::from(card).only_if(piles >> index & 1 != 0);
+        }
+    }
+
+    /// A card that the seat knew of may be in the zone, if `is_so`.
+    #[inline(always)]
+    pub fn note_stray(&mut self, side: Seat, zone: Zone, is_so: bool) {
+        self.0[side][pile_index(zone)] |= SideSet::from(stray(side)).only_if(is_so);
+    }
+
+    /// A mark says that some copy is in a pile, so it goes with a copy that can be nowhere else, if there is one.
+    /// `pile_of` gives the hidden cards of a marked card's pile.
+    pub fn align_marks(
+        &mut self,
+        side: Seat,
+        marked: SideSet,
+        matchup: &Matchup,
+        pile_of: impl Fn(Card) -> SideSet,
+    ) {
+        for card in (marked - certain(&self.0[side])).of(side) {
+            let spare = (matchup.copies[card] & pile_of(card) & certain(&self.0[side])) - marked;
+            if let Some(copy) = spare.of(side).next() {
+                let (own, other) = (self.of(card), self.of(copy));
+                self.set(card, other);
+                self.set(copy, own);
+            }
         }
     }
 

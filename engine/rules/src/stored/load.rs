@@ -9,7 +9,7 @@ use crate::program::Filter;
 use crate::state::board::Destination;
 use crate::state::deltas::Delta;
 use crate::state::frame::{Binding, Frame};
-use crate::state::whereabouts::{HIDING_PLACES, pile_index};
+use crate::state::whereabouts::{HIDING_PLACES, pile_index, stray};
 use crate::state::{self, decision, effects, knowledge};
 use crate::{Game, Setup, Table};
 
@@ -119,10 +119,15 @@ impl Knowledge {
         let listed = located | in_pile | unseen;
         let mut known =
             knowledge::Knowledge { located, in_pile, listed, shown, whereabouts: Default::default() };
-        for (zones, cards) in &self.whereabouts {
+        let piles = |zones: &[Zone]| {
             let zones = zones.iter().filter(|zone| HIDING_PLACES.contains(zone));
-            let piles = zones.fold(0, |piles, &zone| piles | 1 << pile_index(zone));
-            cards.into_iter().for_each(|card| known.whereabouts.set(card, piles));
+            zones.fold(0u8, |piles, &zone| piles | 1 << pile_index(zone))
+        };
+        for (zones, cards) in &self.whereabouts {
+            cards.into_iter().for_each(|card| known.whereabouts.set(card, piles(zones)));
+        }
+        for side in Seat::BOTH {
+            known.whereabouts.set(stray(side), !piles(&self.free_of_strays[side]));
         }
         known
     }

@@ -100,6 +100,9 @@ stored! {
         shown: CardSet,
         /// The cards that are not located, by the zones that they can be in.
         whereabouts: Vec<(Vec<Zone>, CardSet)>,
+        /// For each side, the zones that hold no card which it has known the place of, and lost.
+        #[serde(default)]
+        free_of_strays: [Vec<Zone>; 2],
     }
 
     /// An ability's number on the card that prints it, as observations give it. The rules' own have no card.

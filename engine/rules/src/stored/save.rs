@@ -4,7 +4,7 @@ use super::*;
 use crate::catalog::AbilityId;
 use crate::catalog::code::Alteration;
 use crate::program::Filter;
-use crate::state::whereabouts::HIDING_PLACES;
+use crate::state::whereabouts::{HIDING_PLACES, stray};
 use crate::state::{decision, effects};
 use crate::{Game, Setup};
 use strum::VariantArray;
@@ -111,6 +111,8 @@ impl Saver<'_> {
             unseen: known.listed - known.located - known.in_pile,
             shown: known.shown,
             whereabouts: whereabouts.collect(),
+            free_of_strays: Seat::BOTH
+                .map(|side| zones(!known.whereabouts.of(stray(side))).map(|(_, zone)| zone).collect()),
         }
     }
 

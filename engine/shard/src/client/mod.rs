@@ -10,7 +10,7 @@ mod sample;
 
 pub use order::{Order, Refusal};
 
-use crate::ring::{Bells, Column, Ring, Shape, Task};
+use crate::ring::{Bells, Column, Place, Ring, Shape, Task};
 use flight::Flight;
 use forks::Forks;
 use order::Checks;
@@ -332,7 +332,7 @@ impl Client {
     fn collect(&mut self, destination: Option<&mut impl Destination>) {
         let ring = &self.queues.ring;
         (self.batches, self.steps) = (self.batches + 1, 1);
-        self.ragged.gather(ring, &self.envs);
+        self.ragged.gather(ring, &self.envs, |row| Place { slot: self.slot, row });
         let Some(destination) = destination else { return };
         for &column in Column::VARIANTS {
             let bytes = self.envs.len() * column.row_bytes(&self.shape);
@@ -346,7 +346,8 @@ impl Client {
         (self.batches, self.steps) = (self.batches + 1, 1);
         self.flight.land(count, &self.queues, &mut self.envs);
         self.ragged.clear(&self.shape);
-        self.ragged.gather(&self.queues.ring, &self.envs);
+        let place = |row: usize| Place { slot: self.shape.flight_slot(), row: self.envs[row] as usize };
+        self.ragged.gather(&self.queues.ring, &self.envs, place);
         Column::VARIANTS.iter().for_each(|&column| self.fetch_apart(column, destination.as_deref_mut()));
     }
 

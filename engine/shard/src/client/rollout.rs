@@ -5,12 +5,14 @@
 
 use super::Destination;
 use super::queues::Queues;
-use super::ragged::{Ending, Ragged};
+use super::ragged::{Ragged, Rarities};
 use crate::ring::{Column, Place, Ring, STRETCH_STEPS, Shape, Task, TaskKind};
 use std::collections::VecDeque;
 use strum::VariantArray;
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
+use weiss_rules::observation::tokens::ActionRecord;
+use zerocopy::FromZeros;
 
 /// The steps of one env that a round has yet to take.
 #[derive(Clone, Copy)]
@@ -38,11 +40,12 @@ pub struct Rollout {
     pub steps_done: usize,
     round: usize,
     lanes: Vec<Lane>,
-    /// The round's legal actions as they came, and where those of each step and env lie.
+    /// The round's legal actions and their records as they came, and where those of each step and env lie.
     ids: Vec<ActionId>,
+    records: Vec<ActionRecord>,
     spans: Vec<[u32; 2]>,
-    /// The round's finished games, each with its step and index.
-    endings: Vec<((usize, usize), Ending)>,
+    /// What else came with the round's rows, each with the index of its row in the batch.
+    rarities: Vec<(usize, Rarities)>,
 }
 
 impl Rollout {
@@ -51,9 +54,9 @@ impl Rollout {
             free: (0..shape.stretches()).map(|at| (lane * shape.stretches() + at) * STRETCH_STEPS).collect(),
             ..Lane::default()
         };
-        let (lanes, ids, spans, endings) =
-            ((0..shape.lanes as usize).map(lane).collect(), vec![], vec![], vec![]);
-        Rollout { policy, slot, steps, steps_done: 0, round: 0, lanes, ids, spans, endings }
+        let (lanes, (ids, records, spans, rarities)) =
+            ((0..shape.lanes as usize).map(lane).collect(), Default::default());
+        Rollout { policy, slot, steps, steps_done: 0, round: 0, lanes, ids, records, spans, rarities }
     }
 
     /// Makes the round under way the last.
@@ -111,9 +114,11 @@ impl Rollout {
             while let Some(&(leg, task, row)) = self.lanes[lane].posted.front()
                 && queues.is_done(envs[leg.index], task)
             {
-                let step = leg.step + self.read_stretch(&queues.ring, leg, row, envs.len(), destination);
-                let ending = ragged.ending_of(&queues.ring, envs[leg.index]);
-                self.endings.extend(ending.map(|ending| ((step, leg.index), ending)));
+                let steps = self.read_stretch(&queues.ring, leg, row, envs.len(), destination);
+                let (step, last) = (leg.step + steps, Place { slot: self.slot, row: row + steps - 1 });
+                if let Some(rarities) = ragged.rarities_of(&queues.ring, envs[leg.index], last) {
+                    self.rarities.push(((self.steps_done + step - 1) * envs.len() + leg.index, rarities));
+                }
                 let lane = &mut self.lanes[lane];
                 lane.posted.pop_front();
                 lane.free.push(row);
@@ -123,7 +128,7 @@ impl Rollout {
             }
         }
         if self.lanes.iter().all(|lane| lane.waiting.is_empty() && lane.posted.is_empty()) {
-            self.end_round(envs.len(), ragged);
+            self.end_round(envs.len(), &queues.ring.layout.shape, ragged);
         }
     }
 
@@ -146,6 +151,10 @@ impl Rollout {
         }
         self.ids.resize(first + usize::from(start), 0);
         stretch.read_ids(&mut self.ids[first..]);
+        if ring.layout.shape.action_records {
+            self.records.resize(self.ids.len(), ActionRecord::new_zeroed());
+            stretch.read_records(&mut self.records[first..]);
+        }
 
         let target = (self.steps_done + leg.step) * envs + leg.index;
         for &column in Column::VARIANTS {
@@ -168,16 +177,17 @@ impl Rollout {
         ends.len()
     }
 
-    fn end_round(&mut self, envs: usize, ragged: &mut Ragged) {
-        let count = self.ids.len();
-        self.ids.resize(count + Ragged::PADDING, 0);
-        for step in 0..self.round {
-            let spans = self.spans[step * envs..][..envs].iter();
-            ragged.add_step(spans.map(|&[start, count]| (&self.ids[start as usize..], count as usize)));
+    fn end_round(&mut self, envs: usize, shape: &Shape, ragged: &mut Ragged) {
+        self.ids.extend([0; Ragged::PADDING]);
+        if shape.action_records {
+            self.records.resize(self.ids.len(), ActionRecord::new_zeroed());
         }
+        (0..self.round)
+            .for_each(|step| ragged.add_step((&self.ids, &self.records), &self.spans[step * envs..][..envs]));
         self.ids.clear();
-        self.endings.sort_unstable_by_key(|&(place, _)| place);
-        self.endings.drain(..).for_each(|(_, ending)| ragged.add_ending(&ending));
+        self.records.clear();
+        self.rarities.sort_unstable_by_key(|&(row, _)| row);
+        self.rarities.drain(..).for_each(|(row, rarities)| ragged.add_rarities(row, rarities));
         self.steps_done += std::mem::take(&mut self.round);
     }
 }

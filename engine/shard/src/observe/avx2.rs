@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::{offset_of, transmute};
 use weiss_rules::catalog::{Catalog, Matchup};
 use weiss_rules::ids::{Card, DECK_SIZE, Seat, SideSet};
+use weiss_rules::observation::tokens::Tokens;
 use weiss_rules::observation::*;
 use weiss_rules::settings::Settings;
 use weiss_rules::{Game, Setup};
@@ -29,7 +30,13 @@ pub fn observe<T: Cell>(
     game.observe_with(Setup { catalog, matchup, settings }, viewer, visibility, into, Avx2(()))
 }
 
-/// One is made only in `observe`, so that it exists shows that the features are there.
+/// As [`observe`], for layout 2.
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn tokenize(game: &Game, setup: Setup, viewer: Seat, visibility: Visibility, into: &mut Tokens) {
+    game.tokenize_with(setup, viewer, visibility, into, Avx2(()))
+}
+
+/// One is made only in those two, so that it exists shows that the features are there.
 #[derive(Clone, Copy)]
 struct Avx2(());
 
@@ -216,22 +223,22 @@ impl CardWriter for Avx2 {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
-        List { writer: self, ids, into, places: [0; _], depths: [0; _], len: 0 }
+    fn list(self, ids: &Column) -> impl ListWriter {
+        List { writer: self, ids, cards: [0; _], places: [0; _], depths: [0; _], len: 0 }
     }
 }
 
 /// Each write runs on past the list's end, and the next one covers that.
-struct List<'a, 'b, T> {
+struct List<'a> {
     writer: Avx2,
     ids: &'a Column,
-    into: &'b mut SideSection<T>,
+    cards: [i16; 64],
     places: [u8; DECK_SIZE + 64],
-    depths: [i16; DECK_SIZE + LANES],
+    depths: [u8; DECK_SIZE + 64],
     len: usize,
 }
 
-impl<T: Cell> List<'_, '_, T> {
+impl List<'_> {
     /// The entries from here on have this place.
     #[inline(always)]
     fn open(&mut self, place: i16) -> usize {
@@ -240,16 +247,9 @@ impl<T: Cell> List<'_, '_, T> {
         len
     }
 
-    /// What runs past `cards` lands in the two fields after it, which `finish` writes last.
-    ///
-    /// # Safety
-    /// `at` is at most twice [`DECK_SIZE`].
     #[inline(always)]
-    unsafe fn put(&mut self, at: usize, ids: Words) {
-        const CARDS: usize = offset_of!(SideSection<u8>, cards);
-        const { assert!(CARDS + 3 * DECK_SIZE == size_of::<SideSection<u8>>()) };
-        // SAFETY: the caller's promise keeps the cells within the section.
-        unsafe { *std::ptr::from_mut(self.into).cast::<T>().add(CARDS + at).cast() = cells::<T, LANES>(ids) }
+    fn put(&mut self, at: usize, ids: Words) {
+        self.cards[at.min(DECK_SIZE)..][..LANES].copy_from_slice(&cells::<i16, LANES>(ids));
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -258,8 +258,7 @@ impl<T: Cell> List<'_, '_, T> {
         let ids = unsafe { &*std::ptr::from_ref(self.ids).cast::<[Words; 8]>() };
         let mut len = self.open(place);
         for (&ids, set) in ids.iter().zip(cards.0.to_le_bytes()).take(DECK_SIZE.div_ceil(LANES)) {
-            // SAFETY: the list began within a deck's size, and has grown by less than that.
-            unsafe { self.put(len, _mm_shuffle_epi8(ids, PACKINGS[usize::from(set)])) };
+            self.put(len, _mm_shuffle_epi8(ids, PACKINGS[usize::from(set)]));
             len += set.count_ones() as usize;
         }
         self.len = len;
@@ -277,10 +276,9 @@ impl<T: Cell> List<'_, '_, T> {
             let marks = _mm_slli_epi16::<15>(cards.among(wanted));
             let set = _mm_movemask_epi8(_mm_packs_epi16(marks, words([0; _]))) as u8;
             let packing = PACKINGS[usize::from(set)];
-            // SAFETY: that is within a deck's size.
-            unsafe { self.put(at, _mm_shuffle_epi8(cards.numbers(self.ids), packing)) };
-            self.depths[at..][..LANES]
-                .copy_from_slice(&cells::<i16, LANES>(_mm_shuffle_epi8(depths, packing)));
+            self.put(at, _mm_shuffle_epi8(cards.numbers(self.ids), packing));
+            let bytes = _mm_packus_epi16(_mm_shuffle_epi8(depths, packing), depths);
+            self.depths[at..][..LANES].copy_from_slice(&_mm_cvtsi128_si64(bytes).to_le_bytes());
             (self.len, depths) =
                 (at + set.count_ones() as usize, _mm_add_epi16(depths, words([LANES as i16; _])));
             if (self.len >= end) | (len == 0) {
@@ -290,13 +288,12 @@ impl<T: Cell> List<'_, '_, T> {
     }
 }
 
-impl<T: Cell> ListWriter for List<'_, '_, T> {
+impl ListWriter for List<'_> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         let (at, factor) = (self.len.min(DECK_SIZE), i16::from(wanted));
-        // SAFETY: that is within a deck's size.
-        unsafe { self.put(at, words([factor * self.ids.0[card.index()], 0, 0, 0, 0, 0, 0, 0])) };
-        (self.places[at], self.depths[at]) = (place as u8, factor * depth as i16);
+        self.cards[at] = factor * self.ids.0[card.index()];
+        (self.places[at], self.depths[at]) = (place as u8, u8::from(wanted) * depth as u8);
         self.len = at + usize::from(wanted);
     }
 
@@ -306,6 +303,13 @@ impl<T: Cell> ListWriter for List<'_, '_, T> {
             // SAFETY: the features are there.
             unsafe { self.add_set(cards, place) }
         }
+    }
+
+    #[inline(always)]
+    fn unseen(&mut self, cards: SideSet, piles: u8) {
+        self.depths[self.len.min(DECK_SIZE)..][..64].fill(piles);
+        self.unordered(cards, UNSEEN);
+        self.depths[self.len.min(DECK_SIZE)..][..64].fill(0);
     }
 
     #[inline(always)]
@@ -321,9 +325,11 @@ impl<T: Cell> ListWriter for List<'_, '_, T> {
     }
 
     #[inline(always)]
-    fn finish(&mut self) {
+    fn finish<T: Cell, P: Small>(&mut self, into: ListCells<T, P>) -> usize {
         self.open(0);
-        self.into.places = std::array::from_fn(|at| i16::from(self.places[at]).into());
-        self.into.depths = std::array::from_fn(|at| self.depths[at].into());
+        *into.cards = std::array::from_fn(|at| self.cards[at].into());
+        *into.places = std::array::from_fn(|at| self.places[at].into());
+        *into.depths = std::array::from_fn(|at| self.depths[at].into());
+        self.len
     }
 }

@@ -5,7 +5,9 @@ use std::arch::x86_64::*;
 use std::mem::{offset_of, transmute};
 use weiss_rules::catalog::{Catalog, Matchup};
 use weiss_rules::ids::{Card, DECK_SIZE, Seat, SideSet};
+use weiss_rules::observation::tokens::Tokens;
 use weiss_rules::observation::*;
+use weiss_rules::program::Zone;
 use weiss_rules::settings::Settings;
 use weiss_rules::{Game, Setup};
 
@@ -34,7 +36,13 @@ pub fn observe<T: Cell>(
     game.observe_with(Setup { catalog, matchup, settings }, viewer, visibility, into, Wide(()))
 }
 
-/// One is made only in `observe`, so that it exists shows that the features are there.
+/// As [`observe`], for layout 2.
+#[target_feature(enable = "avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
+pub fn tokenize(game: &Game, setup: Setup, viewer: Seat, visibility: Visibility, into: &mut Tokens) {
+    game.tokenize_with(setup, viewer, visibility, into, Wide(()))
+}
+
+/// One is made only in those two, so that it exists shows that the features are there.
 #[derive(Clone, Copy)]
 struct Wide(());
 
@@ -140,8 +148,8 @@ impl Wide {
     /// # Safety
     /// The cells of those lanes may be written.
     #[inline(always)]
-    unsafe fn store<T: Cell>(self, start: *mut T, words: __m512i, mask: u32) {
-        const { assert!(size_of::<T>() == 2 || size_of::<T>() == 4) };
+    unsafe fn store<T>(self, start: *mut T, words: __m512i, mask: u32) {
+        assert!(size_of::<T>() == 2 || size_of::<T>() == 4);
         // SAFETY: the caller's promise. The features are there, and a cell is an `i16` or an `i32`.
         unsafe {
             if size_of::<T>() == 2 {
@@ -158,7 +166,7 @@ impl Wide {
     }
 
     #[inline(always)]
-    fn store_half<T: Cell>(self, into: &mut [T; DECK_SIZE], high: bool, words: __m512i) {
+    fn store_half<T: Small>(self, into: &mut [T; DECK_SIZE], high: bool, words: __m512i) {
         let (start, mask) = if high { (32, (1 << (DECK_SIZE - 32)) - 1) } else { (0, u32::MAX) };
         // SAFETY: the mask keeps to the array.
         unsafe { self.store(into.as_mut_ptr().wrapping_add(start), words, mask) }
@@ -282,25 +290,24 @@ impl CardWriter for Wide {
     }
 
     #[inline(always)]
-    fn list<T: Cell>(self, ids: &Column, into: &mut SideSection<T>) -> impl ListWriter {
+    fn list(self, ids: &Column) -> impl ListWriter {
         // SAFETY: the features are there.
         let blank = unsafe { _mm512_setzero_si512() };
-        List { writer: self, ids, into, cards: blank, places: blank, depths: blank, len: 0 }
+        List { writer: self, ids, cards: blank, places: blank, depths: blank, len: 0 }
     }
 }
 
 /// A byte an entry.
-struct List<'a, 'b, T> {
+struct List<'a> {
     writer: Wide,
     ids: &'a Column,
-    into: &'b mut SideSection<T>,
     cards: __m512i,
     places: __m512i,
     depths: __m512i,
     len: u32,
 }
 
-impl<T> List<'_, '_, T> {
+impl List<'_> {
     /// Makes room for so many more entries of this place, and returns a mask of them.
     #[inline(always)]
     fn extend(&mut self, count: u32, place: i16) -> u64 {
@@ -314,7 +321,7 @@ impl<T> List<'_, '_, T> {
     }
 }
 
-impl<T: Cell> ListWriter for List<'_, '_, T> {
+impl ListWriter for List<'_> {
     #[inline(always)]
     fn add(&mut self, wanted: bool, card: Card, place: i16, depth: usize) {
         let room = self.extend(wanted.into(), place);
@@ -332,6 +339,24 @@ impl<T: Cell> ListWriter for List<'_, '_, T> {
         self.cards = unsafe {
             _mm512_mask_expand_epi8(self.cards, room, _mm512_maskz_compress_epi8(cards.0, INDICES))
         };
+    }
+
+    #[inline(always)]
+    fn unseen(&mut self, cards: SideSet, piles: u8) {
+        let before = self.len;
+        self.unordered(cards, UNSEEN);
+        // SAFETY: the features are there.
+        unsafe {
+            let room = _bzhi_u64(u64::MAX.wrapping_shl(before), self.len);
+            self.depths = _mm512_mask_set1_epi8(self.depths, room, piles.cast_signed());
+        }
+    }
+
+    #[inline(always)]
+    fn hand(&mut self, (pile, len): (&Pile, usize)) {
+        let room = self.extend(len as u32, place_of(Zone::Hand));
+        // SAFETY: the features are there.
+        self.cards = unsafe { _mm512_mask_expand_epi8(self.cards, room, self.writer.load(pile)) };
     }
 
     #[inline(always)]
@@ -363,16 +388,24 @@ impl<T: Cell> ListWriter for List<'_, '_, T> {
     }
 
     #[inline(always)]
-    fn finish(&mut self) {
-        let listed = !u64::MAX.wrapping_shl(self.len);
+    fn finish<T: Cell, P: Small>(&mut self, into: ListCells<T, P>) -> usize {
+        let (listed, writer) = (!u64::MAX.wrapping_shl(self.len), self.writer);
         for (high, mask) in [(false, listed as u32), (true, (listed >> 32) as u32)] {
-            self.writer.store_half(
-                &mut self.into.cards,
+            writer.store_half(
+                into.cards,
                 high,
-                self.writer.numbers(self.ids, self.writer.widen(self.cards, high), mask),
+                writer.numbers(self.ids, writer.widen(self.cards, high), mask),
             );
-            self.writer.store_half(&mut self.into.places, high, self.writer.widen(self.places, high));
-            self.writer.store_half(&mut self.into.depths, high, self.writer.widen(self.depths, high));
         }
+        for (cells, bytes) in [(into.places, self.places), (into.depths, self.depths)] {
+            if size_of::<P>() == 1 {
+                // SAFETY: the features are there, and the mask keeps to the array.
+                unsafe { _mm512_mask_storeu_epi8(cells.as_mut_ptr().cast(), (1 << DECK_SIZE) - 1, bytes) }
+            } else {
+                writer.store_half(cells, false, writer.widen(bytes, false));
+                writer.store_half(cells, true, writer.widen(bytes, true));
+            }
+        }
+        self.len as usize
     }
 }

@@ -6,13 +6,14 @@ mod avx2;
 mod avx512;
 mod scratch;
 
-pub use scratch::{RowCell, Scratch, flush};
+pub use scratch::{Scratch, flush};
 
 use serde::Deserialize;
 use strum::VariantArray;
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
+use weiss_rules::observation::tokens::Tokens;
 use weiss_rules::observation::{Cell, Observation, Visibility};
 use weiss_rules::{Game, Setup};
 
@@ -85,6 +86,27 @@ impl ObservationWriter {
             Vectors::Avx512 => unsafe {
                 avx512::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
             },
+        }
+    }
+
+    /// As [`Game::tokenize`].
+    #[inline(always)]
+    pub fn tokenize(
+        self,
+        game: &Game,
+        setup: Setup,
+        viewer: Seat,
+        visibility: Visibility,
+        into: &mut Tokens,
+    ) {
+        match self.vectors {
+            Vectors::None => game.tokenize(setup, viewer, visibility, into),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` has found the features.
+            Vectors::Avx2 => unsafe { avx2::tokenize(game, setup, viewer, visibility, into) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Vectors::Avx512 => unsafe { avx512::tokenize(game, setup, viewer, visibility, into) },
         }
     }
 

@@ -6,38 +6,23 @@
 
 use super::ObservationWriter;
 use crate::ring::{Segment, Shape};
-use weiss_rules::observation::{Cell, Observation};
+use weiss_rules::action::MAX_LEGAL;
+use weiss_rules::observation::Observation;
+use weiss_rules::observation::tokens::{ActionRecord, Tokens};
+use zerocopy::FromZeros;
 
 /// The most bytes of observations that one worker keeps in the caches for a pool: about what a core has to itself.
 const CACHED_BYTES: usize = 1 << 20;
 
-/// Room for an observation of either width.
+/// Room for an observation of any format, each starting a cache line, and for the records of a decision's actions.
 #[repr(C, align(64))]
 pub struct Scratch {
-    narrow: Observation<i16>,
-    wide: Observation<i32>,
+    pub narrow: Observation<i16>,
+    pub wide: Observation<i32>,
+    pub tokens: Tokens,
+    pub actions: [ActionRecord; MAX_LEGAL],
     /// Whether rows go past the caches. The processor then has AVX-512.
     streams: bool,
-}
-
-/// A type of cell that a pool's observations can have.
-pub trait RowCell: Cell {
-    /// The scratch observation of this width, which starts a cache line.
-    fn observation(scratch: &mut Scratch) -> &mut Observation<Self>;
-}
-
-impl RowCell for i16 {
-    #[inline(always)]
-    fn observation(scratch: &mut Scratch) -> &mut Observation<i16> {
-        &mut scratch.narrow
-    }
-}
-
-impl RowCell for i32 {
-    #[inline(always)]
-    fn observation(scratch: &mut Scratch) -> &mut Observation<i32> {
-        &mut scratch.wide
-    }
 }
 
 impl Scratch {
@@ -46,14 +31,16 @@ impl Scratch {
         Box::new(Scratch {
             narrow: Observation::BLANK,
             wide: Observation::BLANK,
+            tokens: Tokens::default(),
+            actions: FromZeros::new_zeroed(),
             streams: writer.has_avx512() && bytes > CACHED_BYTES,
         })
     }
 
-    /// Copies the observation to an offset that starts a cache line. Nothing may read it there until [`flush`].
+    /// Copies one of its observations, which hold only integers, to an offset that starts a cache line. Nothing may read it there until [`flush`].
     #[inline(always)]
-    pub fn send<T: RowCell>(&mut self, memory: &Segment, offset: usize, is_read_soon: bool) {
-        let (from, to) = (std::ptr::from_ref(T::observation(self)), memory.place::<Observation<T>>(offset));
+    pub fn send<T>(&self, observation: &T, memory: &Segment, offset: usize, is_read_soon: bool) {
+        let (from, to) = (std::ptr::from_ref(observation), memory.place::<T>(offset));
         #[cfg(target_arch = "x86_64")]
         if self.streams && !is_read_soon {
             use std::arch::x86_64::*;
@@ -68,7 +55,7 @@ impl Scratch {
             let (from, to) = (from.cast::<__m512i>(), to.cast::<__m512i>());
             assert!(from.is_aligned() && to.is_aligned());
             // SAFETY: both are aligned and have that many bytes, and `streams` says that there is AVX-512.
-            return unsafe { send_lines(from, to, size_of::<Observation<T>>()) };
+            return unsafe { send_lines(from, to, size_of::<T>()) };
         }
         // SAFETY: `to` is aligned and mapped, and `from` is not in the mapping.
         unsafe { to.copy_from_nonoverlapping(from, 1) }

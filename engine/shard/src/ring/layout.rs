@@ -2,6 +2,7 @@
 
 use super::bell::Bell;
 use super::queue::{LaneCounts, Task};
+use super::spill::Spill;
 use super::stretch::{STRETCH_STEPS, StretchPlace};
 use crate::recovery::Record;
 use serde::Deserialize;
@@ -13,12 +14,26 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
+use weiss_rules::observation::tokens::{self, ActionRecord};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 const MAX_SLOTS: usize = 3;
 const MAX_OUTBOX_ENTRIES: usize = 64;
 const MAX_STRETCHES: usize = 32;
 const LINE: usize = 64;
+const RECORDS_BYTES: usize = size_of::<[ActionRecord; FIRST_IDS]>().next_multiple_of(LINE);
+
+/// How a pool's observations are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ObsFormat {
+    /// Layout 1, in cells of two bytes.
+    Int16,
+    /// Layout 1, in cells of four.
+    Int32,
+    /// Layout 2.
+    Tokens,
+}
 
 /// What decides the layouts of a pool's segments.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -28,8 +43,10 @@ pub struct Shape {
     pub num_envs: u32,
     /// How many workers share the envs.
     pub lanes: u32,
-    /// Whether observations are int32 rather than int16.
-    pub wide: bool,
+    /// How observations are written.
+    pub obs: ObsFormat,
+    /// Whether legal actions have records.
+    pub action_records: bool,
     /// Whether rows have masks.
     pub masks: bool,
     /// Whether the caller reads its rows in the ring.
@@ -81,7 +98,7 @@ impl Shape {
 
     /// The size of one observation.
     pub fn observation_bytes(&self) -> usize {
-        observation::LENGTH * if self.wide { 4 } else { 2 }
+        Column::Obs.row_bytes(self)
     }
 }
 
@@ -124,8 +141,11 @@ impl Column {
     #[inline]
     fn format(self, shape: &Shape) -> (&'static str, usize, usize) {
         match self {
-            Column::Obs if shape.wide => ("int32", 4, observation::LENGTH),
-            Column::Obs => ("int16", 2, observation::LENGTH),
+            Column::Obs => match shape.obs {
+                ObsFormat::Int16 => ("int16", 2, observation::LENGTH),
+                ObsFormat::Int32 => ("int32", 4, observation::LENGTH),
+                ObsFormat::Tokens => ("uint8", 1, size_of::<tokens::Row>()),
+            },
             Column::Masks => ("bool", 1, if shape.masks { ACTION_COUNT } else { 0 }),
             Column::EnvIds | Column::Actions => ("int32", 4, 1),
             Column::Actor | Column::DecisionKind | Column::Winner => ("int8", 1, 1),
@@ -163,6 +183,8 @@ pub struct Header {
 pub const ENDED: u8 = 1;
 /// So is the record of its finished game.
 pub const RECORDED: u8 = 2;
+/// The latest row has effects beside it.
+pub const SPILLED: u8 = 4;
 
 /// How many legal ids a [`Legal`] has room for. Both ends copy these whatever the count, since a copy of a length
 /// that cannot be predicted costs more.
@@ -203,6 +225,10 @@ pub struct Layout {
     finals: usize,
     finished: usize,
     stretches: usize,
+    stretch_bytes: usize,
+    action_records: usize,
+    /// The spills come last, and only the memory before them is reserved.
+    spills: usize,
     /// As [`Shape::stretch_rows`].
     pub stretch_rows: usize,
     columns: [[usize; Column::COUNT]; MAX_SLOTS],
@@ -227,7 +253,9 @@ impl Layout {
         let finals = take(envs * 2 * shape.observation_bytes());
         let finished = take(if shape.records { envs * Record::size(shape.max_decisions) } else { 0 });
         let stretch_rows = shape.stretch_rows();
-        let stretches = take(stretch_rows / STRETCH_STEPS * size_of::<StretchPlace>());
+        let stretch_bytes = StretchPlace::size(shape.action_records);
+        let stretches = take(stretch_rows / STRETCH_STEPS * stretch_bytes);
+        let action_records = take(if shape.action_records { envs * RECORDS_BYTES } else { 0 });
         let columns = std::array::from_fn(|slot| {
             let rows = match slot.cmp(&shape.flight_slot()) {
                 Ordering::Less => envs.max(stretch_rows),
@@ -236,7 +264,11 @@ impl Layout {
             };
             std::array::from_fn(|index| take(rows * Column::VARIANTS[index].row_bytes(&shape)))
         });
+        let spills = take(if shape.obs == ObsFormat::Tokens { envs * size_of::<Spill>() } else { 0 });
         Layout {
+            stretch_bytes,
+            action_records,
+            spills,
             shape,
             lanes,
             tasks,
@@ -271,7 +303,17 @@ impl Layout {
 
     #[inline]
     pub(super) fn stretch(&self, number: usize) -> usize {
-        self.stretches + number * size_of::<StretchPlace>()
+        self.stretches + number * self.stretch_bytes
+    }
+
+    /// Where the records of an env's legal actions lie, if they are at most [`FIRST_IDS`].
+    #[inline]
+    pub(super) fn action_records(&self, env: usize) -> usize {
+        self.action_records + env * RECORDS_BYTES
+    }
+
+    pub(super) fn spill(&self, env: usize) -> usize {
+        self.spills + env * size_of::<Spill>()
     }
 
     /// Where an env's [`Legal`] lies.
@@ -307,6 +349,7 @@ impl Layout {
         let lanes = 0..self.shape.lanes as usize;
         json!({
             "size": self.size,
+        "reserved": self.spills,
             "columns": columns.collect::<Vec<_>>(),
             "max_legal": MAX_LEGAL,
             "lost": offset_of!(Header, lost),

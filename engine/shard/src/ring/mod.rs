@@ -5,6 +5,7 @@ mod layout;
 mod queue;
 mod row;
 mod segment;
+mod spill;
 mod stretch;
 
 pub use bell::{Bell, NAP, Waiter};
@@ -15,6 +16,7 @@ pub(crate) use row::Row;
 pub use segment::Segment;
 #[cfg(test)]
 pub use segment::stores;
+pub use spill::{FIRST_RECORDS, LATEST};
 pub use stretch::{STRETCH_STEPS, Stretch, StretchIndex};
 
 use std::path::Path;

@@ -4,6 +4,8 @@
 //! bit pattern is valid for its type. A peer that breaks the protocol can change what is read, and nothing more.
 
 use memmap2::{MmapOptions, MmapRaw};
+use rustix::io::Errno;
+use rustix::mm::{Advice, madvise};
 use std::fs::OpenOptions;
 use std::path::Path;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
@@ -42,6 +44,17 @@ impl Segment {
         let place = self.span(offset, size_of::<T>()).cast::<T>();
         assert!(place.is_aligned());
         place
+    }
+
+    /// Has memory found for a part of the file that may have none yet. It panics if there is none to be had, where a write
+    /// would end the process.
+    pub fn reserve(&self, offset: usize, bytes: usize) {
+        let skipped = offset % rustix::param::page_size();
+        let start = self.span(offset - skipped, skipped + bytes);
+        // SAFETY: the range is mapped, and this advice never changes what it holds.
+        let result = unsafe { madvise(start.cast(), skipped + bytes, Advice::LinuxPopulateWrite) };
+        // Before Linux 5.14 there is no such advice.
+        assert!(matches!(result, Ok(()) | Err(Errno::INVAL)), "the shared memory is full");
     }
 
     /// A copy of a value.

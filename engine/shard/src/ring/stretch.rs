@@ -1,12 +1,13 @@
 //! A stretch of a rollout: some steps of one env, which a worker plays in one task while the game is in its cache.
 //!
 //! Its rows lie together in a slot, and its legal actions in a place of its own. It stops early at the end of a game,
-//! since an env has room for the final observations of only one.
+//! or at a row with effects beside it, since an env has room for just one of each.
 
-use super::{FIRST_IDS, Ring};
+use super::{FIRST_IDS, FIRST_RECORDS, Ring};
 use std::mem::offset_of;
 use weiss_rules::Game;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
+use weiss_rules::observation::tokens::ActionRecord;
 use zerocopy::FromBytes;
 
 /// The most steps of a stretch.
@@ -33,6 +34,17 @@ impl StretchIndex {
 pub(super) struct StretchPlace {
     index: StretchIndex,
     ids: [ActionId; ROOM],
+    records: [ActionRecord; ROOM],
+}
+
+impl StretchPlace {
+    pub fn size(has_records: bool) -> usize {
+        if has_records {
+            size_of::<Self>()
+        } else {
+            offset_of!(Self, records).next_multiple_of(align_of::<Self>())
+        }
+    }
 }
 
 /// One of a ring's stretches.
@@ -52,9 +64,9 @@ impl Ring {
 }
 
 impl Stretch<'_> {
-    /// Makes this the last step, with the game's legal actions. Returns whether there is room for another.
+    /// Makes this the last step, with the game's legal actions, and their records if the ring has any. Returns whether there is room for another.
     #[inline(always)]
-    pub fn add(self, step: usize, game: &Game) -> bool {
+    pub fn add(self, step: usize, game: &Game, records: &[ActionRecord; MAX_LEGAL]) -> bool {
         let (memory, actions) = (&self.ring.memory, game.legal_actions());
         let end_of = |step| self.offset + offset_of!(StretchPlace, index.ends) + step * size_of::<u16>();
         let start = step.checked_sub(1).map_or(0, |last| memory.read::<u16>(end_of(last)));
@@ -64,6 +76,13 @@ impl Stretch<'_> {
             memory.write(ids, game.padded_legal_actions::<FIRST_IDS>());
         } else {
             memory.write(ids, actions);
+        }
+        if self.ring.layout.shape.action_records {
+            let offset = self.offset + offset_of!(StretchPlace, records) + start * size_of::<ActionRecord>();
+            memory.write(offset, &records[..FIRST_RECORDS]);
+            if actions.len() > FIRST_RECORDS {
+                memory.write(offset, &records[..actions.len()]);
+            }
         }
         let end = start + actions.len();
         memory.write(end_of(step), &(end as u16));
@@ -80,6 +99,11 @@ impl Stretch<'_> {
             *end = last;
         }
         index
+    }
+
+    /// Fills `records` with those of its first legal actions.
+    pub fn read_records(self, records: &mut [ActionRecord]) {
+        self.ring.memory.read_into(self.offset + offset_of!(StretchPlace, records), records);
     }
 
     /// Fills `ids` with its first legal actions.

@@ -4,13 +4,14 @@ use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
 use super::tasks::{TURN, TaskRunner};
-use crate::observe::{self, RowCell, Scratch};
+use crate::observe::{self, Scratch};
 use crate::prefetch::{Upcoming, claim, fetch};
-use crate::ring::{Bells, Legal, Ring, Task, TaskKind};
+use crate::ring::{Bells, FIRST_RECORDS, Legal, Ring, Task, TaskKind};
 use rustix::thread::sched_getcpu;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
 use weiss_rules::action::ACTION_COUNT;
+use weiss_rules::observation::tokens::ActionRecord;
 
 /// The envs of a pool that one worker holds.
 pub struct Lane {
@@ -47,16 +48,14 @@ impl Lane {
         }
         if waiting as usize > self.ring.layout.queue_length {
             self.context.records.journal().skip_to(posted);
-        } else if self.ring.layout.shape.wide {
-            self.work::<i32>(posted);
         } else {
-            self.work::<i16>(posted);
+            self.work(posted);
         }
         observe::flush();
         self.report();
     }
 
-    fn work<T: RowCell>(&mut self, posted: u32) {
+    fn work(&mut self, posted: u32) {
         let (first, mut steps) = (self.ring.layout.shape.envs_of(self.lane).start, 0);
         while let number = self.context.records.journal().done()
             && number != posted
@@ -70,7 +69,7 @@ impl Lane {
                 upcoming = self.fetch_ahead(first, self.task(number.wrapping_add(2)));
             }
             let Lane { context, ring, envs, faults, scratch, .. } = self;
-            TaskRunner { context, ring, faults, scratch, upcoming }.perform::<T>(envs, first, task);
+            TaskRunner { context, ring, faults, scratch, upcoming }.perform(envs, first, task);
             steps += if task.kind == TaskKind::Playout as u8 { TURN } else { 1 };
         }
     }
@@ -92,6 +91,9 @@ impl Lane {
         claim::<u8>(records.memory.address(record.offset));
         claim::<u8>(records.memory.address(record.end(env.progress.extent)));
         claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
+        if let Some(records) = ring.action_records_address(task.env as usize) {
+            claim::<[ActionRecord; FIRST_RECORDS]>(records);
+        }
         if let Some(mask) = ring.mask_address(task.place()) {
             claim::<[u8; ACTION_COUNT]>(mask);
         }

@@ -51,7 +51,7 @@ impl Pool {
         let folder = TempDir::new().unwrap();
         let path = |name| folder.path().join(name);
         let shape_json = json!({
-            "num_envs": 2, "lanes": 1, "wide": false, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
+            "num_envs": 2, "lanes": 1, "obs": "int16", "action_records": false, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
         });
         let shape: Shape = from_value(shape_json.clone()).unwrap();
         let records = Records::describe(shape)["size"].as_u64().unwrap() as usize;

@@ -3,12 +3,11 @@
 use super::config::Autoreset;
 use super::env::{Env, Staged};
 use super::tasks::TaskRunner;
-use crate::observe::RowCell;
 use crate::recovery::Total;
-use crate::ring::{Column, ENDED, FIRST_IDS, Legal, Place, RECORDED, Row};
+use crate::ring::{Column, ENDED, FIRST_IDS, LATEST, Legal, ObsFormat, Place, RECORDED, Row, SPILLED};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::ids::Seat;
-use weiss_rules::observation::{Observation, Visibility};
+use weiss_rules::observation::Visibility;
 use weiss_rules::random::is_sampled;
 use weiss_rules::state::{EndReason, EngineStatus, Outcome};
 
@@ -33,20 +32,14 @@ impl Transition {
 impl TaskRunner<'_> {
     /// Returns the bits of [`Legal::ending`]. A row that `is_read_soon` stays in the caches.
     #[inline(never)]
-    pub fn write_row<T: RowCell>(
-        &mut self,
-        env: &mut Env,
-        place: Place,
-        step: Transition,
-        is_read_soon: bool,
-    ) -> u8 {
+    pub fn write_row(&mut self, env: &mut Env, place: Place, step: Transition, is_read_soon: bool) -> u8 {
         let (action, logp, is_news) = match step {
             Transition::Played { action, logp } => (action, logp, !env.is_reported()),
             Transition::Copied => (-1, 0.0, false),
         };
         let outcome = env.game.outcome().filter(|_| is_news || env.is_reported());
         let rewards = if is_news { env.collect_rewards(&self.context.config) } else { [0.0; 2] };
-        let ending = if is_news && outcome.is_some() { self.conclude::<T>(env) } else { 0 };
+        let ending = if is_news && outcome.is_some() { self.conclude(env) } else { 0 };
 
         let (game, viewer) = (&env.game, env.viewer());
         let (actor, decision_kind) =
@@ -66,33 +59,58 @@ impl TaskRunner<'_> {
             logp,
         };
         self.ring.write_row(place, &row, game.legal_actions());
-        let view = (viewer, self.context.config.visibility);
-        self.write_observation::<T>(env, view, self.ring.entry(place, Column::Obs), is_read_soon);
-        ending
+        let (config, place) = (&self.context.config, (self.ring.entry(place, Column::Obs), LATEST));
+        if config.shape.action_records {
+            game.record_actions(env.setup(self.context), config.visibility, &mut self.scratch.actions);
+        }
+        ending | self.write_observation(env, (viewer, config.visibility), place, is_read_soon)
     }
 
+    /// `which` of the env's observations it is decides where any effects beside it go. Returns [`SPILLED`] if there are any.
     #[inline(always)]
-    pub fn write_observation<T: RowCell>(
+    pub fn write_observation(
         &mut self,
         env: &Env,
         (viewer, visibility): (Seat, Visibility),
-        offset: usize,
+        (offset, which): (usize, usize),
         is_read_soon: bool,
-    ) {
-        let (context, into) = (&*self.context, T::observation(self.scratch));
-        let saturated = context.writer.observe(&env.game, env.setup(context), viewer, visibility, into);
-        self.scratch.send::<T>(&self.ring.memory, offset, is_read_soon);
+    ) -> u8 {
+        let (context, scratch, memory) = (&*self.context, &mut *self.scratch, &self.ring.memory);
+        let (writer, setup) = (context.writer, env.setup(context));
+        let saturated = match context.config.shape.obs {
+            ObsFormat::Int16 => {
+                let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.narrow);
+                scratch.send(&scratch.narrow, memory, offset, is_read_soon);
+                saturated
+            }
+            ObsFormat::Int32 => {
+                let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.wide);
+                scratch.send(&scratch.wide, memory, offset, is_read_soon);
+                saturated
+            }
+            ObsFormat::Tokens => {
+                writer.tokenize(&env.game, setup, viewer, visibility, &mut scratch.tokens);
+                scratch.send(&scratch.tokens.row, memory, offset, is_read_soon);
+                if let more @ [_, ..] = scratch.tokens.more_effects() {
+                    self.ring.set_more_effects(env.id, which, more);
+                    return SPILLED;
+                }
+                0
+            }
+        };
         if saturated > 0 {
             context.records.journal().count(Total::Saturated, saturated);
         }
+        0
     }
 
     /// Returns the bits of [`Legal::ending`].
     #[cold]
-    fn conclude<T: RowCell>(&mut self, env: &mut Env) -> u8 {
+    fn conclude(&mut self, env: &mut Env) -> u8 {
         for seat in Seat::BOTH {
-            let offset = self.ring.layout.finals(env.id) + seat.index() * size_of::<Observation<T>>();
-            self.write_observation::<T>(env, (seat, self.context.config.visibility), offset, true);
+            let offset =
+                self.ring.layout.finals(env.id) + seat.index() * self.ring.layout.shape.observation_bytes();
+            self.write_observation(env, (seat, self.context.config.visibility), (offset, seat.index()), true);
         }
         let (context, ring) = (&mut *self.context, self.ring);
         env.progress.reported = 1;
@@ -130,6 +148,9 @@ impl TaskRunner<'_> {
         ring.memory.write(ring.layout.legal(env.id), &legal);
         if actions.len() > FIRST_IDS {
             ring.set_many_ids(env.id, actions);
+        }
+        if ring.layout.shape.action_records {
+            ring.set_action_records(env.id, &self.scratch.actions, actions.len());
         }
     }
 }

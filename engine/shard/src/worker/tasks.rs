@@ -6,10 +6,12 @@ use super::env::{Env, Staged};
 use super::fork::Source;
 use super::rows::Transition;
 use super::saved::Saved;
-use crate::observe::{RowCell, Scratch};
+use crate::observe::Scratch;
 use crate::prefetch::Upcoming;
 use crate::recovery::Total;
-use crate::ring::{Column, HAS_SEED, OUTBOX, Place, REDEAL, Ring, STRETCH_STEPS, Task, TaskKind, USE_STAGED};
+use crate::ring::{
+    Column, HAS_SEED, LATEST, OUTBOX, Place, REDEAL, Ring, STRETCH_STEPS, Task, TaskKind, USE_STAGED,
+};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use strum::VariantArray;
 use weiss_rules::bots::Policy;
@@ -33,7 +35,7 @@ pub struct TaskRunner<'a> {
 impl TaskRunner<'_> {
     /// Does a task, or the next part of a long one. `envs` are the lane's, of which the first has the id `first`.
     #[inline(always)]
-    pub fn perform<T: RowCell>(&mut self, envs: &mut [Env], first: usize, task: Task) {
+    pub fn perform(&mut self, envs: &mut [Env], first: usize, task: Task) {
         let (index, journal) = ((task.env as usize).wrapping_sub(first), self.context.records.journal());
         let kind = TaskKind::from_repr(task.kind).filter(|&kind| self.has_room(kind, task.place()));
         let (Some(kind), Some(env)) = (kind, envs.get_mut(index)) else {
@@ -41,9 +43,9 @@ impl TaskRunner<'_> {
         };
         journal.begin(env.id, &env.progress);
         let attempted = (!journal.next_is_fatal())
-            .then(|| catch_unwind(AssertUnwindSafe(|| self.attempt::<T>(envs, index, kind, task))).ok());
+            .then(|| catch_unwind(AssertUnwindSafe(|| self.attempt(envs, index, kind, task))).ok());
         let env = &mut envs[index];
-        let is_last = attempted.flatten().unwrap_or_else(|| self.condemn::<T>(env, kind, task));
+        let is_last = attempted.flatten().unwrap_or_else(|| self.condemn(env, kind, task));
         self.context.records.save(env.id, &env.progress);
         self.context.records.journal().finish(is_last);
     }
@@ -61,7 +63,7 @@ impl TaskRunner<'_> {
 
     /// Returns whether the task is finished.
     #[inline(always)]
-    fn attempt<T: RowCell>(&mut self, envs: &mut [Env], index: usize, kind: TaskKind, task: Task) -> bool {
+    fn attempt(&mut self, envs: &mut [Env], index: usize, kind: TaskKind, task: Task) -> bool {
         let env = &mut envs[index];
         let transition = match kind {
             TaskKind::Step | TaskKind::StepWith | TaskKind::Rollout => {
@@ -83,30 +85,24 @@ impl TaskRunner<'_> {
                 None
             }
             TaskKind::Observe => {
-                self.observe::<T>(env, task);
+                self.observe(env, task);
                 None
             }
         };
         if let Some(upcoming) = self.upcoming {
             upcoming.finish();
         }
-        transition.is_none_or(|transition| self.report::<T>(&mut envs[index], kind, task, transition))
+        transition.is_none_or(|transition| self.report(&mut envs[index], kind, task, transition))
     }
 
     /// Writes the task's next row, and returns whether that finishes it.
     #[inline(always)]
-    fn report<T: RowCell>(
-        &mut self,
-        env: &mut Env,
-        kind: TaskKind,
-        task: Task,
-        transition: Transition,
-    ) -> bool {
+    fn report(&mut self, env: &mut Env, kind: TaskKind, task: Task, transition: Transition) -> bool {
         let (place, step) = (task.place(), self.context.records.journal().parts_done());
         let stretch = if kind == TaskKind::Rollout { self.ring.stretch(place.row) } else { None };
         let row = place.row + stretch.map_or(0, |_| step);
-        let ending = self.write_row::<T>(env, Place { row, ..place }, transition, stretch.is_some());
-        let goes_on = stretch.is_some_and(|stretch| stretch.add(step, &env.game))
+        let ending = self.write_row(env, Place { row, ..place }, transition, stretch.is_some());
+        let goes_on = stretch.is_some_and(|stretch| stretch.add(step, &env.game, &self.scratch.actions))
             && ending == 0
             && step as u64 + 1 < task.extra;
         if !goes_on {
@@ -118,14 +114,14 @@ impl TaskRunner<'_> {
     /// Ends the game whose task panicked or brings workers down, and returns whether the task is finished. An episode
     /// number is passed over, in case the next deal was the cause.
     #[cold]
-    fn condemn<T: RowCell>(&mut self, env: &mut Env, kind: TaskKind, task: Task) -> bool {
+    fn condemn(&mut self, env: &mut Env, kind: TaskKind, task: Task) -> bool {
         let is_fatal = self.context.records.journal().next_is_fatal();
         env.fail(if is_fatal { EngineStatus::Crash } else { EngineStatus::Panic });
         (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
         match kind {
             TaskKind::Export => self.export(env, task),
-            TaskKind::Observe => self.observe::<T>(env, task),
-            _ => return self.report::<T>(env, kind, task, Transition::NOTHING),
+            TaskKind::Observe => self.observe(env, task),
+            _ => return self.report(env, kind, task, Transition::NOTHING),
         }
         true
     }
@@ -140,7 +136,7 @@ impl TaskRunner<'_> {
     }
 
     #[inline(never)]
-    fn observe<T: RowCell>(&mut self, env: &mut Env, task: Task) {
+    fn observe(&mut self, env: &mut Env, task: Task) {
         env.wake(self.context);
         let viewer = usize::try_from(task.value).map_or(env.viewer(), |seat| Seat::BOTH[seat % 2]);
         let visibility = match task.extra {
@@ -149,7 +145,7 @@ impl TaskRunner<'_> {
             _ => Visibility::Full,
         };
         let offset = self.ring.entry(task.place(), Column::Obs);
-        self.write_observation::<T>(env, (viewer, visibility), offset, true);
+        self.write_observation(env, (viewer, visibility), (offset, LATEST), true);
     }
 
     #[inline(never)]

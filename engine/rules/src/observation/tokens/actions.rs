@@ -1,0 +1,119 @@
+//! The record of each legal action.
+
+use super::ActionRecord;
+use crate::action::{ACTION_COUNT, Action, ActionId};
+use crate::ids::{Card, Slot};
+use crate::observation::{Observer, Visibility, place_of};
+use crate::program::Zone;
+use crate::state::decision::Choice;
+use crate::view::name_of;
+use crate::{Game, Setup};
+use std::sync::LazyLock;
+use zerocopy::FromZeros;
+
+fn family_of(action: Action) -> String {
+    name_of(&serde_json::json!(action)["family"])
+}
+
+/// The name of each family of actions, in the order of their first ids.
+pub fn family_names() -> Vec<String> {
+    let mut names = Vec::new();
+    for name in (0..ACTION_COUNT as ActionId).filter_map(Action::from_id).map(family_of) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// The cards that most actions name by their place: the hand, the slots from here on, and then no card.
+const SLOTS: usize = 56;
+const NO_CARD: usize = SLOTS + 5;
+/// Stands for an action whose record takes more than a look there.
+const SPECIAL: i16 = -1;
+
+/// For each id, all of its record that no game changes. In place of the card, it has the index of that.
+static TEMPLATES: LazyLock<[ActionRecord; ACTION_COUNT]> = LazyLock::new(|| {
+    let families = family_names();
+    std::array::from_fn(|id| {
+        let Some(action) = Action::from_id(id as ActionId) else { return ActionRecord::new_zeroed() };
+        let family = families.iter().position(|name| *name == family_of(action)).expect("it is listed") as u8;
+        let blank = ActionRecord { card: NO_CARD as i16, family, ..ActionRecord::new_zeroed() };
+        let at = |zone, first: usize, index: u8| ActionRecord {
+            card: first as i16 + i16::from(index),
+            place: place_of(zone) as u8,
+            index: 1 + index,
+            ..blank
+        };
+        let (in_hand, in_slot) =
+            (|index| at(Zone::Hand, 0, index), |slot: Slot| at(Zone::Stage, SLOTS, slot.0));
+        match action {
+            Action::MulliganConfirm | Action::Pass | Action::Concede => blank,
+            Action::MulliganSelect { hand_index }
+            | Action::ClockFromHand { hand_index }
+            | Action::MainPlayEvent { hand_index }
+            | Action::ClimaxPlay { hand_index }
+            | Action::CounterPlay { hand_index } => in_hand(hand_index),
+            Action::MainPlayCharacter { hand_index, slot } => {
+                ActionRecord { to_slot: 1 + slot.0, ..in_hand(hand_index) }
+            }
+            Action::MainMove { from_slot, to_slot } => {
+                ActionRecord { to_slot: 1 + to_slot.0, ..in_slot(from_slot) }
+            }
+            Action::Attack { slot, attack_type } => {
+                ActionRecord { detail: attack_type as i16, ..in_slot(slot) }
+            }
+            Action::EncorePay { slot }
+            | Action::EncoreDecline { slot }
+            | Action::MainActivateAbility { slot, .. } => ActionRecord { card: SPECIAL, ..in_slot(slot) },
+            Action::LevelUp { .. } | Action::TriggerOrder { .. } | Action::ChoiceSelect { .. } => {
+                ActionRecord { card: SPECIAL, ..blank }
+            }
+        }
+    })
+});
+
+impl Game {
+    /// Fills the start of `into` with a record for each of [`Self::legal_actions`], as the player to act sees them.
+    #[inline(always)]
+    pub fn record_actions(&self, setup: Setup, visibility: Visibility, into: &mut [ActionRecord]) {
+        let (seat, templates) = (self.decision.seat, &*TEMPLATES);
+        let mut cards = self.board.padded(seat, Zone::Hand).0;
+        cards[SLOTS..NO_CARD].copy_from_slice(self.board.occupants(seat));
+        cards[NO_CARD] = Card::NONE;
+        for (record, &id) in into.iter_mut().zip(self.legal_actions()) {
+            let template = templates[usize::from(id)];
+            *record = match cards.get(template.card as usize) {
+                Some(&card) => ActionRecord { card: setup.matchup.ids[card] as i16, ..template },
+                None => Observer::new(self, setup, seat, visibility).special_record(id, template),
+            };
+        }
+    }
+}
+
+impl Observer<'_> {
+    #[inline(never)]
+    fn special_record(&self, id: ActionId, template: ActionRecord) -> ActionRecord {
+        let (game, seat) = (self.game, self.viewer);
+        let occupant = |slot: Slot| game.board.occupants(seat)[slot.index()];
+        let option = match Action::from_id(id) {
+            Some(Action::TriggerOrder { index } | Action::ChoiceSelect { index }) => {
+                game.decision.options[usize::from(index)]
+            }
+            Some(Action::LevelUp { index }) => {
+                Choice::Card(game.board.padded(seat, Zone::Clock).at(index.into()))
+            }
+            Some(Action::MainActivateAbility { slot, ability_index }) => {
+                let held = game.acts(self.setup, occupant(slot), false).nth(ability_index.into());
+                Choice::Ability(occupant(slot), held.expect("the action is legal").ability)
+            }
+            Some(Action::EncorePay { slot } | Action::EncoreDecline { slot }) => {
+                let card = game.decision.context.subject.unwrap_or(occupant(slot));
+                return ActionRecord { card: self.id_if_known(card), ..template };
+            }
+            _ => unreachable!("the template says which actions are special"),
+        };
+        let [card, place, index, detail] = self.option::<i16>(option);
+        ActionRecord { card, detail, place: place as u8, index: index as u8, ..template }
+    }
+}

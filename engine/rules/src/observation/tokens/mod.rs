@@ -1,0 +1,137 @@
+//! Layout 2: a compact row whose cards and effects are tokens, and a record for each legal action.
+
+mod actions;
+mod effects;
+mod layout;
+
+pub use actions::family_names;
+pub use layout::*;
+
+use super::{CardWriter, GameSection, ListCells, ListWriter, Observer, Visibility, portable::Portable};
+use crate::ids::Seat;
+use crate::program::Zone;
+use crate::state::whereabouts::HIDING_PLACES;
+use crate::view::name_of;
+use crate::{Game, Setup};
+use zerocopy::FromZeros;
+
+/// The zones that the bits of an unseen card's `detail` stand for, from the lowest up.
+pub fn hiding_place_names() -> Vec<String> {
+    HIDING_PLACES.iter().map(name_of).collect()
+}
+
+/// An observation of layout 2.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Tokens {
+    /// The row.
+    pub row: Row,
+    effects: Vec<Effect>,
+}
+
+impl Default for Tokens {
+    fn default() -> Tokens {
+        Tokens { row: Row::new_zeroed(), effects: Vec::with_capacity(MAX_EFFECTS) }
+    }
+}
+
+impl Tokens {
+    /// The effects that the row has no room for.
+    #[inline(always)]
+    pub fn more_effects(&self) -> &[Effect] {
+        self.effects.get(EFFECTS_IN_ROW..).unwrap_or_default()
+    }
+}
+
+impl Game {
+    /// Writes all of `into`.
+    #[inline(never)]
+    pub fn tokenize(&self, setup: Setup, viewer: Seat, visibility: Visibility, into: &mut Tokens) {
+        self.tokenize_with(setup, viewer, visibility, into, Portable)
+    }
+
+    /// As [`Self::tokenize`]. It is inlined whole, so that it is built for the caller's processor features.
+    #[inline(always)]
+    pub fn tokenize_with(
+        &self,
+        setup: Setup,
+        viewer: Seat,
+        visibility: Visibility,
+        into: &mut Tokens,
+        writer: impl CardWriter,
+    ) {
+        let (mut observer, row) = (Observer::new(self, setup, viewer, visibility), &mut into.row);
+        row.zero();
+        let flags = observer.side_tokens::<0>(viewer, row, writer)
+            | observer.side_tokens::<1>(viewer.other(), row, writer);
+        observer.hand_flags(|index, bits| row.detail[0][index] |= bits);
+        observer.progress_tokens(row);
+        into.effects.clear();
+        observer.effects(flags != 0, &mut into.effects);
+        row.effect_count = into.effects.len() as i16;
+        for (at, effect) in (0..EFFECTS_IN_ROW).zip(&into.effects) {
+            (row.effect_value[at], row.effect_card[at]) = (effect.value, effect.card);
+            (row.effect_kind[at], row.effect_target[at]) = (effect.kind, effect.target);
+        }
+    }
+}
+
+impl Observer<'_> {
+    /// `SIDE` is 0 for the viewer's. Returns every flag of its characters.
+    #[inline(always)]
+    fn side_tokens<const SIDE: usize>(&self, seat: Seat, row: &mut Row, writer: impl CardWriter) -> u32 {
+        let (board, matchup) = (&self.game.board, self.setup.matchup);
+        let mut list = writer.list(&matchup.columns[seat].ids);
+        if SIDE == 0 {
+            list.hand((board.padded(seat, Zone::Hand), board.count(seat, Zone::Hand)));
+        }
+        self.known_cards(seat, SIDE == 0, &mut list);
+        self.unseen_cards(seat, SIDE == 0, &mut list);
+        let cells = ListCells {
+            cards: &mut row.card[SIDE],
+            places: &mut row.place[SIDE],
+            depths: &mut row.detail[SIDE],
+        };
+        row.card_count[SIDE] = list.finish(cells) as u8;
+        row.pile_sizes[SIDE] = std::array::from_fn(|zone| board.counts(seat)[zone]);
+        row.waiting_room_climaxes[SIDE] =
+            (board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len() as u8;
+
+        let (stage, mut flags) = (self.stage(seat), 0);
+        for (slot, (&card, delta)) in stage.cards.iter().zip(stage.deltas).enumerate() {
+            let face = &matchup.faces[card];
+            row.stage_card[SIDE][slot] = self.id(card);
+            row.stage_power[SIDE][slot] = face.power + delta.power;
+            row.stage_soul[SIDE][slot] = i16::from(face.soul) + delta.soul;
+            row.stage_level[SIDE][slot] = i16::from(face.level) + i16::from(delta.level);
+            let [occupied, rested, reversed] =
+                [stage.occupied, stage.rested, stage.reversed].map(|set| u8::from(set.has(card)));
+            row.stage_state[SIDE][slot] = occupied + rested + 2 * reversed;
+            row.stage_from_hand[SIDE][slot] = stage.from_hand.has(card).into();
+            flags |= delta.flags;
+        }
+        for marker in board.side(seat, Zone::Markers).of(seat) {
+            if let Some(slot) = self.slot_of(board.host(marker)) {
+                row.stage_markers[SIDE][slot] += 1;
+            }
+        }
+        flags
+    }
+
+    #[inline(always)]
+    fn progress_tokens(&mut self, row: &mut Row) {
+        let mut game = GameSection::<i32>::BLANK;
+        self.progress(&mut game);
+        (row.turn, row.damage) = (game.turn, game.damage);
+        copy_cells!(game => row, |cell| cell as u8; damage_revealed, own_turn, went_first, phase, moves_left, attacks_made);
+        copy_cells!(game => row, |cell| cell as u8; attack_type, attack_step, attacker, defender, checks_left, shots);
+        let Some(decision) = self.decision() else { return };
+        row.decision = 1 + decision.kind as u8;
+        if self.has_question(decision) {
+            let question = self.question(decision.context);
+            copy_cells!(question => row, |cell| cell as u8; prompt, purpose, remaining, stock_cost, source_place, source_slot);
+            copy_cells!(question => row, i16::from; source, ability_card, ability, ability_step, subject, noted);
+            row.option_count = decision.options.len() as u8;
+        }
+    }
+}
