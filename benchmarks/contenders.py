@@ -129,30 +129,6 @@ class Peer:
         stagger(self, len(self.actions), lambda envs: self._reset_indices(envs.tolist(), self.out))
 
 
-class PeerRollout(Peer):
-    """Its own rollout call, in which a finished game waits for the call's end."""
-
-    def __init__(self, threads: int, envs: int, decks: Decks) -> None:
-        super().__init__(threads, envs, decks)
-        self.steps = weiss_sim.BatchOutTrajectoryI16LegalIds(ROLLOUT_STEPS, envs)
-        draws = np.random.default_rng(0).integers(2**64, size=(31, ROLLOUT_STEPS * envs), dtype=np.uint64)
-        self.draws, self.is_warm = itertools.cycle(draws), False
-
-    def step(self) -> tuple[int, int]:
-        if not self.is_warm:
-            return super().step()
-        self.pool.rollout_sample_legal_action_ids_uniform_into_i16_legal_ids(
-            ROLLOUT_STEPS, next(self.draws), self.steps
-        )
-        done = self.steps.terminated | self.steps.truncated
-        self._reset_done(done[-1], self.out)
-        return done.size - int(np.count_nonzero(done[:-1])), int(np.count_nonzero(done[-1]))
-
-    def warm_up(self) -> None:
-        super().warm_up()
-        self.is_warm = True
-
-
 @dataclass
 class Contender:
     name: str

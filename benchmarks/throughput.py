@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import click
-from contenders import PLAIN, REAL, Contender, Engine, Mode, Ours, Peer, PeerRollout, data_option, read_decks
+from contenders import PLAIN, REAL, Contender, Engine, Mode, Ours, Peer, data_option, read_decks
 from rich.console import Console
 from rich.progress import track
 from rich.table import Table
@@ -75,8 +75,6 @@ def main(workloads: tuple[str, ...], data: Path, rounds: int, seconds: float) ->
                     OURS: Ours(servers[cores], envs, decks, mode, layout),
                     "weiss-sim": Peer(cores, envs, decks, mode),
                 }
-                if mode in ("rollout", "playout"):
-                    engines["weiss-sim rollout"] = PeerRollout(cores, envs, decks)
                 contenders += [Contender(name, envs, cores, engine) for name, engine in engines.items()]
             for contender in contenders:
                 contender.engine.warm_up()
