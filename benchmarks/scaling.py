@@ -47,12 +47,13 @@ def in_process(library: Library, decks: Decks) -> float:
         "--release",
         f"--manifest-path={MANIFEST}",
         "--example=in_process",
+        "step",
         "1000",
     ]
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         given = msgspec.json.encode(job(Path(folder), library, [pair], ENVS, False, RULES, 2))
         reply = subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
-    return 1e9 / float(json.loads(reply)["nanoseconds"])
+    return 1e9 / float(json.loads(reply)["worker"])
 
 
 def _train(address: str, envs: int, decks: Decks, start: Barrier, rates: Any) -> None:

@@ -47,12 +47,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             3 => Order::Send(&actions),
             _ => Order::Step(&actions),
         };
-        bench.post(None, order);
-        bench.serve();
+        bench.call(None, order);
         if let Order::Send(_) = order {
-            bench.post(None, Order::Receive(envs));
+            bench.call(None, Order::Receive(envs));
         }
-        bench.gather();
         let ragged = &bench.client.ragged;
         for (action, &end) in actions.iter_mut().zip(&ragged.legal_offsets[1..]) {
             *action = ragged.legal_ids[end as usize - 1].into();

@@ -1,7 +1,7 @@
-//! Steps a shard at random with no other process, and prints how long the shard's own part took.
+//! Plays a shard at random with no other process, and prints how long a decision took, in the worker and in the client.
 //!
-//! Its argument is the number of steps. With a second, it prints a hash of all the rows too, which a change
-//! that is only for speed must leave as it is.
+//! Its arguments are `step`, `rollout` or `playout`, and the number of calls. With a third, it prints a hash of all the rows
+//! too, which a change that is only for speed must leave as it is.
 
 mod common;
 
@@ -14,30 +14,40 @@ use weiss_shard::client::Order;
 /// Envs are restarted one after another over this many steps, so that games then end at a steady rate.
 const STAGGER: usize = 220;
 
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let steps: usize = std::env::args().nth(1).ok_or("no number of steps")?.parse()?;
-    let (mut bench, hashes) = (common::Bench::from_input()?, std::env::args().nth(2).is_some());
-    let (mut hash, mut serving) = (DefaultHasher::new(), Duration::ZERO);
-    for step in 0..=STAGGER + steps {
-        if step <= STAGGER {
-            let envs: Vec<i64> = (step as i64..bench.envs as i64).step_by(STAGGER).collect();
-            bench.post((step > 0).then_some(&envs), Order::Reset { seeds: &[], staged: false });
-            bench.serve();
-            bench.gather();
-            serving = Duration::ZERO;
-        }
-        bench.post(None, Order::StepWith(Policy::Random));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [way, calls, hashes @ ..] = &arguments[..] else { return Err("no way and number of calls".into()) };
+    let (policy, mut bench) = (Policy::Random, common::Bench::from_input()?);
+    let (order, steps) = match way.as_str() {
+        "step" => (Order::StepWith(policy), 1),
+        "rollout" => (Order::Rollout { policy, steps: 32 }, 32),
+        _ => (Order::Playout(policy), 1),
+    };
+    for step in 0..=STAGGER {
+        let envs: Vec<i64> = (step as i64..bench.envs as i64).step_by(STAGGER).collect();
+        bench.call((step > 0).then_some(&envs), Order::Reset { seeds: &[], staged: false });
+        bench.call(None, Order::StepWith(policy));
+    }
+    let (mut hash, mut workers, mut clients) = (DefaultHasher::new(), Vec::new(), Vec::new());
+    let each = |time: Duration, envs: usize| time.as_nanos() as f64 / (steps * envs) as f64;
+    for _ in 0..calls.parse()? {
         let start = Instant::now();
-        bench.serve();
-        serving += start.elapsed();
-        let rows = bench.gather();
-        if hashes {
-            hash.write(rows);
+        let serving = bench.call(None, order);
+        workers.push(each(serving, bench.envs));
+        clients.push(each(start.elapsed() - serving, bench.envs));
+        if !hashes.is_empty() {
+            bench.columns.iter().for_each(|column| hash.write(column));
             hash.write(&bench.client.ragged.final_obs);
             bench.client.ragged.legal_ids.iter().for_each(|&id| hash.write_u16(id));
+            hash.write(zerocopy::IntoBytes::as_bytes(&bench.client.ragged.action_records[..]));
         }
     }
-    let nanoseconds = serving.as_nanos() as f64 / ((steps + 1) * bench.envs) as f64;
-    println!("{}", json!({"nanoseconds": nanoseconds, "hash": hashes.then(|| hash.finish())}));
+    let hash = hashes.first().map(|_| hash.finish());
+    println!("{}", json!({"worker": median(workers), "client": median(clients), "hash": hash}));
     Ok(())
 }

@@ -3,7 +3,8 @@
 use serde_json::{Value, from_value, json};
 use std::error::Error;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use strum::EnumCount;
 use weiss_shard::client::{Client, Destination, Order};
 use weiss_shard::ring::Column;
 use weiss_shard::worker::{ServeState, Shard};
@@ -12,7 +13,8 @@ pub struct Bench {
     pub client: Client,
     pub envs: usize,
     shard: Shard,
-    rows: Vec<u8>,
+    /// The latest rows.
+    pub columns: [Vec<u8>; Column::COUNT],
     serving: ServeState,
 }
 
@@ -31,35 +33,34 @@ impl Bench {
             client,
             envs: from_value(shape["num_envs"].clone())?,
             shard,
-            rows: Vec::new(),
+            columns: Default::default(),
             serving: ServeState::default(),
         })
     }
 
-    pub fn post(&mut self, env_ids: Option<&[i64]>, order: Order) {
+    /// Carries an order out, and returns how long the shard took.
+    pub fn call(&mut self, env_ids: Option<&[i64]>, order: Order) -> Duration {
         self.client.begin(env_ids, order).expect("the order is sound");
-    }
-
-    pub fn serve(&mut self) {
-        while self.shard.has_work() {
-            self.shard.serve_once(&mut self.serving);
+        let mut serving = Duration::ZERO;
+        loop {
+            let start = Instant::now();
+            while self.shard.has_work() {
+                self.shard.serve_once(&mut self.serving);
+            }
+            serving += start.elapsed();
+            if self.client.advance(Duration::ZERO, Some(Columns(&mut self.columns))) {
+                return serving;
+            }
         }
-    }
-
-    /// Returns the step's columns, end to end.
-    pub fn gather(&mut self) -> &[u8] {
-        self.rows.clear();
-        assert!(self.client.advance(Duration::ZERO, Some(EndToEnd(&mut self.rows))));
-        &self.rows
     }
 }
 
-struct EndToEnd<'a>(&'a mut Vec<u8>);
+struct Columns<'a>(&'a mut [Vec<u8>; Column::COUNT]);
 
-impl Destination for EndToEnd<'_> {
-    fn room(&mut self, _: Column, _: usize, bytes: usize) -> &mut [u8] {
-        let start = self.0.len();
-        self.0.resize(start + bytes, 0);
-        &mut self.0[start..]
+impl Destination for Columns<'_> {
+    fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8] {
+        let column = &mut self.0[column as usize];
+        column.resize(column.len().max(offset + bytes), 0);
+        &mut column[offset..][..bytes]
     }
 }
