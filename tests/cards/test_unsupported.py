@@ -48,11 +48,13 @@ REFUSED = {
     ACT + f"{MILL}, and at the end of the turn, draw X cards. X is equal to the number of climax among those "
     "cards.": "counts earlier cards",
     ACT + "If your level is 1, draw 2 cards, otherwise draw 1 card, and shuffle your deck.": "not understood",
-    ACT + "For each of your characters, choose 1 character in your clock, and put it on separate positions "
-    "of your stage.": "beyond the one card",
+    ACT + "Choose 1 character in your clock, and put it on separate positions of your stage.": "beyond the "
+    "one card",
     '【CONT】 This card gets "【CONT】 This card gets -1 level while in your hand."': "does not work where",
     ACT + "Choose 1 character in your clock, and return it to your hand. If that card is level 2, draw 1 "
     "card.": "gone to the hand",
+    ACT + "Choose 1 event and 1 climax in your hand, and put them into your stock. If you do, draw 1 "
+    "card.": "follows several choices",
     ACT + "This card gets +1 until end of turn.": "what the card gets",
     "【AUTO】 When this card is put into your opponent's waiting room from the stage, draw 1 card.": "two "
     "masters",

@@ -16,7 +16,7 @@ MAX_TEXT_LENGTH = 4 * MAX_ABILITY_LENGTH
 _OPENING_TAGS = tuple(f"【{tag[1:].upper()}】" for tag in ABILITY_TAGS)
 _MAX_KNOWN = 20_000
 #: The abilities read so far, by their wording. Half of all printed abilities repeat another.
-_known: dict[tuple[str, str, bool, p.Color | None], tuple[p.Ability, ...]] = {}
+_known: dict[tuple[str, str, tuple[int, ...], bool, p.Color | None], tuple[p.Ability, ...]] = {}
 
 
 class Unread(NamedTuple):
@@ -87,7 +87,7 @@ def read_text(card: Card) -> Reading:
         if is_event_text and run[0].word == "@counter":
             counter, run = True, run[1:]
         try:
-            abilities += _read(source, run, is_event_text, card.color)
+            abilities += _read(Parser(source, run, line_starts), run, is_event_text, card.color)
         except Unreadable as error:
             unread.append(Unread.of(error, source[run[0].start : max(token.end for token in run)]))
     if card.kind == "event":
@@ -151,16 +151,15 @@ def _split(tokens: list[Token], line_starts: set[int], kind: p.Kind) -> list[lis
     return [tokens[start:end] for start, end in pairwise([*starts, len(tokens)])]
 
 
-def _read(source: str, tokens: list[Token], is_event_text: bool, color: p.Color) -> tuple[p.Ability, ...]:
+def _read(parser: Parser, tokens: list[Token], is_event_text: bool, color: p.Color) -> tuple[p.Ability, ...]:
     if not tokens:
         return ()
     if max(token.end for token in tokens) - tokens[0].start > MAX_ABILITY_LENGTH:
         raise Unreadable(f"an ability is over {MAX_ABILITY_LENGTH:,} characters")
-    parser = Parser(source, tokens)
     words = " ".join(parser.words)
     # Shift alone depends on the card that has it.
     own_color = color if "shift" in words else None
-    key = (parser.text(0, len(tokens)), words, is_event_text, own_color)
+    key = (parser.text(0, len(tokens)), words, parser.line_openers, is_event_text, own_color)
     if known := _known.get(key):
         return known
     try:

@@ -58,13 +58,17 @@ def _is_found(test: p.Named | p.HasTrait, cards: Sequence[Card]) -> bool:
 
 
 def _misplaced(part: p.Part, cards: Sequence[Card]) -> str | None:
-    """A name that is looked for on the stage or in the climax area, and that only other kinds have."""
-    if not (isinstance(part, p.Where) and isinstance(part.cards, p.Pile) and part.cards.zone in KIND_IN):
+    """A name that only other kinds have, where it must be an event, on the stage or in the climax area."""
+    if isinstance(part, p.Where) and isinstance(part.cards, p.Pile) and part.cards.zone in KIND_IN:
+        tests, kind = walk(part.filter, skip=(p.Among, p.Namesake, p.HasStat)), KIND_IN[part.cards.zone]
+    elif isinstance(part, p.Trigger) and part.event == "played":
+        tests, kind = walk(part.subject), "event"
+    else:
         return None
-    for test in walk(part.filter, skip=(p.Among, p.Namesake, p.HasStat)):
+    for test in tests:
         if isinstance(test, p.Named):
             kinds = {card.kind for card in cards if card.name == test.name}
-            if kinds and KIND_IN[part.cards.zone] not in kinds:
+            if kinds and kind not in kinds:
                 return test.name
     return None
 

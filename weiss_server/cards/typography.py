@@ -1,5 +1,7 @@
 """Typed text, with its typography made plain."""
 
+import unicodedata
+
 _TYPOGRAPHY = str.maketrans(
     {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
     | dict.fromkeys("\u00a0\u202f\u3000", " ")
@@ -14,5 +16,5 @@ def tidy(text: str) -> str:
 
 
 def letters_of(text: str) -> str:
-    """Just the letters and digits, in one case, for comparing names."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    """Just the letters and digits, in one case and form, for comparing names."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))

@@ -72,3 +72,4 @@ def times(first: p.Quantity, second: p.Quantity) -> p.Quantity:
 
 
 ON_TOP_OF_CLOCK = this_is(p.Among(p.Top("you", "clock", ONE)))
+IN_BATTLE = this_is(p.Among(p.InBattle()))

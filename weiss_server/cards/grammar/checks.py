@@ -1,5 +1,7 @@
 """What a well-formed ability must satisfy: the engine's limits, and signs that text was lost or misread."""
 
+from itertools import pairwise
+
 from weiss_client._shared.limits import LIMITS
 
 from .. import program as p
@@ -48,10 +50,21 @@ def check(ability: p.Ability) -> p.Ability:
         if isinstance(part, p.Pay):
             require(p.Done() in parts[at:], "nothing depends on paying the cost")
     _check_stats_in_hand(parts)
+    _check_outcomes(parts)
     asked = next((part for part in parts if isinstance(part, p.Effect) and not isinstance(part, p.If)), None)
     if p.Done() in parts:
         require(asked and parts.index(asked) < parts.index(p.Done()), '"if you do" follows no instruction')
     return ability
+
+
+def _check_outcomes(parts: list[p.Part]) -> None:
+    """The engine counts a move of several choices as done even if one of them found no card."""
+    effects = [part for part in parts if isinstance(part, p.Effect)]
+    for effect, following in pairwise(effects):
+        if isinstance(following, p.If) and p.Done() in walk(following.condition):
+            cards = getattr(effect, "cards", None)
+            joint = isinstance(cards, p.Union) and any(isinstance(part, p.Var) for part in cards.of)
+            require(not joint, '"if you do" follows several choices')
 
 
 def _check_stats_in_hand(parts: list[p.Part]) -> None:

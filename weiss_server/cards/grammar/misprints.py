@@ -29,6 +29,15 @@ _REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?i)\[({_TAGS}|COME BACK)\]": r"【\1】",
     rf"(?i)\b({_TAGS}|\d/TURN)D?[@＠]": r"【\1】",
     r"\b(becomes) REVERSE\b": r"\1 【REVERSE】",
+    r"(?:\bREST|(?<=\[)Rest)(?= (?:this card|it\b|one of|two of))": "【REST】",
+    r"@(REST|STAND)\b": r"【\1】",
+    r"(?i)(?<=trigger icon is )(ComeBack|Draw|Treasure)@": r"【\1】",
+    # The end of an icon's HTML tag.
+    r"(?<=】)' ?/>": "",
+    # A circled digit that has lost its circle.
+    r"\[([1-9]) ?(?=\]|Put |【REST】)": r"[(\1) ",
+    # A proofreader's note about spaces, in Japanese.
+    r" ?[({｛【](?:【STAND】)?[^(){}｛｝【】]*(?:ください。?|空きすぎ)[)}｝】]$": "",
     # In some sets every 0 became a dash.
     r"((?:[+×-]|Backup )\d\d?)(-{2,3})(?![\w-])": lambda number: number[1] + "0" * len(number[2]),
     r"\b(level|cost) -(?= or lower)": r"\1 0",
@@ -36,7 +45,10 @@ _REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<= )\?(\w+)\?(?= character)": r"《\1》",
     r"\byou (?=deck\b|hand\b|climax area)": "your ",
     r"\bIf your do,": "If you do,",
-    r"\bthe the\b": "the",
+    r"\b(the|is|by|of|with) \1\b": r"\1",
+    r"\b(put|return) in (?=on any|to your)": r"\1 it ",
+    r"\b(this card) in on\b": r"\1 is on",
+    r"\bon to (?=separate)": "on ",
     r"\buntil of turn": "until end of turn",
     r"characters'(?= )": "characters's",
     r"players'(?= )": "players's",

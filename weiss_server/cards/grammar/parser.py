@@ -11,7 +11,7 @@ to one reading does not fit.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
@@ -93,6 +93,14 @@ class Phrase(Struct, frozen=True, eq=False):
             arguments["text"] = self.parser.text(self.start, self.end)
         return self.meaning(**arguments)
 
+    @property
+    def opens_line(self) -> bool:
+        return self.start in self.parser.line_openers
+
+    @property
+    def first_word(self) -> str:
+        return self.parser.words[self.start]
+
     def has_word(self, word: str) -> bool:
         return word in self.parser.words[self.start : self.end]
 
@@ -168,12 +176,14 @@ def _openers(category: str) -> frozenset[str]:
 
 
 class Parser:
-    def __init__(self, source: str, tokens: list[Token]) -> None:
+    def __init__(self, source: str, tokens: list[Token], line_starts: Container[int] = ()) -> None:
         self._source = source
         self._tokens = tokens
         self._known: dict[tuple[str, int], list[tuple[int, Any]]] = {}
         self._furthest = 0
         self.words = [token.word for token in tokens]
+        #: The index of each token that begins a printed line.
+        self.line_openers = tuple(at for at, token in enumerate(tokens) if token.start in line_starts)
 
     def text(self, start: int, end: int) -> str:
         tokens = self._tokens[start:end]

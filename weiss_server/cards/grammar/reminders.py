@@ -5,13 +5,15 @@ from functools import cache
 
 from ..program import Icon
 
-_PUT_BACK = r"(?:(?:otherwise|if (?:it is|it is not|not)), )?"
+_PUT_BACK = (
+    r"(?:(?:otherwise|if (?:it is|it is not|not|you do not (?:draw 1 card|put 1 card into your stock))), )?"
+)
 _SEEN = r"(?:it|(?:the|all|that) (?:revealed |seen )?cards?(?: you saw)?)"
-_ORIGIN = r"to (?:is )?(?:its|their) original (?:place|position)s?"
+_ORIGIN = r"to (?:is )?(?:its|their) original (?:place|position|state)s?"
 _ONE = r"(?:1|an?|one)"
 _TRIGGERS = "when this card triggers, "
 _STOCK_TOP = "you may put the top card of your deck into your stock"
-_SALVAGE = "(?:in|from) your waiting room, and return it to your hand"
+_SALVAGE = "(?:in|from) your waiting room, (?:and )?return it (?:to )?your hand"
 _PAID = r"you may pay the cost\. if you do, "
 _NAME = r'(?:card named )?"[^【]+"'
 
@@ -26,7 +28,7 @@ _ICONS: dict[Icon, str] = {
     "shot": "during this turn, when the next damage dealt by the attacking character that triggered this "
     rf"card is canceled, deal {_ONE} damage to your opponent",
     "standby": rf"{_TRIGGERS}you may choose {_ONE} character with a level equal to or less than your "
-    r"level \+1 in your waiting room, and put it on any position of your stage as ?【rest】",
+    r"level \+1 in your waiting room, and put it [oi]n any position of your stage as ?【rest】",
     "choice": rf"{_TRIGGERS}you may choose {_ONE} character with (?:\S+ )?in its trigger icon {_SALVAGE} "
     "or put it into your stock",
 }
@@ -35,12 +37,15 @@ _ICON_LABEL = r"(?:(?:【[a-z ]+】|[a-z]+@|\[)? ?: ?)?"
 
 _RULES = (
     r"(?:this )?damage (?:may|can) be canceled",
-    r"climax(?:es)? (?:are|is) regarded as (?:level [0-]|0(?: cost)?|cost 0)",
+    r"battle does not take place",
+    r"you can side attack",
+    r"climax(?:es| cards)? (?:are|is) regarded (?:as|are) (?:level [0-]|0(?: cost)?|cost 0)",
     r"even though there is no battle opponent, the attack does not becomes? a direct attack",
-    r'(?:you|your opponent|that character) cannot use the "【auto】 encore ?\[\(3\)\]" rule either',
+    r'(?:you|your opponent|that character) cannot use the "【auto】 ?encore ?\[\(3\)\]" rule either',
     r'the "【auto】 encore ?\[\(3\)\]" rule cannot be used either',
     r"the card(?: orientation does|s' states do) not change",
     r"you can only move (?:it )?to the (?:left|right)most(?: or (?:left|right)most)? position",
+    r"you can only move it to the stage position on the (?:left|right)",
     r"this ability can also be used when this card is placed on the stage by the (?:【standby】 )?effect of "
     rf"{_NAME} that was revealed during trigger check",
     r"(?:at the end of|when) this card's attack(?: ends)?, "
@@ -49,8 +54,8 @@ _RULES = (
     rf"{_PUT_BACK}return (?:{_SEEN} )?{_ORIGIN}",
     rf"{_PUT_BACK}{_SEEN} (?:is|are) returned {_ORIGIN}",
     rf"choose {_ONE} of your characters that is being frontal attacked, "
-    r"and that (?:character|card) gets \+(?:\d+|x) (?:power until|until power) (?:the )?end of turn",
-    rf"when this card is (?:put|placed) into your waiting room from the stage, {_PAID}"
+    r"(?:and )?that (?:character|card) gets \+(?:\d+|x) (?:power until|until power) (?:the )?end of turn",
+    rf"when this card is (?:put|placed) into (?:your|the) waiting room from the stage, {_PAID}"
     r"return this (?:card|character) to (?:its|tis) previous (?:stage )?posi?tion as ?(?:【rest】|rest)",
     r"when this card is (?:placed on the stage from your hand or )?played and placed on (?:the |your )?stage"
     rf"(?: from your hand)?, {_PAID}choose {_ONE} {_NAME} {_SALVAGE}",

@@ -54,6 +54,7 @@ class Scope(Struct):
     zones: tuple[p.Zone, ...] = ()
     mentioned: list[Referent] = []
     chosen: list[Referent] = []
+    rested: list[Referent] = []
     #: The cards last looked at or taken from a pile, and those since chosen from among them.
     batch: Referent | None = None
     chosen_from_batch: list[p.Cards] = []
@@ -77,8 +78,12 @@ class Scope(Struct):
     they: p.Who = "opponent"
     #: The last effect of each quoted script. A later sentence is outside the quotation marks.
     quotation_ends: list[p.Effect] = []
+    #: The sentences that begin a printed line.
+    paragraphs: list[p.Effects] = []
     is_event: bool = False
-    batches: int = 0
+    #: Every batch so far, and the one that "those cards" has meant.
+    batches: tuple[Referent, ...] = ()
+    those_cards: Referent | None = None
     variables: int = 0
 
     def variable(self) -> p.Var:
@@ -105,7 +110,7 @@ class Scope(Struct):
         cards = self.variable()
         self.batch = self.mention(Referent(cards, who, zone, plural=count != p.Number(1)))
         self.chosen_from_batch = []
-        self.batches += 1
+        self.batches += (self.batch,)
         return cards.index
 
     def result_in(self, who: p.Who | None, zone: p.Zone) -> Referent:

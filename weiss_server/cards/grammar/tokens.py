@@ -38,6 +38,10 @@ _PLURALS = (
     "deck",
     "room",
     "action",
+    "area",
+    "level",
+    "soul",
+    "requirement",
 )
 _SPELLINGS = {
     **{word: str(number) for number, word in enumerate(_NUMBERS)},

@@ -49,7 +49,7 @@ def delay(trigger: p.Trigger | None, effects: p.Effects, this_turn: bool) -> p.D
     """The one set that the effects take from the ability around them becomes their variable 0."""
     parts = list(walk(effects, _CLOSED))
     require(
-        not any(isinstance(part, p.Delay | p.Pay | p.Noted | p.DamageDealt | p.Canceled) for part in parts),
+        not any(isinstance(part, p.Delay | p.Noted | p.DamageDealt | p.Canceled) for part in parts),
         "a delayed ability is too intricate",
     )
     held = read(effects) - written(effects)
@@ -81,3 +81,40 @@ def note_once(effects: p.Effects, x: p.Quantity) -> p.Effects:
         "X might change between its uses",
     )
     return (*before, p.Note(x), *rewrite(rest, lambda part: p.Noted() if part == x else part))
+
+
+def note_stats(effects: p.Effects) -> p.Effects:
+    """Notes a chosen card's level before it goes to the hand, where it can be lower, for a later test."""
+    parts = list(walk(effects, _CLOSED))
+    singles = {p.Var(part.into) for part in parts if isinstance(part, p.Choose) and part.count == p.Number(1)}
+    for at, part in enumerate(parts):
+        if isinstance(part, p.Move) and part.cards in singles and part.to == p.ToTop("hand"):
+            tests = {test: least for test in parts[at:] if (least := _least_level(test, part.cards))}
+            if tests and parts.count(part) == 1 and not any(isinstance(other, p.Note) for other in parts):
+                return _noted_before(effects, part, tests)
+    return effects
+
+
+def _least_level(test: p.Part, cards: p.Cards) -> int:
+    """N, if the test is that the card is level N or higher. That fails with no card, as a noted 0 does."""
+    match test:
+        case p.Exists(p.Where(tested, p.HasStat("level", "at_least", p.Number(least)))) if tested == cards:
+            return least
+    return 0
+
+
+def _noted_before(effects: p.Effects, move: p.Move, tests: dict[p.Part, int]) -> p.Effects:
+    def with_note(block: p.Effects) -> p.Effects:
+        at = block.index(move)
+        return (*block[:at], p.Note(p.Total("level", move.cards)), *block[at:])
+
+    def change(part: p.Part) -> p.Part:
+        if part in tests:
+            return p.Compare(p.Noted(), "at_least", p.Number(tests[part]))
+        return (
+            replace(part, then=with_note(part.then)) if isinstance(part, p.If) and move in part.then else part
+        )
+
+    changed = rewrite(effects, change, _CLOSED)
+    changed = with_note(changed) if move in changed else changed
+    return changed if p.Note(p.Total("level", move.cards)) in walk(changed) else effects

@@ -9,13 +9,13 @@ from ..build import ON_TOP_OF_CLOCK, both, this_is
 from ..checks import check
 from ..parser import Phrase, rule, series, words
 from ..scope import Scope, require
-from ..variables import note_once, renumber
+from ..variables import note_once, note_stats, renumber
 from .changes import Changes, Clauses
 from .costs import Costs
 from .quantities import read_defining_x
 from .sentences import triggered_script
 from .statements import provided
-from .triggers import IS_THIS, Triggers
+from .triggers import IS_THIS, Triggers, placed
 
 _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
     "assist": this_is(p.InSlot(p.BACK_STAGE)),
@@ -39,6 +39,8 @@ def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = 
     for keyword in scope.keywords:
         if condition := _LABEL_CONDITIONS.get(keyword):
             body = _only_while(condition, body)
+    if isinstance(body, p.Auto | p.Act | p.Event):
+        body = replace(body, effects=note_stats(body.effects))
     body = _renumbered(body)
     if isinstance(body, p.Auto) and all(trigger.subject == IS_THIS for trigger in body.triggers):
         scope.zones = ()
@@ -87,7 +89,11 @@ def limit(digits: int = 1) -> int:
 words("plays", {f"@{times}turn": times for times in range(1, 10)})
 
 
-@rule("auto", "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]")
+@rule(
+    "auto",
+    "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]",
+    "[<plays>] [<cost>] [<limit>] <triggers:trigger> during <period:premises>, <~sentences> [.]",
+)
 def auto(
     scope: Scope,
     trigger: Triggers,
@@ -100,6 +106,31 @@ def auto(
 ) -> p.Body:
     scope.cost, scope.triggers = cost, trigger
     return p.Auto(trigger, triggered_script(scope, sentences, test), premises, limit, plays)
+
+
+@rule(
+    "auto",
+    "[<plays>] [<cost>] [<limit>] during the turn [that] this card <arrival>, "
+    "<triggers:trigger>, <~sentences> [.]",
+)
+def auto_on_the_turn_of_arrival(
+    scope: Scope,
+    arrival: Triggers,
+    trigger: Triggers,
+    sentences: Phrase,
+    text: str,
+    cost: Costs = (),
+    limit: int | None = None,
+    plays: int | None = None,
+) -> p.Body:
+    """A game records only an arrival from the hand. Any other gives the card the ability for the turn."""
+    require(arrival != placed(("hand",)), "an arrival from the hand is a condition")
+    require(not scope.keywords, "the label may belong to either ability")
+    require(all(part.event != "placed" for part in trigger), "it could fire before the card has the ability")
+    inner = _renumbered(auto(scope, trigger, sentences, cost, limit, plays=plays))
+    require(not scope.zones and scope.x_uses <= 1, "the ability is too intricate to be given")
+    grant = p.Modify(p.This(), (p.AddAbility(check(p.Ability(inner, text))),), "end_of_turn")
+    return p.Auto(tuple(replace(part, subject=IS_THIS) for part in arrival), (grant,))
 
 
 words("counter", {"@counter": True})
@@ -126,6 +157,12 @@ rule("restriction", "<deck_limit>.")(lambda deck_limit, text: p.Ability(deck_lim
 series("restrictions", "restriction", "")
 
 
-@rule("event_text", "[<restrictions>] <~event_ability>")
-def event_text(event_ability: Phrase, restrictions: tuple[p.Ability, ...] = ()) -> tuple[p.Ability, ...]:
-    return (*restrictions, event_ability.read(Scope()))
+@rule("event_text", "[[<~labels>] <restrictions>] <~event_ability>")
+def event_text(
+    event_ability: Phrase, restrictions: tuple[p.Ability, ...] = (), labels: Phrase | None = None
+) -> tuple[p.Ability, ...]:
+    """A label before the conditions of playing the event belongs to its effect."""
+    scope = Scope()
+    if labels:
+        labels.read(scope)
+    return (*restrictions, event_ability.read(scope))

@@ -31,10 +31,10 @@ def unnamed_gain(sign: int, digits: int) -> Changes:
     return stat_gain(sign, p.Number(digits), "power")
 
 
-rule("gain", "<has_trait:label>", "the color <color:label>")(lambda label: (p.AddLabel(label),))
+rule("gain", "<has_trait:label>", "[the color] <color:label>")(lambda label: (p.AddLabel(label),))
 
 
-@rule("gain", "<icon> in (the|its) trigger icon")
+@rule("gain", "<icon> in (the|its|their) trigger icon")
 def icon_gain(icon: p.Icon) -> Changes:
     return (p.AddIcon(icon),)
 
@@ -89,7 +89,7 @@ words(
         "frontal attack": flags("cannot_frontal_attack"),
         "side attack": flags("cannot_side_attack"),
         "direct attack": flags("cannot_direct_attack"),
-        "(become|be) @reverse": flags("cannot_reverse"),
+        "[become|be] @reverse": flags("cannot_reverse"),
         "(become|be) @reverse (by|from) " + OPPOSING_AUTOS: flags("cannot_reverse_by_opposing_auto"),
         "be chosen by your opponent's [card] effects": flags("cannot_be_chosen"),
         "be returned to hand": flags("cannot_return_to_hand"),
@@ -101,6 +101,7 @@ words(
 )
 series("bans", "ban", "(, | [,] or)")
 rule("one_predicate", "cannot <bans>")(lambda bans: sum(bans, ()))
+words("one_predicate", {"does not become @reverse": flags("cannot_reverse")})
 
 
 class Alteration(NamedTuple):
@@ -138,7 +139,7 @@ def no_side_penalty(single: Referent) -> Alteration:
 words(
     "duration",
     {
-        "until [the] end of [the] turn | during this turn | for that turn": "end_of_turn",
+        "until [the] end of [the|this] turn | during this turn | for that turn": "end_of_turn",
         "until [the] end of (your opponent's|their) next turn": "end_of_opponents_next_turn",
         "until [the] end of the next turn": "end_of_next_turn",
         "until [the] end of your next turn": "end_of_your_next_turn",
@@ -168,6 +169,15 @@ def modify_all(duration: p.Until, lastings: tuple[Alteration | Clauses, ...]) ->
     return tuple(_lasting(part, duration) for part in lastings)
 
 
+@rule(
+    "effect",
+    "- <digits> <stat> (from|to) <single> <duration>",
+    "have <single> get - <digits> <stat> <duration>",
+)
+def lower(digits: int, stat: p.Stat, single: Referent, duration: p.Until) -> p.Effects:
+    return modify(Alteration(single, stat_gain(-1, p.Number(digits), stat)), duration)
+
+
 @rule("effect", "<single> gets + <digits:up> or - <digits:down> <stat> <duration>")
 def raise_or_lower(single: Referent, up: int, down: int, stat: p.Stat, duration: p.Until) -> p.Effects:
     def mode(amount: int) -> p.Mode:
@@ -177,7 +187,7 @@ def raise_or_lower(single: Referent, up: int, down: int, stat: p.Stat, duration:
     return (p.Modal((mode(up), mode(-down))),)
 
 
-@rule("effect", "<alteration> <duration:first> [,] and <gains> <duration:second>")
+@rule("effect", "<alteration> <duration:first> [,] and [gets] <gains> <duration:second>")
 def modify_for_two_spans(
     alteration: Alteration, first: p.Until, gains: Changes, second: p.Until
 ) -> p.Effects:
@@ -197,6 +207,9 @@ def triggers_twice(scope: Scope) -> p.Effects:
     return (p.Modify(THIS, flags("triggers_twice"), "end_of_attack"),)
 
 
-@rule("effect", "during that attack, <alteration>, and perform a trigger check 2 times on the trigger step")
+@rule(
+    "effect",
+    "during that attack, <alteration>, and perform a trigger check 2 times (on|during) the trigger step",
+)
 def during_that_attack(scope: Scope, alteration: Alteration) -> p.Effects:
     return modify(alteration, "end_of_attack") + triggers_twice(scope)

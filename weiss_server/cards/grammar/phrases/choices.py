@@ -8,10 +8,11 @@ from ..build import ONE, OTHER, THIS, union, without
 from ..parser import rule, series
 from ..scope import Referent, Scope, require
 from .destinations import Destination
-from .moves import flip, move
+from .moves import exchange, flip, move
 from .nouns import Location, Noun, Pick, among_them, other
-from .places import PileEnd
+from .places import Area, PileEnd
 from .pronouns import this
+from .quantities import Amount
 
 Picks = tuple[Pick, ...]
 _DECLARABLE: tuple[p.Zone, ...] = ("deck", "waiting_room")
@@ -74,6 +75,17 @@ def choose(scope: Scope, by: p.Who, picks: Picks) -> p.Effects:
     return tuple(effects)
 
 
+@rule("effect", "<choose:by> (in|from) <area> [,] <picks>")
+def choose_in(scope: Scope, by: p.Who, area: Area, picks: Picks) -> p.Effects:
+    return choose(scope, by, tuple(pick._replace(noun=pick.noun.located(area)) for pick in picks))
+
+
+@rule("effect", "<choose:by> <pick> (in|from) your <zone:first> or <zone:second>")
+def choose_in_either(scope: Scope, by: p.Who, pick: Pick, first: p.Zone, second: p.Zone) -> p.Effects:
+    one, other = (pick._replace(noun=pick.noun.located(Area("you", zone))) for zone in (first, second))
+    return choose_from_either(scope, by, one, other)
+
+
 @rule("effect", "<choose:by> <pick:first> or <pick:second>")
 def choose_from_either(scope: Scope, by: p.Who, first: Pick, second: Pick) -> p.Effects:
     one, other = first.noun, second.noun
@@ -90,6 +102,24 @@ def choose_with_this(scope: Scope, pick: Pick) -> p.Effects:
     effect = choice(scope, "you", pick._replace(noun=other(pick.noun)))
     mention_together(scope, 2)
     return (effect,)
+
+
+@rule("effect", "choose <pick> [,] [and] exchange them [as <state>]")
+def choose_two_and_exchange(scope: Scope, pick: Pick, state: p.State | None = None) -> p.Effects:
+    require(pick.amount == Amount(p.Number(2)) and pick.noun.zone == "stage", "two cards were not chosen")
+    one = pick._replace(amount=Amount(ONE))
+    return choose(scope, scope.agent, (one, one)) + exchange(scope, scope.agent, state)
+
+
+@rule("clauses", "for <each>, choose <pick>, and put (it|them) <destination>")
+def place_one_for_each(scope: Scope, each: p.Quantity, pick: Pick, destination: Destination) -> p.Effects:
+    """Positions can be "separate" only for cards that arrive together, so this is one choice of them all."""
+    require(
+        "separate" in destination.text and pick.amount.number == ONE, "the cards are placed one at a time"
+    )
+    return move_picked(
+        scope, scope.agent, pick._replace(amount=pick.amount._replace(number=each)), destination
+    )
 
 
 @rule("effect", "choose <pile_end> and <pick>", "choose <pick> and <pile_end>")
@@ -148,6 +178,11 @@ def reveal_from_deck(scope: Scope, by: p.Who, pile_end: PileEnd) -> p.Effects:
     return _look(scope, pile_end, reveal=True)
 
 
+@rule("effect", "look at the top and bottom cards of <whose> deck")
+def look_at_both_ends(whose: p.Who) -> p.Effects:
+    return p.Peek(p.Top(whose, "deck", ONE)), p.Peek(p.Bottom(whose, "deck", ONE))
+
+
 @rule("effect", "look at your opponent's hand")
 def look_at_hand() -> p.Effects:
     return (p.Peek(p.Pile("opponent", "hand")),)
@@ -165,7 +200,7 @@ def reveal(scope: Scope, object: Referent) -> p.Effects:
     object.revealed = True
     if object.plural and object.zone == "deck" and scope.batch is None:
         # What a search has found can then be chosen among.
-        scope.batch, scope.chosen_from_batch, scope.batches = object, [], 1
+        scope.batch, scope.chosen_from_batch, scope.batches = object, [], (object,)
     return (p.Reveal(object.cards),)
 
 

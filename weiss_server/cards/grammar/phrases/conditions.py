@@ -2,7 +2,18 @@
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import CHARACTER, ON_TOP_OF_CLOCK, THIS, all_filters, all_pass, every, level_of, this_is, where
+from ..build import (
+    CHARACTER,
+    IN_BATTLE,
+    ON_TOP_OF_CLOCK,
+    THIS,
+    all_filters,
+    all_pass,
+    every,
+    level_of,
+    this_is,
+    where,
+)
 from ..parser import Phrase, rule, same, series, words
 from ..scope import Referent, Scope, Unreadable, require
 from .nouns import Noun, among_those
@@ -119,6 +130,7 @@ def in_state_and_row(state: p.State, row: tuple[int, ...]) -> p.Filter:
 rule("property", "is <description> or have <feature>")(
     lambda description, feature: p.IsAny((description, feature))
 )
+rule("property", "has <stat> <than> <quantity>")(lambda stat, than, quantity: p.HasStat(stat, than, quantity))
 same("property", "is <description:it>", "has <feature:it>")
 rule("property", "is not <description>")(lambda description: p.IsNot(description))
 series("properties", "property", "and")
@@ -138,6 +150,17 @@ def icon_is(single: Referent, icon: p.Icon) -> p.Condition:
     return p.Exists(where(single.cards, p.HasIcon(icon)))
 
 
+@rule("condition", "<single>'s trigger icon is @soul @soul", "<single> has @soul @soul in its trigger icon")
+def has_two_souls(single: Referent) -> p.Condition:
+    return p.Compare(p.Icons(single.cards, "soul"), "at_least", p.Number(2))
+
+
+@rule("condition", "(that|the) damage is <range>")
+def damage_is(scope: Scope, range: Bound) -> p.Condition:
+    require({trigger.event for trigger in scope.triggers} == {"damage"}, "no damage set the ability off")
+    return p.Compare(p.DamageDealt(), *range)
+
+
 @rule("condition", "all [of] [the] <owned> <property>")
 def all_are(owned: Noun, property: p.Filter) -> p.Condition:
     return all_pass(owned.cards(), property)
@@ -145,7 +168,7 @@ def all_are(owned: Noun, property: p.Filter) -> p.Condition:
 
 @rule(
     "condition",
-    "all [of] those cards is <description>",
+    "all [of] (those|the) cards is <description>",
     "(those cards|the cards revealed) is all <description>",
 )
 def all_those_are(scope: Scope, description: p.Filter) -> p.Condition:
@@ -163,6 +186,11 @@ def card_is_in(scope: Scope, single: Referent, area: Area) -> p.Condition:
     if single.cards == THIS and area.zone != "stage":
         scope.works_in(area.zone)
     return p.Exists(where(single.cards, *(area.filters() or (p.InZone(area.zone),))))
+
+
+@rule("condition", "<single> is (in|on) <area> and [is] not <state>")
+def card_is_in_and_not(scope: Scope, single: Referent, area: Area, state: p.State) -> p.Condition:
+    return every(card_is_in(scope, single, area), p.Exists(where(single.cards, p.IsNot(p.InState(state)))))
 
 
 @rule("condition", "this card is (the top card|(on|at) [the] top) of your clock")
@@ -191,7 +219,7 @@ def either_phase(whose: p.Who, first: p.Phase, second: p.Phase, text: str) -> p.
 words(
     "period",
     {
-        "this card's battle | battles involving this card": this_is(p.Among(p.InBattle())),
+        "this card's battle | battles involving this card": IN_BATTLE,
         "the turn [that] this card (is|was) placed on [the] stage from [your] hand": this_is(
             p.FromHandThisTurn()
         ),

@@ -1,13 +1,16 @@
 """What stands in square brackets. No pronoun refers to a cost's cards, but text can name them."""
 
+from itertools import combinations
+
 from ... import program as p
-from ..build import THIS, where
+from ..build import ONE, THIS, where
 from ..parser import rule, same, series, words
 from ..scope import Referent, Scope, Unreadable, require
 from .destinations import Destination
-from .nouns import Pick
+from .nouns import Location, Noun, Pick
 from .places import PileEnd
 from .quantities import Amount
+from .sorts import Sort
 
 Costs = tuple[p.Cost, ...]
 Payment = tuple[p.Cards, int]
@@ -55,7 +58,7 @@ def picked(pick: Pick) -> Payment:
     return pick.noun.owned_by("you").cards(), fixed(pick.amount)
 
 
-@rule("this_payment", "this [<adjective>] card")
+@rule("this_payment", "this [<adjective>] (card|character)")
 def this_card(adjective: p.Filter | None = None) -> Payment:
     return (where(THIS, adjective) if adjective else THIS), 1
 
@@ -68,6 +71,27 @@ rule("payments", "<payment>")(lambda payment: (payment,))
 @rule("payments", "<this_payment:first> and <payment:second>", "<payment:first> and <this_payment:second>")
 def with_this(first: Payment, second: Payment) -> tuple[Payment, ...]:
     return first, second
+
+
+@rule("payments", "<pick:first> and <picks:others>")
+def several(first: Pick, others: tuple[Pick, ...]) -> tuple[Payment, ...]:
+    """A place that is given only at the end covers them all. No card may be able to pay for two."""
+    last = others[-1].noun.location
+    picks = [
+        pick if pick.noun.location.zone else pick._replace(noun=pick.noun._replace(location=last))
+        for pick in (first, *others)
+    ]
+    for one, another in combinations((pick.noun for pick in picks), 2):
+        named = (
+            isinstance(one.test, p.Named) and isinstance(another.test, p.Named) and one.test != another.test
+        )
+        require(last.zone and (named or one.zone != another.zone), "one card might pay twice")
+    return tuple(map(picked, picks))
+
+
+@rule("payment", "1 <sort:first> or 1 <sort:second> <location>")
+def either(first: Sort, second: Sort, location: Location) -> Payment:
+    return picked(Pick(Amount(ONE), Noun(p.IsAny((first.test, second.test)), False, location)))
 
 
 @rule("cost_part", "(put|return) <payments> <destination>")

@@ -163,6 +163,11 @@ def you_put(scope: Scope, how_many: Bound, sort: Sort, destination: Destination)
     return p.Compare(p.Count(where(result.cards, sort.test)), *how_many)
 
 
+@rule("condition", "you placed a character on your stage")
+def you_placed(scope: Scope) -> p.Condition:
+    return p.Exists(scope.result_in("you", "stage").cards)
+
+
 @rule("condition", "you put it <destination>")
 def you_put_it(scope: Scope, destination: Destination) -> p.Condition:
     return p.Exists(scope.result_in(destination.who, destination.zone).cards)
@@ -179,6 +184,14 @@ def you_drew(scope: Scope, how_many: Bound) -> p.Condition:
     drawn = scope.result_in("you", "hand")
     require(drawn.cards == scope.last_batch().cards, "no cards were drawn")
     return p.Compare(p.Count(drawn.cards), *how_many)
+
+
+@rule("condition", "you @rest <digits> (characters|cards)")
+def you_rested(scope: Scope, digits: int) -> p.Condition:
+    """Each character that was chosen standing is rested."""
+    standing = len(scope.chosen) == 1 and p.InState("stand") in walk(scope.chosen[0].test)
+    require(standing and scope.rested == scope.chosen, "it is not clear how many characters were rested")
+    return p.Compare(p.Count(scope.chosen[0].cards), "equal", p.Number(digits))
 
 
 @rule("condition", "you searched for <range> cards")

@@ -43,7 +43,11 @@ def onto_climax_area(whose: p.Who, text: str) -> Destination:
     return into_zone("climax", text, whose)
 
 
-@rule("destination", "(on|at|to|into) [the] <end> of <whose> <zone> [in any order]")
+@rule(
+    "destination",
+    "(on|at|to|into) [the] <end> of <whose> <zone> [in any order]",
+    "in any order (on|at) the <end> of <whose> <zone>",
+)
 def onto_pile(end: bool, whose: p.Who, zone: p.Zone, text: str) -> Destination:
     require(zone in ("deck", "clock", "stock"), "that zone has no top")
     return Destination(whose, zone, p.ToBottom(zone) if end else p.ToTop(zone), text)
@@ -72,6 +76,11 @@ def any_position(whose: p.Who | None = None, row: tuple[int, ...] = ALL_SLOTS) -
 )
 def position_of_this() -> Position:
     return Position("you", p.SlotOf(THIS))
+
+
+@rule("position", "the <side> position of <whose> center stage")
+def named_position(side: int, whose: p.Who) -> Position:
+    return Position(whose, p.SlotsAmong((p.CENTER_STAGE[side],)))
 
 
 @rule("position", "the [stage] position [that] that (character|card) was (on|in)")
@@ -143,7 +152,7 @@ def that_host(scope: Scope) -> Referent:
     "destination",
     "[<face>] underneath <host> as [a] marker [in any order]",
     "[<face>] (in any order underneath <host> | underneath <host> in any order) as [a] marker",
-    "underneath <host> <face> as [a] marker",
+    "underneath <host> <face> [in any order] as [a] marker",
 )
 def as_marker(host: Referent, text: str, face: bool = False) -> Destination:
     require(host.who, "the marker's owner is not known")
@@ -163,10 +172,12 @@ def either_zone(first: p.Who, one: p.Zone, second: p.Who, other: p.Zone) -> tupl
     )
 
 
-@rule("destinations", "(on|at) [the] top or [at|on] [the] bottom of <whose> deck [or <destination>]")
-def top_or_bottom(whose: p.Who, destination: Destination | None = None) -> tuple[Destination, ...]:
+@rule("destinations", "(on|at) [the] top or [at|on] [the] bottom of <whose> <zone> [or <destination>]")
+def top_or_bottom(
+    whose: p.Who, zone: p.Zone, destination: Destination | None = None
+) -> tuple[Destination, ...]:
     return (
-        Destination(whose, "deck", p.ToTop("deck"), "on the top of the deck"),
-        Destination(whose, "deck", p.ToBottom("deck"), "at the bottom of the deck"),
+        onto_pile(False, whose, zone, f"on the top of the {zone}"),
+        onto_pile(True, whose, zone, f"at the bottom of the {zone}"),
         *([destination] if destination else []),
     )

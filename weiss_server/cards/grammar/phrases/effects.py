@@ -6,7 +6,8 @@ from ..scope import Referent, Scope, require
 
 
 @rule("effect", "<state> <object>")
-def set_state(state: p.State, object: Referent) -> p.Effects:
+def set_state(scope: Scope, state: p.State, object: Referent) -> p.Effects:
+    scope.rested += [object] * (state == "rest")
     return (p.SetState(object.on_stage(), state),)
 
 

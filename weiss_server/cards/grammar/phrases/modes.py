@@ -3,7 +3,7 @@
 from ... import program as p
 from ..build import ONE, THIS
 from ..parser import Phrase, rule, series
-from ..scope import Scope, require
+from ..scope import Referent, Scope, require
 from ..variables import note_once
 from .quantities import read_defining_x
 
@@ -62,6 +62,7 @@ def each_in_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Eff
     "effect",
     "perform the following [<digits>] effects <modes> 1 time each in any order",
     "perform each of the following (effects|abilities) <modes> 1 time in any order",
+    "perform the following effects <modes> (once each|1 time) in any order",
 )
 def each_in_any_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
     require(len(modes) == 2, "only two effects can be put in order")
@@ -75,11 +76,18 @@ def each_in_any_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p
     "effect",
     "choose 1 of the [<digits>] following abilities <grants>, "
     "and this card gets (that|the chosen) ability <duration>",
+    "<single> gets 1 of the following abilities <grants> of your choice <duration>",
 )
 def gain_one_ability(
-    grants: tuple[p.AddAbility, ...], duration: p.Until, digits: int | None = None
+    grants: tuple[p.AddAbility, ...],
+    duration: p.Until,
+    digits: int | None = None,
+    single: Referent | None = None,
 ) -> p.Effects:
     _counted(grants, digits)
+    cards = single.on_stage() if single else THIS
     return (
-        p.Modal(tuple(p.Mode(grant.ability.text, (p.Modify(THIS, (grant,), duration),)) for grant in grants)),
+        p.Modal(
+            tuple(p.Mode(grant.ability.text, (p.Modify(cards, (grant,), duration),)) for grant in grants)
+        ),
     )

@@ -67,7 +67,7 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
         slots = destination.place.slots if isinstance(destination.place, p.ToStage) else None
         if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
             raise Unreadable("the character is on the stage already")
-        return reposition(moved, Position(destination.who, slots))
+        return reposition(scope, moved, Position(destination.who, slots))
     if isinstance(moved.cards, p.Union) and moved.who is None and destination.text.startswith("into their"):
         # Of both players' cards, "their" means each owner's.
         destination = destination._replace(who=None)
@@ -81,7 +81,7 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
 
 @rule(
     "effect",
-    "put this card and all markers [from] underneath this card <destination>",
+    "put this card and all [of the] markers [from] underneath this card <destination>",
     "put all markers [from] underneath this card and this card <destination>",
 )
 def move_with_markers(destination: Destination) -> p.Effects:
@@ -123,8 +123,10 @@ def exchange(scope: Scope, _: p.Who, state: p.State | None = None) -> p.Effects:
 
 
 @rule("effect", "move <single> to <opening>")
-def reposition(single: Referent, opening: Position) -> p.Effects:
+def reposition(scope: Scope, single: Referent, opening: Position) -> p.Effects:
     require(single.who == opening.who, "a character would move to the other stage")
+    if single.cards == THIS and scope.zones:
+        return (p.Move(THIS, p.ToStage(opening.slots)),)
     return (p.Reposition(single.on_stage(), opening.slots),)
 
 

@@ -22,6 +22,10 @@ class Location(NamedTuple):
     def cards(self) -> p.Cards:
         return Noun(ANY_CARD, False, self).cards()
 
+    @property
+    def is_one_position(self) -> bool:
+        return [len(test.slots) for test in self.filters if isinstance(test, p.InSlot)] == [1]
+
 
 @rule("location", "(in|on|from) <area>")
 def in_area(area: Area) -> Location:
@@ -35,6 +39,7 @@ words(
         "behind this card": Location("you", "stage", p.Behind(THIS)),
         "facing this card": Location("opponent", "stage", p.Facing(THIS)),
         "in battle": Location(None, "stage", p.InBattle()),
+        "not in battle": Location(None, "stage", filters=(p.IsNot(p.Among(p.InBattle())),)),
         "that is being frontal attacked": Location(None, "stage", p.Defender()),
     },
 )
@@ -45,6 +50,11 @@ rule("location", "<player> have")(lambda player: Location(player))
 def had_in(player: p.Who, area: Area) -> Location:
     require(area.who in (None, player), "the cards have two owners")
     return in_area(area._replace(who=player))
+
+
+@rule("location", "in the left and right positions of <whose> center stage")
+def in_the_wings(whose: p.Who) -> Location:
+    return in_area(Area(whose, "stage", (p.CENTER_STAGE[0], p.CENTER_STAGE[-1])))
 
 
 @rule("location", "in <whose> marker area")
@@ -65,8 +75,16 @@ def among_them(scope: Scope) -> Location:
     "among the cards revealed by this effect",
 )
 def among_those(scope: Scope) -> Location:
-    require(scope.batches <= 1, '"those cards" could be either of two sets')
-    return among_them(scope)
+    """A single card is no rival to several, unless it went to the same zone before they were first meant."""
+    batch = scope.last_batch()
+    if len(scope.batches) > 1:
+        several = [one for one in scope.batches if one.plural]
+        require(len(several) == 1, '"those cards" could be either of two sets')
+        batch = several[0]
+        alike = [one for one in scope.batches if one.zone == batch.zone]
+        require(len(alike) == 1 or scope.those_cards is batch, '"those cards" could be either of two sets')
+    scope.those_cards = batch
+    return Location(batch.who, batch.zone, batch.cards)
 
 
 @rule("location", "(from|among) the revealed cards")
@@ -165,7 +183,7 @@ def plain_noun(
 @rule(
     "plain_noun",
     "[<sort>|<adjective>] markers [from] underneath <host>",
-    "<sort> from the markers underneath <host>",
+    "<sorts:sort> from the markers underneath <host>",
 )
 def markers(host: Referent, sort: Sort | None = None, adjective: p.Filter = ANY_CARD) -> Noun:
     location = Location(host.who, "markers", p.Markers(host.cards))

@@ -28,7 +28,7 @@ def verb(category: str, *forms: str) -> None:
 
 for form in ("choose", "draw", "shuffle", "exchange", "reveal", "declare"):
     verb(form, form)
-verb("put", "put", "return")
+verb("put", "put", "return", "place")
 
 # The other effects are always performed by the ability's master.
 _ANYONES = (p.Choose, p.Move, p.Take, p.Shuffle, p.Reveal, p.Bind, p.If, p.Exchange)
@@ -86,6 +86,14 @@ def _in_turn(scope: Scope, phrase: Phrase, quoted: bool) -> p.Effects:
 @rule("clauses", "(all players|each player) <~clauses>")
 def all_players(scope: Scope, clauses: Phrase) -> p.Effects:
     return _in_turn(scope, clauses, quoted=False)
+
+
+@rule("clauses", "all players <~effect>, [and] <~clauses>")
+def all_players_and_then(scope: Scope, effect: Phrase, clauses: Phrase) -> p.Effects:
+    """A clause with a subject of its own is not what all players do."""
+    require(clauses.first_word in ("you", "this", "all"), "all players may do the next thing too")
+    effects: p.Effects = _in_turn(scope, effect, quoted=False) + clauses.read(scope)
+    return effects
 
 
 @rule("effect", "all players perform the following action <~quoted_script>")

@@ -109,7 +109,7 @@ def top_of_clock(scope: Scope, whose: p.Who) -> Referent:
 @rule("single", "the revealed (card|character)")
 def revealed_card(scope: Scope) -> Referent:
     batch = scope.last_batch()
-    require(scope.batches == 1 and not batch.plural, "no one card was revealed")
+    require(len(scope.batches) == 1 and not batch.plural, "no one card was revealed")
     return scope.mention(batch)
 
 
@@ -186,6 +186,23 @@ def this_and_facing(scope: Scope) -> Referent:
     return selection(scope, union(THIS, p.Facing(THIS)), None, "stage")
 
 
+@rule("group", "this card and this card's battle opponent")
+def this_and_its_opponent(scope: Scope) -> Referent:
+    return selection(scope, union(THIS, p.BattleOpponent()), None, "stage")
+
+
+@rule("group", "<that_character> and the character facing that character")
+def that_and_facing(scope: Scope, that_character: Referent) -> Referent:
+    cards = that_character.on_stage()
+    return selection(scope, union(cards, p.Facing(cards)), None, "stage")
+
+
+@rule("group", "the character facing this card and all of <whose> <noun>")
+def facing_and_all(scope: Scope, whose: p.Who, noun: Noun) -> Referent:
+    require(noun.zone == "stage", "the cards are in two places")
+    return selection(scope, union(p.Facing(THIS), noun.owned_by(whose).cards()), None, "stage")
+
+
 series("names", "name", "(, | [,] and)")
 words("others", {"other": OTHER})
 
@@ -198,9 +215,12 @@ def all_named(
     return selection(scope, cards, whose, "stage")
 
 
-@rule("group", "<whose> <noun>")
-def in_the_middle(scope: Scope, whose: p.Who, noun: Noun) -> Referent:
-    """With no "all", the words must leave room for one character alone."""
+@rule("group", "(<whose>|the) <noun>")
+def in_named_positions(scope: Scope, noun: Noun, whose: p.Who | None = None) -> Referent:
+    """With no "all", the words must name each position that they mean, and not a whole row."""
     slots = [test.slots for test in noun.location.filters if isinstance(test, p.InSlot)]
-    require(len(slots) == 1 == len(slots[0]), "it does not say which character")
-    return selection(scope, noun.owned_by(whose).cards(), whose, "stage")
+    require(
+        len(slots) == 1 and slots[0] not in (p.CENTER_STAGE, p.BACK_STAGE), "it does not say which character"
+    )
+    noun = noun.owned_by(whose)
+    return selection(scope, noun.cards(), noun.location.who, "stage")

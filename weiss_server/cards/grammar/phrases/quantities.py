@@ -74,7 +74,7 @@ class Bound(NamedTuple):
     value: p.Quantity
 
 
-words("or_beyond", {"or (more|higher|greater)": "at_least", "or (less|lower|fewer)": "at_most"})
+words("or_beyond", {"or (more|higher|greater)": "at_least", "or (less|lower|fewer|below)": "at_most"})
 words(
     "than",
     {
@@ -113,10 +113,11 @@ def colors_of(owned: "Noun") -> p.Quantity:
     return p.Colors(owned.cards())
 
 
+rule("tally", "<single>'s total number of colors")(lambda single: p.Colors(single.cards))
 rule("tally", "the [total] number of colors <location>")(lambda location: p.Colors(location.cards()))
 
 
-@rule("icons", "[<icon>] trigger icons <location>")
+@rule("icons", "[<icon>] trigger icons <location>", "<icon> in the trigger icons <location>")
 def icons_among(location: "Location", icon: p.Icon | None = None) -> p.Quantity:
     return p.Icons(location.cards(), icon)
 

@@ -4,6 +4,8 @@ Within a sentence each of them covers all that follows. A later sentence is cove
 pronouns show that it is; where nothing shows either way, the text is refused.
 """
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from ... import program as p
@@ -16,6 +18,7 @@ from .costs import Costs
 
 DONE = p.Done()
 NOT_DONE = p.Not(DONE)
+_CLIMAX_AREA = p.Pile("you", "climax")
 
 same("clauses", "<effect:it>")
 
@@ -30,8 +33,8 @@ def may(clauses: p.Effects) -> p.Effects:
     return (p.May(clauses),)
 
 
-words("outcome", {"(you|your opponent|they) do | you do so | you paid the cost": DONE})
-words("outcome", {"(you|your opponent|they) do not": NOT_DONE})
+words("outcome", {"(you|your opponent|they|he or she) do | you do so | you paid the cost": DONE})
+words("outcome", {"(you|your opponent|they) do not | you do not pay the cost": NOT_DONE})
 
 
 @rule("clauses", "if <outcome>, <clauses>")
@@ -39,7 +42,7 @@ def if_done(outcome: p.Condition, clauses: p.Effects) -> p.Effects:
     return (p.If(outcome, clauses),)
 
 
-@rule("clauses", "if <outcome>, [and] if <test>, <clauses>")
+@rule("clauses", "if <outcome>, ([and] if|and) <test>, <clauses>")
 def if_done_and(outcome: p.Condition, test: p.Condition, clauses: p.Effects) -> p.Effects:
     return if_done(outcome, conditional(test, clauses))
 
@@ -66,7 +69,10 @@ def conditional(test: p.Condition, clauses: p.Effects) -> p.Effects:
     require(clauses, "nothing is done")
     *before, last = clauses
     if before and isinstance(last, p.If) and last.condition != DONE:
-        require(read((last,)) & written(tuple(before)), 'a second "if" may or may not depend on the first')
+        # The climax of a combo is a condition of the whole ability, and no case beside another.
+        is_combo = _CLIMAX_AREA in walk(test) and _CLIMAX_AREA not in walk(last.condition)
+        depends = is_combo or read((last,)) & written(tuple(before))
+        require(depends, 'a second "if" may or may not depend on the first')
         _require_one_subject(p.If(test, tuple(before)), last.condition)
     return (p.If(test, clauses),)
 
@@ -82,29 +88,50 @@ def for_each(each: p.Quantity, clauses: p.Effects) -> p.Effects:
     return (p.Repeat(each, clauses),)
 
 
-@rule("clauses", "at the end of (the|this) turn, <clauses>", "at [the] end of turn, <clauses>")
-def at_end_of_turn(clauses: p.Effects) -> p.Effects:
-    return (delay(p.Trigger("begins", phase="end"), clauses, this_turn=True),)
+class Moment(NamedTuple):
+    """When a delayed ability fires, and whether it lapses with the turn."""
+
+    trigger: p.Trigger
+    this_turn: bool = False
 
 
-@rule("clauses", "at the end of <whose> turn, <clauses>")
-def at_end_of_their_turn(whose: p.Who, clauses: p.Effects) -> p.Effects:
-    return at_next_phase(clauses, "end", whose)
+words(
+    "moment",
+    {"at the end of (the|this) turn | at [the] end of turn": Moment(p.Trigger("begins", phase="end"), True)},
+)
+rule("moment", "at the end of <whose> turn")(lambda whose: Moment(p.Trigger("begins", whose, phase="end")))
 
 
 @rule(
-    "clauses",
-    "at the (beginning|start) of (<whose>|the) [next] <phase>, <clauses>",
-    "at the beginning of <whose> next turn, <clauses>",
+    "moment",
+    "at the (beginning|start) of (<whose>|the) [next] <phase>",
+    "at the beginning of <whose> next turn",
 )
-def at_next_phase(clauses: p.Effects, phase: p.Phase = "stand", whose: p.Who | None = None) -> p.Effects:
-    return (delay(p.Trigger("begins", whose, phase=phase), clauses, this_turn=False),)
+def next_phase(phase: p.Phase = "stand", whose: p.Who | None = None) -> Moment:
+    return Moment(p.Trigger("begins", whose, phase=phase))
 
 
-@rule("clauses", "at the end of this card's attack, <clauses>")
-def at_end_of_attack(scope: Scope, clauses: p.Effects) -> p.Effects:
+@rule("moment", "at the end of this card's attack")
+def end_of_attack(scope: Scope) -> Moment:
     require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
-    return (delay(p.Trigger("attack_ends", subject=p.IsThis()), clauses, this_turn=True),)
+    return Moment(p.Trigger("attack_ends", subject=p.IsThis()), this_turn=True)
+
+
+@rule("clauses", "<moment>, <clauses>")
+def delayed(moment: Moment, clauses: p.Effects) -> p.Effects:
+    return (delay(moment.trigger, clauses, moment.this_turn),)
+
+
+@rule("clauses", "<moment>, <clauses>. <sentence>")
+def delayed_with_sequel(scope: Scope, moment: Moment, clauses: p.Effects, sentence: p.Effects) -> p.Effects:
+    """A sentence that needs the outcome or the cards of the delayed one is delayed with it."""
+    first = sentence[0]
+    follows = isinstance(first, p.If) and (
+        first.condition == DONE or read(first.condition) & written(clauses)
+    )
+    shuffles = all(isinstance(effect, p.Shuffle) and _disturbs(clauses, effect) for effect in sentence)
+    require(follows or shuffles, "a sentence may or may not depend on the one before")
+    return delayed(moment, _attach(scope, clauses, sentence))
 
 
 @rule("sentence", "[then [,]|after that,] <~clauses>", "<cost> <~clauses>")
@@ -113,6 +140,8 @@ def sentence(scope: Scope, clauses: Phrase, cost: Costs = ()) -> p.Effects:
     scope.cost = cost or scope.cost
     effects: p.Effects = clauses.read(scope)
     require(effects, "nothing is done")
+    if clauses.opens_line:
+        scope.paragraphs.append(effects)
     return effects
 
 
@@ -129,18 +158,18 @@ def script(scope: Scope, sentences: tuple[p.Effects, ...]) -> p.Effects:
     for sentence in rest:
         effects = (
             effects + sentence
-            if scope.is_event and _stands_alone(effects[-1], sentence)
+            if scope.is_event and _stands_alone(scope, effects[-1], sentence)
             else _attach(scope, effects, sentence)
         )
     return effects
 
 
-def _stands_alone(last: p.Effect, sentence: p.Effects) -> bool:
-    """In an event, the sentence that sends the card somewhere does, and so does a plain one after a "may"."""
+def _stands_alone(scope: Scope, last: p.Effect, sentence: p.Effects) -> bool:
+    """In an event, a plain sentence does if it begins a line, follows a "may" or sends the card somewhere."""
     if read(sentence) & written((last,)) or isinstance(sentence[0], p.If | p.Shuffle):
         return False
     sends_this = len(sentence) == 1 and isinstance(sentence[0], p.Move) and sentence[0].cards == THIS
-    return sends_this or isinstance(last, p.May)
+    return sends_this or isinstance(last, p.May) or any(sentence is other for other in scope.paragraphs)
 
 
 def triggered_script(scope: Scope, phrase: Phrase, test: p.Condition | None) -> p.Effects:
@@ -172,6 +201,11 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
     depends |= condition == p.Canceled() and any(
         isinstance(part, p.Damage) for part in walk(last, (p.Ability,))
     )
+    depends |= (
+        bool(condition)
+        and p.Noted() in walk(condition)
+        and any(isinstance(part, p.Note) for part in walk(last))
+    )
     if _is_closed(scope, last):
         require(
             not (depends or asks_outcome), "a sentence looks into a quotation or a repetition that has ended"
@@ -199,6 +233,9 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
             return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
     elif isinstance(last, p.Repeat) and depends and not asks_outcome:
         return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
+    elif isinstance(last, p.Repeat) and condition and read(condition) & read(last.times):
+        # It looks again at the cards that "for each" counted.
+        return effects + sentence
     raise Unreadable("a sentence may or may not depend on the one before")
 
 
@@ -221,7 +258,7 @@ def _clears_up(before: p.Effects, sentence: p.Effects) -> bool:
     )
 
 
-def _disturbs(effect: p.Effect, shuffle: p.Shuffle) -> bool:
+def _disturbs(effect: p.Effect | p.Effects, shuffle: p.Shuffle) -> bool:
     """Whether the effect gives cause for the shuffle: it looks into the pile, or puts cards there."""
     return any(
         (isinstance(part, p.Search | p.ToTop | p.ToBottom) and part.zone == shuffle.zone)

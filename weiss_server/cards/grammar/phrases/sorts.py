@@ -49,8 +49,14 @@ rule("adjective", "non - <has_trait>")(lambda has_trait: p.IsNot(has_trait))
 series("adjectives", "adjective", "")
 
 
+@rule("adjective", "<digits> power <or_beyond>")
+@rule("qualifier", "with <digits> power <or_beyond>")
+def has_power(digits: int, or_beyond: p.Comparison) -> p.Filter:
+    return p.HasStat("power", or_beyond, p.Number(digits))
+
+
 @rule("adjective", "<stat> <bound>")
-@rule("qualifier", "with [a] <stat> [of] <bound>")
+@rule("qualifier", "with [a] <stat> [of] <bound>", "that is <stat> <bound>")
 def has_stat(stat: p.Stat, bound: Bound) -> p.Filter:
     return p.HasStat(stat, *bound)
 

@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import THIS, both, where
-from ..parser import rule, same, words
+from ..build import ANY_CARD, IN_BATTLE, THIS, any_filter, both, union, where
+from ..checks import check
+from ..parser import Phrase, rule, same, words
 from ..scope import Referent, Scope, require
 from .changes import Alteration, Changes, Clauses, flags, for_each
+from .pronouns import this
 from .sorts import Sort
 
 
@@ -28,18 +30,58 @@ def played_so(sorts: Sort, play_rule: Changes) -> Clauses:
     return in_hand(sorts, play_rule, "you")
 
 
+@rule("claim", "your <sort:first> and <sort:second> <play_rule>")
+def both_played_so(first: Sort, second: Sort, play_rule: Changes) -> Clauses:
+    """A climax has no trait, and a part of a name follows its noun, so neither reaches the second sort."""
+    require(second.test == p.IsKind("climax") and not first.adjectives, "a word may cover one sort or both")
+    return played_so(first, play_rule) + played_so(second, play_rule)
+
+
+@rule("claim", "you can play <sort> from your hand without fulfilling color requirements")
+def you_ignore_color(sort: Sort) -> Clauses:
+    return played_so(sort, flags("ignores_color"))
+
+
+@rule("claim", "your [<others>] <name> [(, | [,] and) <names>] in all of your zones <predicate>")
+def named_everywhere(
+    name: p.Filter, predicate: Changes, names: tuple[p.Filter, ...] = (), others: p.Filter = ANY_CARD
+) -> Clauses:
+    everywhere = union(*(p.Pile("you", zone) for zone in p.ZONES))
+    return (p.Clause(where(everywhere, any_filter(name, *names), others), predicate),)
+
+
+@rule("claim", "during this card's attack, perform a trigger check 2 times on the trigger step")
+def always_triggers_twice() -> Clauses:
+    return (p.Clause(THIS, flags("triggers_twice")),)
+
+
+@rule("lasting", "during <period>, <~claim>")
+def during_battles(scope: Scope, period: p.Condition, claim: Phrase, text: str) -> Alteration:
+    """What holds only in this card's battles ends if the card leaves, so the card can carry it."""
+    require(period == IN_BATTLE, "it could outlast this card")
+    clauses = provided(period, claim.read(Scope()))
+    require(
+        all(isinstance(change, p.AddFlag) for clause in clauses for change in clause.changes), "it is no ban"
+    )
+    return Alteration(this(scope), (p.AddAbility(check(p.Ability(p.Cont(clauses), text))),))
+
+
 @rule("claim", "for <each>, this card gets <gains>")
 def for_each_first(each: p.Quantity, gains: Changes) -> Clauses:
     return (p.Clause(THIS, for_each(gains, each)),)
 
 
-@rule("claim", "<object:subject> cannot @stand during <whose> stand phase")
+@rule("claim", "<object:subject> (cannot|does not) @stand during <whose> stand phase")
 def never_stands(subject: Referent, whose: p.Who) -> Clauses:
     require(subject.who == whose, "the character does not stand in that phase")
     return (p.Clause(subject.on_stage(), flags("cannot_stand_in_stand_phase")),)
 
 
-@rule("own_claim", "this card <predicate> [while] in your <zone>", "this card in your <zone> <predicate>")
+@rule(
+    "own_claim",
+    "this card <predicate> [while [it is]] in your <zone>",
+    "this card in your <zone> <predicate>",
+)
 def while_in(scope: Scope, predicate: Changes, zone: p.Zone) -> Clauses:
     scope.works_in(zone)
     return (p.Clause(THIS, predicate),)
@@ -69,6 +111,11 @@ def hand_rule(scope: Scope, hand_rule: Changes) -> Clauses:
     return while_in(scope, hand_rule, "hand")
 
 
+@rule("own_claims", "<own_claim> [,] and <play_rule>")
+def and_played_so(scope: Scope, own_claim: Clauses, play_rule: Changes) -> Clauses:
+    return own_claim + hand_rule(scope, play_rule)
+
+
 rule("own_claims", "<own_claim> [[,] and <own_claims>]")(
     lambda own_claim, own_claims=(): own_claim + own_claims
 )
@@ -92,6 +139,30 @@ def provided(condition: p.Condition | None, clauses: Clauses) -> Clauses:
 @rule("statement", "[<premises>] (<claims:clauses>|<own_claims:clauses>)")
 def statement(clauses: Clauses, premises: p.Condition | None = None) -> Clauses:
     return provided(premises, clauses)
+
+
+@rule("statement", "[if <test>,] <claim> during <period>")
+def statement_then_period(claim: Clauses, period: p.Condition, test: p.Condition | None = None) -> Clauses:
+    return provided(both(test, period), claim)
+
+
+@rule(
+    "statement",
+    "[if <test>,] [during <period:first>,] <claim:one>, and during <period:second>, <claim:other>",
+)
+def statement_by_periods(
+    one: Clauses,
+    second: p.Condition,
+    other: Clauses,
+    test: p.Condition | None = None,
+    first: p.Condition | None = None,
+) -> Clauses:
+    """The "if" covers both claims, and each period its own."""
+    require(
+        first is None or (isinstance(first, p.Turn) and isinstance(second, p.Turn)),
+        "a period may cover both claims",
+    )
+    return provided(test, provided(first, one) + provided(second, other))
 
 
 @rule("statements", "<statement> [. <~definition:_>] [. <statements>]")

@@ -45,6 +45,12 @@ def some_card(noun: Noun, whose: p.Who | None = None) -> Actor:
     )
 
 
+@rule("actor", "the <noun>")
+def the_card_in_a_position(noun: Noun) -> Actor:
+    require(noun.location.is_one_position, "it does not say which character")
+    return some_card(noun)
+
+
 @rule("actor", "another of <whose> <plain_noun>")
 def another_card(whose: p.Who, plain_noun: Noun) -> Actor:
     return some_card(other(plain_noun), whose)
@@ -96,22 +102,25 @@ def by_combo(name: p.Filter) -> p.Trigger:
 
 
 @rule("cause", "by (a|the) <quoted> effect [of <name>]", "by [the effect of] <quoted>")
-def by_change(quoted: str, name: p.Filter | None = None) -> p.Trigger:
-    require(quoted == "Change", "only Change is known to put a card on the stage")
-    return p.Trigger("placed", to_zone="stage", other=name, keyword="change")
+def by_keyword(quoted: str, name: p.Filter | None = None) -> p.Trigger:
+    require(quoted in ("Change", "Fusion"), "only Change and Fusion are known to put a card on the stage")
+    return p.Trigger("placed", to_zone="stage", other=name, keyword=KEYWORD_NAMES[quoted])
 
 
-@rule("deed", "[is] (placed|put) on [the|your] stage [from <origins>] [<cause>]")
+same("deed", "<arrival:it>")
+
+
+@rule("arrival", "[is] (placed|put) on [the|your] stage [from <origins>] [<cause>]")
 def placed(origins: tuple[p.Zone | None, ...] = (None,), cause: p.Trigger | None = None) -> Triggers:
     return tuple(replace(cause or p.Trigger("placed", to_zone="stage"), from_zone=zone) for zone in origins)
 
 
-@rule("deed", "is placed on [the] stage from the marker area of <name>")
+@rule("deed", "is placed on [the] stage from the marker area of [a card named] <name>")
 def placed_from_beneath(name: p.Filter) -> Triggers:
     return (p.Trigger("placed", from_zone="markers", to_zone="stage", host=name),)
 
 
-@rule("deed", "is placed on [the] stage from <origins> or <cause>")
+@rule("arrival", "is placed on [the] stage from <origins> [,] or <cause>")
 def placed_either_way(origins: tuple[p.Zone, ...], cause: p.Trigger) -> Triggers:
     """The cause is listed for each other zone, so that one arrival never fires two triggers."""
     others = tuple(zone for zone in p.ZONES if zone not in (*origins, "stage", "climax"))
@@ -132,6 +141,14 @@ def leaves(zone: p.Zone, whose: p.Who | None = None) -> Triggers:
     return (p.Trigger("leaves", whose, to_zone=zone),)
 
 
+@rule("deed", "is put into your <zone:first> or <zone:second> from the stage")
+def leaves_for_either(first: p.Zone, second: p.Zone) -> Triggers:
+    return leaves(first, "you") + leaves(second, "you")
+
+
+words("deed", {"is placed on your climax area or your opponent's climax area": climax_placed()})
+
+
 @rule("trigger", "when this card is put into your waiting room from the stage with a marker underneath it")
 def when_leaving_marked(scope: Scope) -> Triggers:
     this(scope)
@@ -145,7 +162,7 @@ def when_put_aside(sort: Sort, zone: p.Zone, text: str) -> Triggers:
 
 
 words("deed", {"triggers": (p.Trigger("trigger_check"),)})
-series("deeds", "deed", "or")
+series("deeds", "deed", "(or | , [or])")
 
 
 @rule("trigger", "when <actor> <deeds>")
@@ -199,7 +216,11 @@ def when_attacked(scope: Scope, actor: Actor) -> Triggers:
     return (p.Trigger("attacks", other=actor.mastered(), attack="frontal"),)
 
 
-@rule("trigger", "when <actor>'s [<adjectives>] battle opponent becomes @reverse [in battle]")
+@rule(
+    "trigger",
+    "when <actor>'s [<adjectives>] battle opponent becomes @reverse [in battle]",
+    "when the battle opponent of <actor> becomes @reverse",
+)
 def when_opponent_reversed(scope: Scope, actor: Actor, adjectives: tuple[p.Filter, ...] = ()) -> Triggers:
     require(actor.test == IS_THIS or actor.who == "you", "it is not your character's battle")
     cards = p.BattleOpponent() if actor.test == IS_THIS else p.Subject()
@@ -217,14 +238,29 @@ def when_check_reveals(scope: Scope, actor: Actor, sorts: Sort) -> Triggers:
 words("canceled", {"is canceled": True, "is not canceled": False})
 
 
-@rule("trigger", "when [the] damage dealt by this card <canceled>")
-def when_damage_dealt(canceled: bool) -> Triggers:
-    return (p.Trigger("damage", subject=IS_THIS, canceled=canceled),)
+words(
+    "dealer",
+    {
+        "this card": IS_THIS,
+        "this card or the character facing this card": p.IsAny((IS_THIS, p.Among(p.Facing(THIS)))),
+    },
+)
+
+
+@rule("trigger", "when [the] damage dealt by <dealer> <canceled>")
+def when_damage_dealt(dealer: p.Filter, canceled: bool) -> Triggers:
+    return (p.Trigger("damage", subject=dealer, canceled=canceled),)
 
 
 @rule("trigger", "when [the] damage <player> (received|receive|receives) <canceled>")
 def when_damage_received(player: p.Who, canceled: bool) -> Triggers:
     return (p.Trigger("damage", player, canceled=canceled),)
+
+
+@rule("trigger", "when you play [a card named] <name>")
+def when_named_event_played(name: p.Filter) -> Triggers:
+    """Only an event is watched as it is played, so `spelling` refuses the name of any other card."""
+    return (p.Trigger("played", "you", name),)
 
 
 words("user", {"you use": Actor(ANY_CARD, "you"), "you use this card's": Actor(IS_THIS)})
