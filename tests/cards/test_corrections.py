@@ -259,6 +259,21 @@ def test_a_count_of_trigger_icons_in_the_database_needs_its_icon(add_cards, entr
     assert "of 【SOUL】 trigger" in library.program(library.find(OWN)).abilities[0].text
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "if that card's trigger icon is {}, draw 1 card",
+        "if that card is a climax with a {}in its trigger icon, draw 1 card",
+        "if that card is a climax with {}trigger icon, draw 1 card",
+        "draw X cards. X is equal to the number of {}in the trigger icons of that card",
+    ],
+)
+def test_a_lost_icon_fills_each_kind_of_gap(add_cards, entry, table, words):
+    text = f"【AUTO】 When this card's trigger check reveals a card, {words.format('')}."
+    library, _ = add_cards(entry(OWN, text), corrections=table(f'cards."{OWN}".lost_icon = "gate"'))
+    assert b'"icon":"gate"' in msgspec.json.encode(library.program(library.find(OWN)))
+
+
 def without_text(entry, **fields):
     return {key: value for key, value in entry(OWN).items() if key != "ability"} | fields
 

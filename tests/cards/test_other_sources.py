@@ -1,6 +1,7 @@
 """The corrected cards against two other readings of them, which the test data holds."""
 
 import json
+import re
 from collections import Counter, defaultdict
 
 import pytest
@@ -102,20 +103,23 @@ def test_text_that_the_official_text_changes_is_settled(library, sources, test_d
     reworded = [
         card.number
         for card, held in zip(library.imported, library.contents.cards, strict=True)
-        if card.text != held.text
+        if card.text != held.text and card.number in sources[0]
     ]
     differing = set()
     for card in map(library.find, {*listed, *reworded}):
         text = sources[0][card.number]["text"]
         for icon in p.ICONS:
-            text = text.replace(f"[{icon.upper()}]", f"【{icon.upper()}】")
+            text = re.sub(rf"\[(ICON:)?{icon.upper()}\]", f"【{icon.upper()}】", text)
         if not card.fault and (official := meaning(replace(card, text=text))) and meaning(card) != official:
             differing.add(card.number)
     assert differing == {
         # The Japanese card sides with the library.
         *("BD/W95-E063", "JJ/S66-E054", "JJ/SE41-E06", "KC/S42-E075", "MR/W59-E082", "P5/S45-E069"),
         # The official text is cut short, or has an icon for a star.
-        *("AOT/S35-E107", "P4/S01-043", "PJS/S91-E021"),
+        *("AOT/S35-E019", "AOT/S35-E107", "FS/S36-E101", "P4/S01-043", "PJS/S91-E010", "PJS/S91-E021"),
+        # The official text spells a name or trait otherwise than the cards that have it.
+        *("APO/S53-E011", "APO/S53-E076", "APO/S53-TE14", "AW/S18-E015", "BD/W47-E023", "FS/S34-E018"),
+        *("FS/S36-E043", "GBS/S63-E088", "GGO/S59-E018", "SAO/S47-E088"),
     }
 
 

@@ -12,7 +12,7 @@ def library(real_library):
     return Library.load(real_library)
 
 
-@pytest.mark.parametrize("folder", ["reference", "as-saved"])
+@pytest.mark.parametrize("folder", ["reference", "as-saved", "players"])
 def test_every_deck_is_exact_in_full(library, test_data, folder):
     paths = list((test_data / "decks" / folder).iterdir())
     assert len(paths) >= 5

@@ -12,7 +12,10 @@ from .compiler import MAX_TEXT_LENGTH
 from .corrections import NO_CORRECTION, Correction, Corrections, icon_word
 from .program import STATS, Icon
 
-_GAP = re.compile(r"\b(with|has|gets?|perform the)(?= +(?:in (?:its|their|the) trigger icon|effect\b))")
+_GAP = re.compile(
+    r"\b((?:with(?: a)?|has|gets?|number of|each)(?= +in (?:its|their|the) trigger icon)"
+    r"|with(?= +trigger icon)|trigger icon is(?= *,)|perform the(?= +effect\b))"
+)
 
 
 class Mended(NamedTuple):
