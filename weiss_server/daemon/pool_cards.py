@@ -12,7 +12,8 @@ from ..cards import Card, Library
 from ..cards.card import LAST_ID
 
 _LAST_KEY = 0xFFFF
-_FACTS = [name for name in episodes.Card.__struct_fields__ if name != "program"]
+#: What a stored card has of a library's, which lists them first after its id.
+FACTS = [name for name in episodes.Card.__struct_fields__ if name != "program"]
 
 
 def store(library: Library, card: Card) -> episodes.Card:
@@ -20,7 +21,7 @@ def store(library: Library, card: Card) -> episodes.Card:
     program = msgspec.json.decode(msgspec.json.encode(library.program(card)))
     del program["id"]
     return msgspec.convert(
-        {name: getattr(card, name) for name in _FACTS} | {"program": program}, episodes.Card
+        {name: getattr(card, name) for name in FACTS} | {"program": program}, episodes.Card
     )
 
 

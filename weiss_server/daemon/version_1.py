@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from weiss_client._shared import episodes
 from weiss_client._shared.errors import UsageError
@@ -12,7 +12,7 @@ from weiss_client._shared.inputs import printable
 from ..cards import Card, Library
 from ..cards import program as p
 from ..cards.program.tree import walk
-from .pool_cards import store
+from .pool_cards import FACTS, store
 
 _FACT_CHANGES = (p.AddLevel, p.AddCost, p.AddIcon, p.AddLabel)
 
@@ -31,7 +31,7 @@ def cards_of_replay(
     """Its cards with programs, from the facts and text that it holds, and the doubtful ones' numbers."""
     try:
         facts = {
-            id: msgspec.convert([id, *map(asdict(card).get, Card.__struct_fields__[1:-1])], Card)
+            id: msgspec.convert([id, *(getattr(card, name) for name in FACTS)], Card)
             for id, card in cards.items()
         }
     except msgspec.ValidationError as error:
