@@ -41,7 +41,9 @@ class FaultReports:
         self._seen[pool.number] = count
         try:
             for game in await pool.faults():
-                path = self._write(pool, snapshots.take(pool.options, pool.cards.card, [game]))
+                taker = snapshots.Taker(pool.options, pool.cards.card)
+                taker.add([game])
+                path = self._write(pool, taker.snapshot)
                 log.warning("a game of pool %d ended in an engine fault; its record is %s", pool.number, path)
         except (WeissError, OSError, KeyError, msgspec.ValidationError) as error:
             log.error("could not keep the record of an engine fault of pool %d: %s", pool.number, error)
@@ -52,7 +54,8 @@ class FaultReports:
     def _write(self, pool: HostedPool, snapshot: snapshots.Snapshot) -> Path:
         directory = user_path(self._directory or _default_directory(), "faults")
         path = directory / f"fault-{time.time_ns()}.json"
-        write_atomically(path, msgspec.json.encode({"release": RELEASE, "snapshot": snapshot}))
+        content = msgspec.structs.asdict(snapshot) | {"games": list(snapshot.part(0).values())}
+        write_atomically(path, msgspec.json.encode({"release": RELEASE, "snapshot": content}))
         for old in sorted(directory.glob("fault-[0-9]*.json"))[:-MAX_REPORTS]:
             old.unlink(missing_ok=True)
         return path

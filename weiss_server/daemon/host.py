@@ -105,11 +105,7 @@ class Host:
                 await pool.stage(entries)
                 return starts.blanked
             case protocol.Save(number, envs):
-                pool = self._pool(session, number)
-                games = await pool.ask_each("save", envs)
-                return await asyncio.to_thread(
-                    lambda: snapshots.encode(snapshots.take(pool.options, pool.cards.card, games))
-                )
+                return await _save(self._pool(session, number), envs)
             case protocol.Load(number):
                 return await load(self._pool(session, number), request)
             case protocol.Resimulate(number):
@@ -231,3 +227,12 @@ class Host:
         for pool in list(self.pools.values()):
             pool.activity.sample(pool.totals())
             await self.faults.collect(pool)
+
+
+async def _save(pool: HostedPool, envs: list[int]) -> bytes:
+    pool.check_count(envs)
+    taker = snapshots.Taker(pool.options, pool.cards.card)
+    for start in range(0, len(envs), snapshots.GAMES_A_PART):
+        games = await pool.ask_each("save", envs[start : start + snapshots.GAMES_A_PART])
+        await asyncio.to_thread(taker.add, games)
+    return await asyncio.to_thread(snapshots.encode, taker.snapshot)

@@ -166,10 +166,13 @@ class HostedPool:
         """Puts a question to the worker that holds the env."""
         return await self.workers[self._lane_of(env)].command(self.number, command, env=env, **arguments)
 
-    async def ask_each(self, command: str, envs: list[int], **arguments: object) -> list[Any]:
-        """The workers' answers about each of the envs, in order."""
+    def check_count(self, envs: list[int]) -> None:
         if len(envs) > self.options.num_envs:
             raise UsageError(f"{len(envs):,} envs are named, and the pool has {self.options.num_envs:,}")
+
+    async def ask_each(self, command: str, envs: list[int], **arguments: object) -> list[Any]:
+        """The workers' answers about each of the envs, in order."""
+        self.check_count(envs)
         lanes = [self._lane_of(env) for env in envs]
         parts: list[list[int]] = [[] for _ in self.workers]
         for env, lane in zip(envs, lanes, strict=True):

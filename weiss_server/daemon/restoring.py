@@ -27,9 +27,12 @@ async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:
     changed: dict[int, list[str]] = {}
     if isinstance(snapshot, SnapshotV1):
         snapshot = await _migrate(pool, snapshot, changed)
-    games = await asyncio.to_thread(_with_keys, pool.cards, snapshot, changed)
-    await pool.learn(set[int]().union(*(game.card_ids() for game in games)))
-    games = await _playable(pool, games)
+    keys: dict[int, int] = {}
+    games: list[Saved] = []
+    for start in range(0, count, snapshots.GAMES_A_PART):
+        part = await asyncio.to_thread(_with_keys, pool.cards, snapshot, start, keys, changed)
+        await pool.learn(set[int]().union(*(game.card_ids() for game in part)))
+        games += await _playable(pool, part, start)
     seeds = {game.seed for game in games}
     if not request.takes_seed:
         games = [replace(game, seed=None) for game in games]
@@ -39,13 +42,20 @@ async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:
     return protocol.Loaded(changes, seeds.pop() if len(seeds) == 1 else None)
 
 
-def _with_keys(cards: PoolCards, snapshot: Snapshot, changed: dict[int, list[str]]) -> list[Saved]:
-    """Each game has the cards that it carries, and its later episodes the library's."""
-    in_play = set[int]().union(*(game.episode.card_ids() for game in snapshot.games))
-    keys = {id: cards.key_of(snapshot.cards[id]) for id in sorted(in_play)}
-    todays = {id: cards.find(card.number) for id, card in snapshot.cards.items()}
+def _with_keys(
+    cards: PoolCards, snapshot: Snapshot, start: int, keys: dict[int, int], changed: dict[int, list[str]]
+) -> list[Saved]:
+    """A part's games. Each has the cards that it carries, and its later episodes the library's.
+
+    `keys` has the pool's key for each of the snapshot's ids that earlier parts have used.
+    """
+    part = snapshot.part(start)
+    in_play = set[int]().union(*(game.episode.card_ids() for game in part.values()))
+    keys |= {id: cards.key_of(snapshot.cards[id]) for id in sorted(in_play - keys.keys())}
+    used = set[int]().union(*(game.card_ids() for game in part.values()))
+    todays = {id: cards.find(snapshot.cards[id].number) for id in sorted(used)}
     games = []
-    for index, game in enumerate(snapshot.games):
+    for index, game in part.items():
         decks = None
         if game.decks:
             try:
@@ -61,7 +71,7 @@ def _with_keys(cards: PoolCards, snapshot: Snapshot, changed: dict[int, list[str
     return games
 
 
-async def _playable(pool: HostedPool, games: list[Saved]) -> list[Saved]:
+async def _playable(pool: HostedPool, games: list[Saved], start: int) -> list[Saved]:
     """A game keeps its record if that still leads to its state. Otherwise a new one begins at the state."""
     problems = await pool.check(games)
     checked = [replace(game, state=None) for game in games]
@@ -72,7 +82,7 @@ async def _playable(pool: HostedPool, games: list[Saved]) -> list[Saved]:
             checked[index].episode = Episode(game.episode.seed, opening, 0, [], [])
     for index, problem in zip(moved, await pool.check([checked[index] for index in moved]), strict=True):
         if problem:
-            raise UsageError(f"the snapshot is corrupt: its game {index} cannot be played: {problem}")
+            raise UsageError(f"the snapshot is corrupt: its game {start + index} cannot be played: {problem}")
     return checked
 
 
@@ -105,7 +115,7 @@ async def _migrate(pool: HostedPool, old: SnapshotV1, changed: dict[int, list[st
         wanted = differing
     for index in [index for index, changes in changed.items() if not changes]:
         del changed[index]
-    return Snapshot(1, old.settings, cards, list(games.values()))
+    return Snapshot(1, old.settings, cards, [game.packed() for game in games.values()])
 
 
 def _compiled(pool: HostedPool, cards: Mapping[int, Card]) -> tuple[dict[int, episodes.Card], set[int]]:

@@ -3,12 +3,14 @@
 A snapshot is `MAGIC`, a version byte, and a `Snapshot` in MessagePack, compressed and checksummed by zlib.
 """
 
+import contextlib
+import itertools
 import zlib
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Meta, Raw, Struct, structs
 
 from weiss_client._shared.episodes import U16, U32, U64, Card, Episode, Side, renamed
 from weiss_client._shared.errors import UsageError
@@ -19,6 +21,11 @@ from weiss_client._shared.spec import RULES_VERSION
 MAGIC = b"WEISSSNP"
 VERSION = 2
 _MAX_UNPACKED_BYTES = 1 << 30
+#: More than fit in that.
+_MAX_GAMES = 1 << 22
+#: So many games are Python objects at once. Making a whole pool's would hold up every other tenant.
+GAMES_A_PART = 256
+_CHUNK_BYTES = 1 << 12
 #: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
 SETTINGS = ("rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
 
@@ -54,13 +61,26 @@ class Saved(Struct, forbid_unknown_fields=True):
             self, episode=self.episode.renamed(ids), decks=self.decks and renamed(self.decks, ids)
         )
 
+    def packed(self) -> Raw:
+        return Raw(msgspec.msgpack.encode(self))
+
 
 class Snapshot(Struct, forbid_unknown_fields=True):
     rules_version: int
     settings: dict[str, Any]
     #: By ids that hold in this file alone. Restored games may have other versions of a card.
     cards: dict[int, Card]
-    games: list[Saved]
+    #: Each is a `Saved` in MessagePack.
+    games: Annotated[list[Raw], Meta(max_length=_MAX_GAMES)]
+
+    def part(self, start: int) -> dict[int, Saved]:
+        """The games from this index on, by index."""
+        games = {}
+        for index, packed in enumerate(self.games[start : start + GAMES_A_PART], start):
+            with _reading(f"its game {index}: "):
+                games[index] = msgspec.msgpack.decode(packed, type=Saved)
+            _check_cards(games[index], self.cards)
+        return games
 
 
 class SavedV1(Struct, forbid_unknown_fields=True):
@@ -92,13 +112,22 @@ def _settings(options: PoolOptions) -> dict[str, Any]:
     )
 
 
-def take(options: PoolOptions, card_of: Callable[[int], Card], games: list[Any]) -> Snapshot:
-    """`games` are as the workers saved them, and `card_of` gives the card of each of their keys."""
-    saved = msgspec.convert(games, list[Saved])
-    decks = (deck for game in saved for deck in (*game.episode.opening.decks, *(game.decks or ())))
-    ids = {key: id for id, key in enumerate(dict.fromkeys(key for deck in decks for key in deck), 1)}
-    cards = {id: card_of(key) for key, id in ids.items()}
-    return Snapshot(RULES_VERSION, _settings(options), cards, [game.renamed(ids) for game in saved])
+class Taker:
+    """Makes a snapshot, a part at a time. `card_of` gives the card of each of the workers' keys."""
+
+    def __init__(self, options: PoolOptions, card_of: Callable[[int], Card]) -> None:
+        self.snapshot = Snapshot(RULES_VERSION, _settings(options), {}, [])
+        self._card_of = card_of
+        self._ids: dict[int, int] = {}
+
+    def add(self, games: list[Any]) -> None:
+        """`games` are as the workers saved them."""
+        for game in msgspec.convert(games, list[Saved]):
+            for key in itertools.chain(*game.episode.opening.decks, *game.decks or ()):
+                if key not in self._ids:
+                    self._ids[key] = id = len(self._ids) + 1
+                    self.snapshot.cards[id] = self._card_of(key)
+            self.snapshot.games.append(game.renamed(self._ids).packed())
 
 
 def encode(snapshot: Snapshot) -> bytes:
@@ -110,21 +139,41 @@ def decode(data: bytes) -> Snapshot | SnapshotV1:
         raise UsageError("this is not a snapshot: it does not begin as the bytes from Pool.snapshot do")
     if (version := data[len(MAGIC)]) not in _VERSIONS:
         raise UsageError(f"the snapshot has format version {version}, and this release reads up to {VERSION}")
-    unpacker = zlib.decompressobj()
-    try:
-        packed = unpacker.decompress(data[len(MAGIC) + 1 :], _MAX_UNPACKED_BYTES)
-        if unpacker.unconsumed_tail:
-            raise UsageError(f"the snapshot unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB")
-        if not unpacker.eof:
-            raise UsageError("the snapshot is cut off")
-        if unpacker.unused_data:
-            raise UsageError(f"the snapshot is corrupt: {len(unpacker.unused_data):,} bytes follow its end")
+    stream = memoryview(data)[len(MAGIC) + 1 :]
+    with _reading():
+        packed = zlib.decompress(stream, bufsize=_unpacked_size(stream))
         snapshot = msgspec.msgpack.decode(packed, type=_VERSIONS[version])
-    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(f"the snapshot is corrupt: {printable(str(error), 300)}") from None
-    if missing := set[int]().union(*(game.card_ids() for game in snapshot.games)) - set(snapshot.cards):
-        raise UsageError(f"the snapshot is corrupt: it does not say what card {min(missing)} is")
+    if isinstance(snapshot, SnapshotV1):
+        for game in snapshot.games:
+            _check_cards(game, snapshot.cards)
     return snapshot
+
+
+def _unpacked_size(stream: memoryview) -> int:
+    """It keeps none of the output, so a stream that is refused costs no memory."""
+    unpacker, size = zlib.decompressobj(), 0
+    for start in range(0, len(stream), _CHUNK_BYTES):
+        size += len(unpacker.decompress(stream[start : start + _CHUNK_BYTES]))
+        if size > _MAX_UNPACKED_BYTES:
+            raise UsageError(f"the snapshot unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB")
+        if unpacker.eof:
+            if extra := len(unpacker.unused_data) + len(stream[start + _CHUNK_BYTES :]):
+                raise UsageError(f"the snapshot is corrupt: {extra:,} bytes follow its end")
+            return size
+    raise UsageError("the snapshot is cut off")
+
+
+@contextlib.contextmanager
+def _reading(where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UsageError(f"the snapshot is corrupt: {where}{printable(str(error), 300)}") from None
+
+
+def _check_cards(game: Saved | SavedV1, cards: Mapping[int, object]) -> None:
+    if missing := [id for id in game.card_ids() if id not in cards]:
+        raise UsageError(f"the snapshot is corrupt: it does not say what card {min(missing)} is")
 
 
 def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions) -> None:
