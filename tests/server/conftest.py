@@ -2,6 +2,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,10 @@ def address(tmp_path_factory, monkeypatch):
     """The default address, made this test's own, so that no test can reach a daemon that it did not start."""
     for option in serve_command.params:
         monkeypatch.delenv(f"WEISS_{option.name.upper()}", raising=False)
-    runtime = tmp_path_factory.mktemp("run")
-    monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))
-    return runtime / "weiss-server"
+    temporary = tmp_path_factory.mktemp("run")
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    return temporary / f"weiss-server-{os.getuid()}"
 
 
 def _end(process):

@@ -1,6 +1,7 @@
 """Watching processes, and the commands and daemons that a test starts."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -27,6 +28,10 @@ def is_running(pid):
         return False
 
 
+def peak_bytes(pid):
+    return 1024 * int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
 def is_stopped(pid):
     """Whether every thread has heeded a SIGSTOP."""
     return all(
@@ -45,6 +50,10 @@ def _parent(entry):
         return int((entry / "stat").read_text().rpartition(") ")[2].split()[1])
     except (FileNotFoundError, ProcessLookupError):
         return None
+
+
+def bells_at(address):
+    return Path(address, "daemon.lock").read_text()
 
 
 def segments(bells):
@@ -69,7 +78,7 @@ class Daemon:
         self.process, self.address, self._log = process, address, log
         wait_for(lambda: "serving at" in self.log or process.poll() is not None)
         self.server = wc.connect(address)
-        self.bells = self.server._connection.welcome.bells
+        self.bells = bells_at(address)
 
     @property
     def log(self):

@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from server.processes import PATIENCE, family, is_running, run, segments, wait_for
+from server.processes import PATIENCE, bells_at, family, is_running, run, segments, wait_for
 
 import weiss_client as wc
 
@@ -56,9 +56,9 @@ def test_a_daemon_keeps_to_its_own_files_and_closes_them_to_other_users(serve, a
     daemon = serve()
     with daemon.server.pool(1):
         modes = [
-            stat.S_IMODE(path.stat().st_mode) for path in (address / "control.sock", *segments(daemon.bells))
+            stat.S_IMODE(path.stat().st_mode) for path in (*address.glob("*.sock"), *segments(daemon.bells))
         ]
-    assert len(modes) == 4 and not any(mode & 0o077 for mode in modes)
+    assert len(modes) == 5 and not any(mode & 0o077 for mode in modes)
     stop(daemon)
     assert list(theirs.parent.iterdir()) == [theirs]
 
@@ -163,11 +163,11 @@ def test_a_launched_daemon_ends_with_its_parent_even_if_a_forked_child_lives_on(
         "import json; server = wc.launch(1); pool = server.pool(4); pool.reset()\n"
         "reader, writer = os.pipe()\n"
         "if not os.fork(): os.close(writer); os.read(reader, 1); hold(); os._exit(0)\n"
-        "print(json.dumps([server.status()['pid'], server.address, server._connection.welcome.bells]))\n"
+        "print(json.dumps([server.status()['pid'], server.address]))\n"
         f"hold(); os.write(writer, b'x'); {ending}"
     )
-    pid, address, bells = json.loads(parent.stdout.readline())
-    pids = family(pid)
+    pid, address = json.loads(parent.stdout.readline())
+    pids, bells = family(pid), bells_at(address)
     print(file=parent.stdin, flush=True)
     assert are_gone(pids, bells) and not Path(address).exists()
 

@@ -22,7 +22,7 @@ def holdings(daemon):
         "processes": len(pids),
         "descriptors": sum(len(list(Path(f"/proc/{pid}/fd").iterdir())) for pid in pids),
         "segments": len(segments(daemon.bells)),
-        "leases": len(list((daemon.address / "leases").iterdir())),
+        "clients": daemon.server.status()["clients"],
     }
 
 
@@ -68,4 +68,5 @@ def test_trainers_come_and_go(serve, workload):
     memory = [round(size / 2**20) for size in (fresh, warm, status["memory_bytes"])]
     print(f"\n{counts}, {status['steps']:,} steps; {before}; MB new, warm and now: {memory}")
     assert counts["finished"] and counts["killed"] and status["memory_bytes"] < warm + (16 << 20)
+    assert not SECONDS or status["memory_bytes"] < 1.1 * warm
     assert not any(worker["restarts"] for worker in status["workers"]) and "Traceback" not in daemon.log

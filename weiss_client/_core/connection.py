@@ -1,12 +1,10 @@
 """A session with a daemon."""
 
 import contextlib
-import fcntl
 import os
 import socket
 import sys
 import threading
-import time
 import warnings
 import weakref
 from collections.abc import Callable
@@ -17,15 +15,20 @@ import msgspec
 import zmq
 
 from .._shared import protocol
-from .._shared.address import SHARED_MEMORY, Address, is_held
+from .._shared.address import Address
 from .._shared.errors import CapacityError, ReplaysLost, ServerLost, UsageError
 from .._shared.inputs import printable
+from .._shared.patience import Patience
+from . import resources
+from .lease import Lease
 
 _POLL_MS = 100
 #: Seconds to wait for a daemon that is alive but silent: for its first word, its status, and any other reply.
 HELLO_PATIENCE = 10.0
 STATUS_PATIENCE = 30.0
 PATIENCE = 300.0
+#: What the lease and ZeroMQ take.
+DESCRIPTORS, _THREADS = 10, 2
 
 _open: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 
@@ -37,51 +40,34 @@ class Connection:
         self.lifelines: list[IO[bytes]] = []
         #: Why the connection cannot be used, if it cannot.
         self.unusable: str | None = None
-        self._vital_sign = address.lock
-        self._session = ""
+        self._is_welcome = False
         self._number = 0
         self._lock = threading.Lock()
         self._abandoned: list[int] = []
         #: By pool, what saves its replays if it is collected or left open. That needs the daemon.
         self.savers: dict[int, Callable[[], None]] = {}
-        self.check_alive()
+        resources.check_descriptors(DESCRIPTORS, "connect to a daemon")
+        resources.check_address_space(_THREADS * resources.thread_bytes(), "connect to a daemon")
+        self.lease = Lease(address, Patience(HELLO_PATIENCE))
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
-        self._socket = self._context.socket(zmq.DEALER)
-        self._socket.linger = 0
-        self._socket.sndhwm = 0
         _open.add(self)
         try:
+            self._socket = self._context.socket(zmq.DEALER)
+            self._socket.linger = 0
+            self._socket.sndhwm = 0
             self._socket.connect(address.endpoint)
             self.welcome = msgspec.convert(
                 self.request(protocol.Hello(_own_name()), HELLO_PATIENCE), protocol.Welcome
             )
-            self._session = self.welcome.session
-            self.lifelines.append(lease := (address.leases / self._session).open("rb"))
-            fcntl.flock(lease, fcntl.LOCK_EX)
+            self._is_welcome = True
         except BaseException:
             self.close()
             raise
-        # From here on it must be this very daemon, not a later one at the same address.
-        if (bells := SHARED_MEMORY / self.welcome.bells).exists():
-            self._vital_sign = bells
 
     def check_alive(self) -> None:
-        try:
-            alive = is_held(self._vital_sign)
-        except PermissionError:
-            raise ServerLost(
-                f"the daemon at {self.address.directory} is closed to this user; use the daemon's user, "
-                "or start it with `--group` and a group of yours"
-            ) from None
-        except OSError as error:
-            raise ServerLost(f"cannot reach a daemon at {self.address.directory}: {error.strerror}") from None
-        if not alive and self._session:
+        if self.lease.has_ended():
+            self.check_usable()
             raise ServerLost(f"the daemon at {self.address.directory} has stopped")
-        if not alive:
-            raise ServerLost(
-                f"no daemon is running at {self.address.directory}; start one with `weiss-server serve`, "
-                "or use weiss_client.launch()"
-            )
 
     def check_usable(self) -> None:
         if self.unusable:
@@ -92,29 +78,26 @@ class Connection:
         try:
             with self._lock:
                 self.check_usable()
-                reply = self._receive(self._send(message), time.monotonic() + patience)
+                reply = self._receive(self._send(message), Patience(patience))
         finally:
             self._close_abandoned()
-        value = msgspec.msgpack.decode(reply.value)
-        if reply.error:
-            raise protocol.ERRORS.get(reply.error, ServerLost)(value)
-        return value
+        return reply.result()
 
     def _send(self, message: protocol.Request) -> int:
         try:
             body = msgspec.msgpack.encode(message)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise UsageError(f"the request holds a value that cannot be sent: {error}") from None
-        if self._session and len(body) > (limit := self.welcome.message_bytes):
+        if self._is_welcome and len(body) > (limit := self.welcome.message_bytes):
             raise CapacityError(
                 f"the request has {len(body):,} bytes, and the daemon's limits.message_bytes is {limit:,}"
             )
         self._number += 1
-        envelope = protocol.Envelope(protocol.VERSION, self._number, self._session)
+        envelope = protocol.Envelope(protocol.VERSION, self._number, self.lease.token)
         self._socket.send_multipart([msgspec.msgpack.encode(envelope), body])
         return self._number
 
-    def _receive(self, number: int, deadline: float) -> protocol.Reply:
+    def _receive(self, number: int, patience: Patience) -> protocol.Reply:
         while True:
             if self._socket.poll(_POLL_MS):
                 reply = msgspec.msgpack.decode(self._socket.recv(), type=protocol.Reply)
@@ -125,7 +108,7 @@ class Connection:
                     self._abandoned.append(msgspec.msgpack.decode(reply.value, type=protocol.Opened).pool)
                 continue
             self.check_alive()
-            if time.monotonic() > deadline:
+            if patience.is_spent():
                 raise ServerLost(f"the daemon at {self.address.directory} is running but does not answer")
 
     def abandon(self, pool: int) -> None:
@@ -158,7 +141,7 @@ class Connection:
         try:
             for pool in list(self.savers):
                 self._save_replays(pool)
-            if self._session:
+            if self._is_welcome:
                 self.request(protocol.Goodbye(), HELLO_PATIENCE)
         except ServerLost:
             pass
@@ -169,6 +152,7 @@ class Connection:
 
     def _disown(self, reason: str) -> None:
         self.unusable = reason
+        self.lease.close()
         for file in self.lifelines:
             file.close()
 

@@ -68,7 +68,7 @@ class Pool:
         self._awaits_send = False
         self._backlog: Backlog | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
-        self._ring: Ring | None = Ring(opened, connection.welcome.bells, options, connection.check_alive)
+        self._ring: Ring | None = Ring(opened, connection.lease.bells, options, connection.check_alive)
 
     def reset(
         self,

@@ -1,16 +1,21 @@
 """A daemon that belongs to this process."""
 
+import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from .._shared.address import Address
 from .._shared.errors import ServerLost, UsageError
+from .._shared.patience import Patience
+from .._shared.signals import ENDINGS, WARNINGS
+from . import connection, resources
 
 START_PATIENCE = 60.0
 STOP_PATIENCE = 15.0
@@ -21,6 +26,7 @@ class PrivateDaemon:
 
     def __init__(self, flags: Mapping[str, object]) -> None:
         """`flags` are those of `serve`, with None for one that is not given."""
+        resources.check_descriptors(connection.DESCRIPTORS + 1, "start a daemon")
         # A long TMPDIR would leave no room for the socket's name.
         directory = tempfile.mkdtemp(prefix="weiss-", dir=None if len(tempfile.gettempdir()) < 60 else "/tmp")
         self.address = Address(directory)
@@ -30,9 +36,10 @@ class PrivateDaemon:
         log = Path(directory) / "daemon.log"
         with log.open("w+b") as output:
             # Its own session keeps the terminal's Ctrl-C from it: the trainer decides what that means.
-            self.process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
-            )
+            with _signals_held():
+                self.process = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
+                )
             try:
                 if not self._wait_until_ready():
                     output.seek(0)
@@ -43,11 +50,11 @@ class PrivateDaemon:
                 raise
 
     def _wait_until_ready(self) -> bool:
-        deadline = time.monotonic() + START_PATIENCE
-        while not self.address.socket.exists():
+        patience = Patience(START_PATIENCE)
+        while not self.address.leases.exists():
             if self.process.poll() is not None:
                 return False
-            if time.monotonic() > deadline:
+            if patience.is_spent():
                 raise ServerLost(f"the daemon did not start within {START_PATIENCE:.0f} seconds")
             time.sleep(0.01)
         return True
@@ -57,9 +64,20 @@ class PrivateDaemon:
             return
         assert self.process.stdin
         self.process.stdin.close()
-        try:
-            self.process.wait(STOP_PATIENCE)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
+        patience = Patience(STOP_PATIENCE)
+        while self.process.poll() is None:
+            if patience.is_spent():
+                self.process.kill()
+            time.sleep(0.01)
         shutil.rmtree(self.address.directory, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def _signals_held() -> Iterator[None]:
+    """A child inherits this, and so is safe from them until it has got as far as ignoring them."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [])
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, ENDINGS + WARNINGS)
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -56,7 +56,7 @@ class Ring:
         self._no_effects = room((0,), SPILLED_EFFECT)[0] if opened.shape.obs == "tokens" else None
         attachment = {
             "ring": str(path),
-            "bells": str(SHARED_MEMORY / bells),
+            "bells": bells,
             "shape": opened.shape,
             "workers": opened.workers,
             "refuse_illegal": options.on_illegal == "raise",

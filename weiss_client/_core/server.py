@@ -12,9 +12,9 @@ import msgspec
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._shared import protocol
+from .._shared import native, protocol
 from .._shared.address import Address
-from .._shared.errors import ReplaysLost
+from .._shared.errors import CapacityError, ReplaysLost
 from .._shared.inputs import MAX_LIBRARY_BYTES, convert, integer, read_limited, user_path
 from .._shared.options import (
     MAX_WORKERS,
@@ -29,7 +29,7 @@ from .._shared.options import (
 )
 from .._shared.spec import spec
 from . import decks as deck_lists
-from . import internals
+from . import internals, resources
 from .card_table import card_table
 from .connection import STATUS_PATIENCE, Connection
 from .pool import Pool
@@ -37,6 +37,8 @@ from .private_daemon import PrivateDaemon
 from .recording import Recorder, Recording
 
 PathLike = str | os.PathLike[str]
+#: The ring's file, and the copy of it that views keep.
+_POOL_DESCRIPTORS = 2
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,7 @@ class Server:
             "records": record is not None,
         }
         options = convert(given, PoolOptions, "pool")
+        resources.check_descriptors(_POOL_DESCRIPTORS, "open a pool")
         recorder = None if record is None else Recorder(record)
         library: bytes | int | None = None
         if isinstance(cards, CardsOf):
@@ -184,6 +187,13 @@ class Server:
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
         reply = self._connection.request(protocol.Open(options, pairs, library))
         opened = msgspec.convert(reply, protocol.Opened)
+        # The ring is mapped, and once more for views. The library's own buffers are smaller than it.
+        size = native.ring_layout(opened.shape).size * (2 if options.copy else 3) + (1 << 20)
+        try:
+            resources.check_address_space(size, f"open a pool of {options.num_envs:,} envs")
+        except CapacityError:
+            self._connection.request(protocol.Close(opened.pool))
+            raise
         pool = Pool(self, self._connection, opened, options, seed_is_drawn=seed is None)
         self._pools.add(pool)
         if recorder:

@@ -1,8 +1,4 @@
-"""A daemon's address: a directory that holds its socket, its lock and its clients' leases.
-
-Liveness goes by file locks. Unlike process ids they work across containers, and unlike heartbeats they don't
-evict a trainer that sits at a breakpoint.
-"""
+"""A daemon's address: a directory that holds its two sockets and its lock."""
 
 import fcntl
 import os
@@ -24,7 +20,7 @@ class Address:
         self.directory = user_path(directory, "the address directory").absolute()
         self.socket = self.directory / "control.sock"
         self.lock = self.directory / "daemon.lock"
-        self.leases = self.directory / "leases"
+        self.leases = self.directory / "leases.sock"
         if (length := len(os.fsencode(self.socket))) > zmq.IPC_PATH_MAX_LEN:
             raise UsageError(
                 f"the socket path {self.socket} has {length} bytes, and at most {zmq.IPC_PATH_MAX_LEN} are "
@@ -37,8 +33,7 @@ class Address:
 
 
 def _default() -> Path:
-    if runtime := os.environ.get("XDG_RUNTIME_DIR"):
-        return Path(runtime) / "weiss-server"
+    """XDG_RUNTIME_DIR would not do: it goes at logout, and batch jobs inherit it on hosts that lack it."""
     directory = Path(tempfile.gettempdir()) / f"weiss-server-{os.getuid()}"
     if directory.exists() and directory.lstat().st_uid != os.getuid():
         raise UsageError(f"{directory} belongs to another user; set WEISS_ADDRESS to a directory of your own")

@@ -2,11 +2,14 @@
 
 A request is an `Envelope` frame and a body frame, and a reply is one `Reply` frame. Those two never change,
 so that peers of any two versions can at least tell that they differ.
+
+A client first takes a lease, which is a connection to the address's other socket. On it the daemon sends one
+`Reply`: a refusal, or the session's token and a descriptor of the workers' bells.
 """
 
-from typing import Any
+from typing import Any, Self
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, msgpack
 
 from . import errors
 from .episodes import Card, Episode
@@ -14,7 +17,7 @@ from .native import Shape
 from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
-VERSION = 3
+VERSION = 4
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -40,22 +43,32 @@ class Reply(Struct, array_like=True):
     error: str | None
     value: Raw
 
+    @classmethod
+    def of(cls, number: int, result: object) -> Self:
+        if isinstance(result, errors.WeissError):
+            return cls(number, type(result).__name__, Raw(msgpack.encode(str(result))))
+        return cls(number, None, Raw(msgpack.encode(result)))
+
+    def result(self) -> Any:
+        """The value, unless there is an error to raise."""
+        value = msgpack.decode(self.value)
+        if self.error:
+            raise ERRORS.get(self.error, errors.ServerLost)(value)
+        return value
+
 
 class Message(Struct, tag=True, forbid_unknown_fields=True):
     pass
 
 
 class Hello(Message):
-    """Starts a session. The client then locks the lease file of that name, for as long as it lives."""
+    """A session's first request. The reply is `Welcome`."""
 
     #: What `status` calls the client.
     name: str = ""
 
 
 class Welcome(Struct):
-    session: str
-    #: The segment of the workers' bells, which the daemon keeps locked.
-    bells: str
     builtin_decks: list[str]
     #: The daemon's limits that the client sees to.
     message_bytes: int

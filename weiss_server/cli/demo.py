@@ -17,6 +17,7 @@ from rich.text import Text
 
 import weiss_client as wc
 from weiss_client._shared.options import Policy
+from weiss_client._shared.patience import Patience
 from weiss_client._shared.render import render
 
 #: Each trainer's envs, decks and policy. The sizes differ, which tells their pools apart.
@@ -78,8 +79,8 @@ def _run(seconds: float) -> None:
         ]
 
         def pools_once_trainers_run() -> dict[int, dict[str, Any]]:
-            deadline = time.monotonic() + _PATIENCE
-            while all(trainer.is_alive() for trainer in trainers) and time.monotonic() < deadline:
+            patience = Patience(_PATIENCE)
+            while all(trainer.is_alive() for trainer in trainers) and not patience.is_spent():
                 pools = _pools(server)
                 if all(pools.get(envs, {}).get("steps") for envs, _, _ in TRAINERS):
                     return pools

@@ -1,14 +1,13 @@
 """`weiss-server stop`."""
 
-import time
 from pathlib import Path
 
 import click
 
 from weiss_client._core.connection import Connection
 from weiss_client._shared import protocol
-from weiss_client._shared.address import is_held
 from weiss_client._shared.inputs import printable
+from weiss_client._shared.patience import Patience
 
 from .options import address_option, config_option, find_address
 
@@ -24,11 +23,10 @@ def stop(config: Path | None, address: str | None) -> None:
     connection = Connection(target)
     try:
         connection.request(protocol.Stop())
+        patience = Patience(_STOP_PATIENCE)
+        while not connection.lease.has_ended(0.5):
+            if patience.is_spent():
+                raise click.ClickException(f"the daemon has not stopped after {_STOP_PATIENCE:.0f} seconds")
     finally:
         connection.close()
-    deadline = time.monotonic() + _STOP_PATIENCE
-    while is_held(target.lock):
-        if time.monotonic() > deadline:
-            raise click.ClickException(f"the daemon has not stopped after {_STOP_PATIENCE:.0f} seconds")
-        time.sleep(0.02)
     click.echo(f"Stopped the daemon at {printable(str(target.directory))}")

@@ -35,18 +35,17 @@ async def _answer(socket: zmq.asyncio.Socket, host: Host, frames: list[bytes]) -
     except _MALFORMED:
         log.warning("dropped a message that is not a request")
         return
-    kind = None
     try:
-        value = msgspec.msgpack.encode(await host.handle(envelope.session, _decode(envelope, body)))
+        reply = protocol.Reply.of(
+            envelope.number, await host.handle(envelope.session, _decode(envelope, body))
+        )
     except WeissError as error:
         log.info("refused a request: %s", printable(" ".join(str(error).split()), 300))
-        kind, value = type(error).__name__, msgspec.msgpack.encode(str(error))
+        reply = protocol.Reply.of(envelope.number, error)
     except Exception as error:
         log.exception("failed to handle a request")
-        kind, value = WeissError.__name__, msgspec.msgpack.encode(f"the daemon failed: {error!r}")
-    await socket.send_multipart(
-        [peer, msgspec.msgpack.encode(protocol.Reply(envelope.number, kind, msgspec.Raw(value)))]
-    )
+        reply = protocol.Reply.of(envelope.number, WeissError(f"the daemon failed: {error!r}"))
+    await socket.send_multipart([peer, msgspec.msgpack.encode(reply)])
 
 
 def _decode(envelope: protocol.Envelope, body: bytes) -> protocol.Request:

@@ -13,9 +13,10 @@ from msgspec import structs
 from weiss_client._shared import protocol
 from weiss_client._shared.address import Address
 from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
+from weiss_client._shared.inputs import printable
 
 from ..cards import BUILTIN_DECKS, Library
-from . import snapshots
+from . import descriptors, snapshots
 from .access import Access
 from .activity import Activity
 from .config import Config
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 
 #: Waking one more worker costs more than stepping fewer envs than this.
 MIN_ENVS_PER_WORKER = 16
+#: New clients may fill this much of the limit on open files. The rest is for attached clients' pools.
+_CLIENTS_SHARE = 7 / 8
 _CARD_COLUMNS = (
     "id",
     "number",
@@ -73,21 +76,20 @@ class Host:
         self.activity = Activity()
         self._closed_totals = Counter[str]()
 
+    def start_session(self) -> Session:
+        descriptors.check_room("client", self._promised_descriptors(), _CLIENTS_SHARE)
+        session = Session(next(self._session_numbers))
+        self.sessions[session.token] = session
+        log.debug("client %d attached", session.number)
+        return session
+
+    def _promised_descriptors(self) -> int:
+        """Those of clients that have yet to connect to the control socket, and of pools being made."""
+        connections = sum(session.name is None for session in self.sessions.values())
+        return connections + sum(pool.segments_to_come for pool in self.pools.values())
+
     async def handle(self, token: str, request: protocol.Request) -> object:
-        if isinstance(request, protocol.Hello):
-            session = Session(self.address, self.access, next(self._session_numbers), request.name)
-            self.sessions[session.token] = session
-            log.debug("client %d attached", session.number)
-            limits = self.config.limits
-            return protocol.Welcome(
-                session.token,
-                self.bells.name,
-                list(BUILTIN_DECKS),
-                limits.message_bytes,
-                limits.rollout_steps,
-            )
         if known := self.sessions.get(token):
-            known.confirm()
             async with known.turn:
                 if not known.ended:
                     return await self._handle(known, request)
@@ -95,6 +97,9 @@ class Host:
 
     async def _handle(self, session: Session, request: protocol.Request) -> object:
         match request:
+            case protocol.Hello(name):
+                session.name, limits = printable(name, 200), self.config.limits
+                return protocol.Welcome(list(BUILTIN_DECKS), limits.message_bytes, limits.rollout_steps)
             case protocol.Open():
                 return await self._open(session, request)
             case protocol.Stage(number, envs, decks, positions):
@@ -157,6 +162,7 @@ class Host:
             raise CapacityError(
                 f"num_envs is {envs:,}, {in_use:,} are in use, and limits.envs is {limits.envs:,}"
             )
+        descriptors.check_room("pool", self._promised_descriptors())
 
     def _brought_library(self, file: bytes) -> Library:
         key = hashlib.sha256(file).digest()
@@ -206,17 +212,16 @@ class Host:
         await self.pools.pop(pool.number).close()
 
     async def _end(self, session: Session, how: str) -> None:
-        session.end()
+        session.ended = True
         del self.sessions[session.token]
         for pool in [pool for pool in self.pools.values() if pool.client == session.number]:
             await self._close(pool, how)
         log.debug("client %d left", session.number)
 
-    async def end_dead_sessions(self) -> None:
-        for session in list(self.sessions.values()):
-            if not (session.ended or session.turn.locked() or session.is_alive()):
-                async with session.turn:
-                    await self._end(session, "freed, its client having gone,")
+    async def end_dead_session(self, session: Session) -> None:
+        async with session.turn:
+            if not session.ended:
+                await self._end(session, "freed, its client having gone,")
 
     def totals(self) -> Counter[str]:
         """Those of every pool since the start."""

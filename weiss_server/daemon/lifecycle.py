@@ -6,9 +6,9 @@ import fcntl
 import logging
 import os
 import signal
+import socket
 import sys
-import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 
 import uvloop
 import zmq
@@ -19,31 +19,42 @@ from weiss_client._shared import native
 from weiss_client._shared.address import Address
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import user_path
+from weiss_client._shared.signals import ENDINGS, WARNINGS
 
+from . import descriptors
 from .access import Access
+from .claim import Claim
 from .config import Config
 from .control import answer_requests
 from .host import Host
+from .leases import admit
 from .metrics import serve_metrics
-from .segments import Segment, new_bells_name, sweep
+from .segments import Segment, new_bells_name
 from .served_library import ServedLibrary
-from .sessions import remove_leases
 from .status import status
 from .workers import Worker
 
 log = logging.getLogger(__name__)
 
-#: Seconds between looks at the clients' leases, and at the pools' totals.
-_LEASE_INTERVAL = 0.25
+#: Seconds between looks at the address's files, and at the pools' totals.
+_ADDRESS_INTERVAL = 0.25
 _POOL_INTERVAL = 1.0
 _LINGER_MS = 500
+#: A client that is looking for a daemon holds the lock for an instant.
+_CLAIM_ATTEMPTS = 20
+#: Seconds that the event loop waits, each time it wakes, for a thread that works on a large request.
+_SWITCH_INTERVAL = 0.0005
 
 
 def serve(config: Config, private: bool, testing: object) -> None:
-    """Runs until told to stop. A private daemon also stops with its input, and removes its directory.
+    """Runs until told to stop. A private daemon stops with its input, and not at a signal.
 
     `testing` goes to the workers as it is: see `Testing` in engine/shard/src/worker/config.rs.
     """
+    for number in WARNINGS + ENDINGS * private:
+        signal.signal(number, signal.SIG_IGN)
+    descriptors.raise_limit()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     address = Address(config.address)
     library = ServedLibrary(user_path(config.cards, "cards") if config.cards else None)
     access = Access(config.group)
@@ -51,10 +62,13 @@ def serve(config: Config, private: bool, testing: object) -> None:
     if private:
         # The port is the shared daemon's, which may have the same config.
         config = structs.replace(config, metrics_port=None)
+    claim = Claim(address, access, name := new_bells_name())
     try:
-        with _claim(address, access), _bells(address, access, config.workers) as bells:
-            uvloop.run(_run(Host(config, address, access, library, bells, testing), private))
+        claim.take(_CLAIM_ATTEMPTS)
+        with _bells(name, access, config.workers) as bells:
+            uvloop.run(_run(Host(config, address, access, library, bells, testing), claim, private))
     finally:
+        claim.release()
         if private:
             (address.directory / "daemon.log").unlink(missing_ok=True)
             address.lock.unlink(missing_ok=True)
@@ -63,70 +77,30 @@ def serve(config: Config, private: bool, testing: object) -> None:
 
 
 @contextlib.contextmanager
-def _claim(address: Address, access: Access) -> Iterator[None]:
-    """ZeroMQ would let a second daemon take over a live socket, so a lock decides who has the address."""
-    try:
-        # A directory that exists is the user's, and stays as open as they have made it.
-        for directory in reversed(
-            [path for path in (address.directory, *address.directory.parents) if not path.exists()]
-        ):
-            directory.mkdir(exist_ok=True)
-            access.open_for_reading(directory)
-        lock = address.lock.open("ab")
-    except OSError as error:
-        raise UsageError(f"cannot use {address.directory} as the address: {error.strerror}") from None
-    with lock:
-        # A client that is looking for a daemon holds the lock for an instant.
-        for _ in range(20):
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            time.sleep(0.01)
-        else:
-            raise UsageError(f"a daemon is already running at {address.directory}")
-        _clear(address)
-        address.leases.mkdir(exist_ok=True)
-        access.open_for_reading(address.lock)
-        access.open_for_reading(address.leases)
+def _bells(name: str, access: Access, workers: int) -> Iterator[Segment]:
+    """Their lock tells other daemons that the segments of this name are not theirs to sweep."""
+    with contextlib.closing(Segment(name, workers * native.bell_size())) as bells:
         try:
-            yield
-        finally:
-            _clear(address)
-
-
-def _clear(address: Address) -> None:
-    address.socket.unlink(missing_ok=True)
-    remove_leases(address)
-
-
-@contextlib.contextmanager
-def _bells(address: Address, access: Access, workers: int) -> Iterator[Segment]:
-    """The lock file holds their name, so that the next daemon knows what to sweep if this one is killed."""
-    sweep(address.lock.read_text(errors="replace"))
-    address.lock.write_text(name := new_bells_name())
-    bells = Segment(name, workers * native.bell_size())
-    try:
-        with bells.path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            access.open_for_writing(bells.path)
+            fcntl.flock(bells.file, fcntl.LOCK_EX)
+            access.open_for_writing(bells.handle)
             yield bells
-    finally:
-        bells.remove()
-        address.lock.write_text("")
+        finally:
+            bells.unlink()
 
 
-async def _run(host: Host, private: bool) -> None:
+async def _run(host: Host, claim: Claim, private: bool) -> None:
     config, address, workers = host.config, host.address, host.workers
     async with contextlib.AsyncExitStack() as stack:
         loop = asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-                loop.add_signal_handler(number, host.stopping.set)
         if private:
             loop.add_reader(sys.stdin, _stop_at_end_of_input, host)
+        else:
+            for number in ENDINGS:
+                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                    loop.add_signal_handler(number, host.stopping.set)
 
         for index, core in enumerate(_cores(config)):
-            workers.append(worker := Worker(index, host.bells.path, core, config.hang_seconds))
+            workers.append(worker := Worker(index, host.bells.handle, core, config.hang_seconds))
             await worker.start()
             stack.push_async_callback(worker.stop)
         stack.push_async_callback(_free_pools, host)
@@ -139,11 +113,10 @@ async def _run(host: Host, private: bool) -> None:
             )
             log.info("metrics are on %s, port %d", config.metrics_host, port)
 
-        socket = stack.enter_context(zmq.asyncio.Context()).socket(zmq.ROUTER)
-        stack.callback(socket.close, _LINGER_MS)
-        socket.maxmsgsize = config.limits.message_bytes
-        socket.bind(address.endpoint)
-        host.access.open_for_writing(address.socket)
+        control = stack.enter_context(zmq.asyncio.Context()).socket(zmq.ROUTER)
+        stack.callback(control.close, _LINGER_MS)
+        control.maxmsgsize = config.limits.message_bytes
+        listener = claim.listen(control)
         log.info(
             "serving at %s with %d workers and %d cards",
             address.directory,
@@ -152,9 +125,9 @@ async def _run(host: Host, private: bool) -> None:
         )
         async with asyncio.TaskGroup() as group:
             jobs = [
-                answer_requests(socket, host),
-                _repeat(host.end_dead_sessions, _LEASE_INTERVAL),
-                _repeat(host.look_at_pools, _POOL_INTERVAL),
+                answer_requests(control, host),
+                _admit_clients(host, claim, control, listener),
+                _look_at_pools(host),
                 *(worker.watch() for worker in workers),
             ]
             tasks = [group.create_task(job) for job in jobs]
@@ -162,6 +135,39 @@ async def _run(host: Host, private: bool) -> None:
             for task in tasks:
                 task.cancel()
     log.info("stopped")
+
+
+async def _admit_clients(
+    host: Host, claim: Claim, control: zmq.asyncio.Socket, listener: socket.socket
+) -> None:
+    """Attached clients need nothing at the address, but new ones do, and so does `stop`."""
+    loop = asyncio.get_running_loop()
+    async with asyncio.TaskGroup() as leases:
+        while True:
+            with listener:
+                listener.setblocking(False)
+                loop.add_reader(listener, admit, listener, host, leases)
+                try:
+                    while claim.is_intact():
+                        await asyncio.sleep(_ADDRESS_INTERVAL)
+                finally:
+                    loop.remove_reader(listener)
+            listener = await _reclaim(claim, control)
+            log.warning(
+                "files of the address %s were removed, and have been made again", host.address.directory
+            )
+
+
+async def _reclaim(claim: Claim, control: zmq.asyncio.Socket) -> socket.socket:
+    reported = None
+    while True:
+        try:
+            claim.take()
+            return claim.listen(control)
+        except (UsageError, OSError, zmq.ZMQError) as error:
+            if reported != (reported := str(error)):
+                log.error("no new client can attach until the daemon has its address back: %s", error)
+        await asyncio.sleep(_ADDRESS_INTERVAL)
 
 
 def _cores(config: Config) -> list[int | None]:
@@ -189,7 +195,7 @@ async def _free_pools(host: Host) -> None:
         pool.free()
 
 
-async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
+async def _look_at_pools(host: Host) -> None:
     while True:
-        await asyncio.sleep(seconds)
-        await job()
+        await asyncio.sleep(_POOL_INTERVAL)
+        await host.look_at_pools()

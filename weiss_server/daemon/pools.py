@@ -12,7 +12,7 @@ import msgspec
 
 from weiss_client._shared import native, protocol
 from weiss_client._shared.episodes import Card, Episode
-from weiss_client._shared.errors import ServerLost, UsageError
+from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
 from weiss_client._shared.options import PoolOptions
 
 from .access import Access
@@ -27,6 +27,10 @@ log = logging.getLogger(__name__)
 
 #: The most envs in one command. A worker serves no pool while it replays or stages them.
 _ENVS_A_COMMAND = 128
+#: A pool with more envs or pairs of decks than these is slow to open, so other commands go on beside that.
+_QUICK_ENVS, _QUICK_PAIRS = 4096, 64
+#: How Rust words a lack of memory, of address space and of descriptors.
+_SHORTAGES = ("memory allocation failed", "(os error 12)", "(os error 24)")
 
 
 class HostedPool:
@@ -50,6 +54,8 @@ class HostedPool:
         self._opened_at = time.monotonic()
         #: The ring, then the episode records.
         self._segments: list[Segment] = []
+        self.segments_to_come = 2
+        self._is_large = options.num_envs > _QUICK_ENVS or len(starts.pairs) > _QUICK_PAIRS
         self._decks = {"decks": starts.pairs, "pair_indices": starts.pair_indices}
         #: What the workers have been or are being told: the cards by key, and each lane's last staging.
         self._programs: dict[int, object] = {
@@ -63,10 +69,22 @@ class HostedPool:
         await asyncio.to_thread(
             self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", *sizes[part]) for part in sizes)
         )
-        access.open_for_writing(self._segments[0].path)
+        self.segments_to_come = 0
+        access.open_for_writing(self._segments[0].handle)
         for worker in self.workers:
             worker.tenants.add(self)
-        await _all(worker.command(self.number, "open", **self.opening(worker)) for worker in self.workers)
+        try:
+            await _all(
+                worker.command(self.number, "open", aside=self._is_large, **self.opening(worker))
+                for worker in self.workers
+            )
+        except UsageError as error:
+            if any(shortage in str(error) for shortage in _SHORTAGES):
+                raise CapacityError(
+                    f"a worker has no room for its share of {self.options.num_envs:,} envs ({error}); use "
+                    "fewer, or see the daemon's `ulimit -v`"
+                ) from None
+            raise
         return protocol.Opened(
             self.number,
             self._segments[0].name,
@@ -96,8 +114,8 @@ class HostedPool:
             | {"shape": self.shape, "settings": settings, "testing": self._testing},
             "lane": lane,
             "workers": [worker.index for worker in self.workers],
-            "ring": str(ring.path),
-            "records": str(records.path),
+            "ring": str(ring.handle),
+            "records": str(records.handle),
             "cards": list(self._programs.items()),
             "staged": self._staged[lane],
             **self._decks,
@@ -153,16 +171,16 @@ class HostedPool:
         return [reply for replies in await _all(calls) for reply in replies]
 
     async def _in_parts(
-        self, worker: Worker, command: str, items: list[Any], name: str = "envs", /, **arguments: object
+        self, worker: Worker, command: str, items: list[Any], name: str = "envs", /, **arguments: Any
     ) -> list[Any]:
         """`name` is what the command calls its list of items."""
         replies: list[Any] = []
         for start in range(0, len(items), _ENVS_A_COMMAND):
-            part = {name: items[start : start + _ENVS_A_COMMAND]}
+            part: dict[str, Any] = {name: items[start : start + _ENVS_A_COMMAND]}
             replies += await worker.command(self.number, command, **part, **arguments) or []
         return replies
 
-    async def ask(self, command: str, env: int, **arguments: object) -> Any:
+    async def ask(self, command: str, env: int, **arguments: Any) -> Any:
         """Puts a question to the worker that holds the env."""
         return await self.workers[self._lane_of(env)].command(self.number, command, env=env, **arguments)
 
@@ -239,13 +257,17 @@ class HostedPool:
 
     def free(self) -> None:
         self._give_up("it was closed")
-        while self._segments:
-            self._segments.pop().remove()
+        for segment in self._segments:
+            segment.unlink()
 
     async def close(self) -> None:
         self.free()
-        closings = (worker.command(self.number, "close") for worker in self.workers if worker.is_running)
+        running = [worker for worker in self.workers if worker.is_running]
+        closings = (worker.command(self.number, "close", aside=self._is_large) for worker in running)
         await asyncio.gather(*closings, return_exceptions=True)
+        # Until now, a new worker may have been about to open them by their handles.
+        while self._segments:
+            self._segments.pop().close()
 
 
 async def _all(calls: Iterable[Any]) -> list[Any]:
