@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._core import arguments, internals
 from .._core.arguments import Array
-from .._core.batch import Batch
+from .._core.batch import RAGGED, Batch
 from .._core.pool import Pool, Seeds
 from .._shared.errors import IllegalAction, UsageError
 from .._shared.spec import SPEC
@@ -31,7 +31,7 @@ def masks_of(batch: Batch) -> Array:
 def _spread(batch: Batch, num_envs: int) -> Batch:
     """The batch with a row for every env. Those of the envs that it lacks are zeros."""
     columns: dict[str, Any] = {}
-    for name in Batch.__dataclass_fields__.keys() - {"final_obs", "legal_ids", "legal_offsets"}:
+    for name in Batch.__dataclass_fields__.keys() - set(RAGGED):
         column = getattr(batch, name)
         columns[name] = np.zeros((num_envs, *column.shape[1:]), column.dtype)
         columns[name][batch.env_ids] = column
