@@ -88,7 +88,9 @@ def test_legal_only_selects_fields(open_pool, legal, absent, copy):
     assert set(differences(pool.reset(), full.reset())) == absent
     assert set(differences(pool.rollout(9, "random"), full.rollout(9, "random"))) == absent
     batch = pool.step_with("random")
-    assert set(differences(batch, full.step_with("random"))) == absent == set(FIELDS) - set(arrays(batch))
+    assert set(differences(batch, full.step_with("random"))) == absent
+    layout_2 = {"legal_actions", "more_effects", "final_more_effects"}
+    assert set(FIELDS) - set(arrays(batch)) == absent | layout_2
 
 
 @both_ways
