@@ -1,4 +1,4 @@
-"""A Ray cluster of two nodes, in a network namespace that has loopback alone."""
+"""Ray clusters, in a network namespace that has loopback alone."""
 
 import os
 import subprocess
@@ -12,13 +12,14 @@ HERE = Path(__file__).parent
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
-def test_a_match_and_the_example_on_two_nodes(tmp_path):
-    pytest.importorskip("ray")
+@pytest.mark.parametrize("script", ["two_nodes", "changing_nodes"])
+def test_matches_and_the_example_on_a_cluster(tmp_path, script):
     # With processes of its own too, nothing that Ray starts can outlive the test.
     apart = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
     apart += ["--map-root-user"] * (os.geteuid() != 0)
     (marks := tmp_path / "marks").mkdir()
-    variables = os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "PYTHONPATH": str(HERE), "MARKS": str(marks)}
-    command = [*apart, sys.executable, HERE / "two_nodes.py"]
+    paths = f"{HERE}:{HERE.parent}"
+    variables = os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "PYTHONPATH": paths, "MARKS": str(marks)}
+    command = [*apart, sys.executable, HERE / f"{script}.py"]
     done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.endswith("all is well\n"), done.stdout + done.stderr

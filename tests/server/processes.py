@@ -13,8 +13,8 @@ PATIENCE = 60
 COMMAND = [sys.executable, "-m", "weiss_server"]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
+def wait_for(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(0.01)
