@@ -1,4 +1,6 @@
 # A server and two trainers: docker compose -f docker/compose.yaml up --build
+name: weiss-server
+
 x-weiss: &weiss
   image: ${WEISS_IMAGE:-weiss-server}
   init: true
@@ -10,12 +12,11 @@ x-trainer: &trainer
   depends_on:
     server:
       condition: service_healthy
-  # If the server is restarted, a trainer gets ServerLost, and must be restarted to see its new /dev/shm.
+  # When the server stops, a trainer exits with ServerLost. Docker restarts it until the server is back.
   restart: on-failure
-  # The server's /dev/shm, and the directory of its socket.
-  ipc: service:server
   volumes:
     - address:/run/weiss
+    - memory:/dev/shm
 
 services:
   server:
@@ -26,12 +27,10 @@ services:
       args:
         - BUILD_IMAGE
         - RUNTIME_IMAGE
-    ipc: shareable
-    # Room for about 100,000 envs. Only what pools reserve is used.
-    shm_size: 2gb
     restart: unless-stopped
     volumes:
       - address:/run/weiss
+      - memory:/dev/shm
       - cards:/data
     healthcheck:
       test: [CMD, weiss-server, status]
@@ -50,4 +49,11 @@ services:
 
 volumes:
   address:
+  # With `ipc: service:server`, Docker would give up on a trainer that restarts while the server is down.
+  memory:
+    driver_opts:
+      type: tmpfs
+      device: tmpfs
+      # Room for about 100,000 envs. Only what pools reserve is used.
+      o: size=2g,mode=1777
   cards:

@@ -1,5 +1,6 @@
 """The compose file, really run. The bases come from docker/make-bases.sh, so that nothing is pulled."""
 
+import contextlib
 import json
 import os
 import secrets
@@ -32,46 +33,98 @@ def project():
 
 
 @pytest.fixture(scope="module")
-def compose(project):
-    if not works("docker", "info"):
-        pytest.skip("no Docker engine is running")
+def tool():
+    assert works("docker", "info"), "no Docker engine is running"
+    program = ["docker", "compose"] if works("docker", "compose", "version") else ["docker-compose"]
+    command = [*program, "-f", ROOT / "docker" / "compose.yaml"]
+    assert works(*command, "config"), "Compose 2 or later is not installed, or it refuses the file"
+    return command
+
+
+@pytest.fixture(scope="module")
+def compose(tool, project):
     if not works("docker", "image", "inspect", *BASES.values()):
-        if os.geteuid() != 0 or not shutil.which("debootstrap"):
-            pytest.skip("making the base images takes root and debootstrap")
+        assert os.geteuid() == 0 and shutil.which("debootstrap"), (
+            "making the bases takes root and debootstrap"
+        )
         output("docker/make-bases.sh", PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
-    tool = ["docker", "compose"] if works("docker", "compose", "version") else ["docker-compose"]
 
     def run(*arguments):
-        return output(
-            *tool, "-f", "docker/compose.yaml", "-p", project, *arguments, WEISS_IMAGE=project, **BASES
-        )
+        return output(*tool, "-p", project, *arguments, WEISS_IMAGE=project, **BASES)
 
     run("build")
     yield run
-    run("down", "--volumes")
     output("docker", "image", "rm", project)
 
 
-def test_up_kill_and_down(compose, project):
-    def status():
-        return json.loads(compose("exec", "-T", "server", "weiss-server", "status", "--json"))
+class Stack:
+    """The services, running."""
 
-    def stepping():
-        return sum(tenant["steps_per_second"] > 0 for tenant in status()["tenants"])
+    def __init__(self, compose):
+        self.compose, self._starts = compose, 0
 
-    def segments():
-        return compose("exec", "-T", "server", "ls", "/dev/shm").split()
+    def inside(self, *command):
+        return self.compose("exec", "-T", "server", *command)
 
-    compose("up", "--detach")
-    wait_for(lambda: stepping() == 2)
-    assert len(segments()) == 5
+    def status(self):
+        return json.loads(self.inside("weiss-server", "status", "--json"))
+
+    def segments(self):
+        return self.inside("ls", "/dev/shm").split()
+
+    def restarts(self, service):
+        container = self.compose("ps", "--all", "--quiet", service)
+        return int(output("docker", "inspect", "--format={{.RestartCount}}", container))
+
+    def wait_for_start(self):
+        """Until the server has started once more, and both trainers step."""
+        self._starts += 1
+        wait_for(lambda: self.compose("logs", "server").count("serving at") == self._starts)
+        wait_for(lambda: sum(each["steps_per_second"] > 0 for each in self.status()["tenants"]) == 2, 180)
+        assert len(self.segments()) == 5
+
+
+@pytest.fixture
+def stack(compose, project):
+    try:
+        compose("up", "--detach")
+        (stack := Stack(compose)).wait_for_start()
+        yield stack
+    finally:
+        compose("down", "--volumes")
+    label = f"--filter=label=com.docker.compose.project={project}"
+    for listing in (["ps", "--all"], ["volume", "ls"], ["network", "ls"]):
+        assert output("docker", *listing, "--quiet", label) == ""
+
+
+def test_the_project_is_not_named_after_its_folder(tool):
+    assert json.loads(output(*tool, "config", "--format=json"))["name"] == "weiss-server"
+
+
+def test_a_killed_trainer_frees_its_pool_and_the_other_goes_on(stack, compose):
     compose("kill", "trainer-1")
-    (pool,) = wait_for(lambda: len(pools := status()["pools"]) == 1 and pools)
-    wait_for(lambda: status()["pools"][0]["steps"] > pool["steps"])
-    assert len(segments()) == 3 and "its client having gone" in compose("logs", "server")
+    (pool,) = wait_for(lambda: len(pools := stack.status()["pools"]) == 1 and pools)
+    wait_for(lambda: stack.status()["pools"][0]["steps"] > pool["steps"])
+    assert len(stack.segments()) == 3 and "its client having gone" in compose("logs", "server")
     wait_for(lambda: "steps a second" in compose("logs", "trainer-2"))
 
-    # A library in the volume is used from the server's next start, after which the trainer comes back.
+
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+def test_trainers_come_back_after_the_server_has_been_down(stack, compose, ending):
+    compose(ending, "server")
+    wait_for(lambda: stack.restarts("trainer-1") > 1 and stack.restarts("trainer-2") > 1)
+    compose("start", "server")
+    stack.wait_for_start()
+
+
+def test_all_come_back_after_the_daemon_crashes(stack):
+    # The container ends under this command, so it may not be seen to succeed.
+    with contextlib.suppress(AssertionError):
+        stack.inside("sh", "-c", f"kill -KILL {stack.status()['pid']}")
+    stack.wait_for_start()
+
+
+def test_a_library_in_the_volume_is_used_after_a_restart(stack, compose):
     card = {
         "code": "TST/S01-001",
         "name": "Extra",
@@ -82,16 +135,11 @@ def test_up_kill_and_down(compose, project):
         "ability": [],
     }
     script = f"echo '{json.dumps([card])}' > set.json && weiss-server cards import set.json --out cards.lib"
-    before = status()["cards"]
-    compose("exec", "-T", "server", "sh", "-c", script)
+    before = stack.status()["cards"]
+    stack.inside("sh", "-c", script)
     compose("restart", "server")
-    wait_for(lambda: compose("logs", "server").count("serving at") == 2 and stepping() == 1)
-    assert status()["cards"] == before + 1
-
-    compose("down", "--volumes")
-    label = f"--filter=label=com.docker.compose.project={project}"
-    for listing in (["ps", "--all"], ["volume", "ls"], ["network", "ls"]):
-        assert output("docker", *listing, "--quiet", label) == ""
+    stack.wait_for_start()
+    assert stack.status()["cards"] == before + 1
 
 
 def test_the_image(compose, project):

@@ -46,7 +46,7 @@ def test_too_little_shared_memory_and_memory_that_is_not_shared(serve, own_shm):
         wc.CapacityError, match=r"needs \d\d\.\d MB of shared memory.*has 8.0 MB free.*shm_size"
     ):
         daemon.server.pool(1024)
-    with pytest.raises(wc.ServerLost, match=r"not visible in /dev/shm.*ipc: service:server"):
+    with pytest.raises(wc.ServerLost, match=r"not visible in /dev/shm.*`memory` volume"):
         daemon.server.pool(4)
     assert daemon.pools() == []
 

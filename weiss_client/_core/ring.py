@@ -46,7 +46,7 @@ class Ring:
         if not path.exists():
             raise ServerLost(
                 f"the daemon's shared memory is not visible in {SHARED_MEMORY}; a trainer in another "
-                "container must share the daemon's, as with `ipc: service:server` in docker/compose.yaml"
+                "container must share the daemon's, as with the `memory` volume in docker/compose.yaml"
             )
         self._layout = native.ring_layout(opened.shape)
         self._check_alive = check_alive

@@ -52,7 +52,7 @@ def check_room(size: int) -> None:
     if size > (free := shutil.disk_usage(SHARED_MEMORY).free):
         raise CapacityError(
             f"this needs {_megabytes(size)} of shared memory, and {SHARED_MEMORY} has {_megabytes(free)} "
-            "free; use fewer envs, or enlarge it (shm_size in Docker)"
+            "free; use fewer envs, or enlarge it (in Docker, shm_size or its volume's size)"
         )
 
 
