@@ -1,11 +1,12 @@
 # Needs Python 3.11 or later, Rust and make. Everything else is installed into .venv.
 PYTHON ?= python3
+CONDA ?= micromamba
 BIN := .venv/bin
 CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test bench wheel clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test bench wheel conda-test minimum-test clean
 
 build: .venv/.built
 
@@ -70,7 +71,7 @@ server-soak: build
 docker-test: build
 	$(BIN)/pytest -m slow tests/docker
 
-# A match and the rollout example on a Ray cluster of two nodes.
+# Matches and the rollout example on Ray clusters, whose nodes come and go.
 ray-test: build
 	$(PIP_INSTALL) ray
 	$(BIN)/pytest -m slow tests/matches
@@ -96,5 +97,29 @@ bench: build
 wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
 
+# Between them, these use every dependency.
+WHEEL_TESTS := cards/test_commands.py cards/test_deck_files.py client/test_snapshots.py frameworks/test_gym.py \
+	server/test_commands.py server/test_lifecycle.py server/test_operation.py stored/test_samples.py
+
+# Installs the wheel into the target's environment, and runs those tests from there, so that no process imports
+# this folder's packages. It takes an extra, more tests, and flags for pip.
+define test-wheel
+	.envs/$@/bin/python -m pip install --quiet --disable-pip-version-check \
+		"$$(ls -t dist/*.whl | head -1)[$(1)]" $$(grep -E '^(hypothesis|pytest)' constraints.txt) $(3)
+	cd .envs/$@ && bin/pytest --numprocesses auto --maxprocesses 4 $(addprefix "$(CURDIR)"/tests/,$(WHEEL_TESTS) $(2))
+endef
+
+# The wheel on conda-forge's newest Python, with the newest dependencies.
+conda-test: wheel
+	rm -rf .envs/$@
+	$(CONDA) create --quiet --yes --prefix "$(CURDIR)/.envs/$@" --override-channels --channel conda-forge python pip
+	$(call test-wheel,gym)
+
+# The wheel with each dependency at the lowest version that pyproject.toml allows. PYTHON should be 3.11.
+minimum-test: wheel
+	$(PYTHON) -m venv --clear .envs/$@
+	grep -oE '[a-z0-9-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' >.envs/$@/minimum.txt
+	$(call test-wheel,pettingzoo,frameworks/test_pettingzoo.py,--constraint .envs/$@/minimum.txt)
+
 clean:
-	rm -rf .peers .venv dist engine/target weiss_client/_native
+	rm -rf .envs .peers .venv dist engine/target weiss_client/_native
