@@ -12,6 +12,7 @@ from weiss_client._core.batch import RAGGED
 from weiss_client._shared.spec import SPEC
 
 FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
+LAYOUT_2_FIELDS = {"legal_actions", "more_effects", "final_more_effects"}
 #: The fields with exactly one entry a row.
 ROW_FIELDS = [name for name in FIELDS if name not in RAGGED]
 ENUMS = SPEC["enums"]

@@ -8,6 +8,7 @@ import pytest
 from client.batches import (
     ENUMS,
     FIELDS,
+    LAYOUT_2_FIELDS,
     NUM_ACTIONS,
     OBS_LENGTH,
     ROW_FIELDS,
@@ -89,8 +90,7 @@ def test_legal_only_selects_fields(open_pool, legal, absent, copy):
     assert set(differences(pool.rollout(9, "random"), full.rollout(9, "random"))) == absent
     batch = pool.step_with("random")
     assert set(differences(batch, full.step_with("random"))) == absent
-    layout_2 = {"legal_actions", "more_effects", "final_more_effects"}
-    assert set(FIELDS) - set(arrays(batch)) == absent | layout_2
+    assert set(FIELDS) - set(arrays(batch)) == absent | LAYOUT_2_FIELDS
 
 
 @both_ways

@@ -1,9 +1,8 @@
 """A batch's arrays reach PyTorch and JAX without a copy."""
 
-from dataclasses import fields
-
 import numpy as np
 import pytest
+from client.batches import FIELDS, LAYOUT_2_FIELDS
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +14,7 @@ def arrays(request, server):
         pool.reset()
         pool.send(pool.step_with("first").masks.argmax(axis=1))
         batches = [pool.recv(), pool.step_with("random"), pool.rollout(3, "random")]
-    found = [getattr(batch, field.name) for batch in batches for field in fields(batch)]
+    found = [getattr(batch, name) for batch in batches for name in FIELDS if name not in LAYOUT_2_FIELDS]
     assert all(array.size for array in found)
     return found
 
