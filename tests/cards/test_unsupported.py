@@ -55,6 +55,17 @@ REFUSED = {
     "card.": "gone to the hand",
     ACT + "Choose 1 event and 1 climax in your hand, and put them into your stock. If you do, draw 1 "
     "card.": "follows several choices",
+    ACT + "Draw 1 card. If your level is 2, deal 1 damage to your opponent instead.": '"instead" replaces',
+    ACT + "Choose 1 event in your hand and your clock, and put it into your stock.": "not understood",
+    ACT + "If your card has level higher than your opponent's card, draw 1 card.": "a card each",
+    ACT + "If there are 2 or more markers, draw 1 card.": "no pile was counted",
+    ACT
+    + "Choose 1 of your characters, and move it to the stage position that this card is in.": "no one has",
+    "【AUTO】 When your opponent's character is placed on the stage from your hand, draw 1 card.": "another "
+    "player's zone|two masters",
+    "【AUTO】 When this card attacks, 【REST】 that character's battle opponent.": "refers to nothing",
+    '【CONT】 If "Ada" is in your clock, all of your climax in all of your zones get 【SOUL】 in the trigger '
+    "icon.": "more cards than a game can hold",
     ACT + "This card gets +1 until end of turn.": "what the card gets",
     "【AUTO】 When this card is put into your opponent's waiting room from the stage, draw 1 card.": "two "
     "masters",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.props import ACTOR, BLANKS, MOVERS
+from engine.props import ACTOR, BLANKS, MOVERS, TWO_SOULS
 
 from weiss_server.cards import program as p
 from weiss_server.cards.program.terms import KIND_IN
@@ -72,6 +72,8 @@ class _Reader:
                     yield from (need._replace(counts=counts) for need in needs)
                 case p.HasTrait() | p.Named() if follow:
                     yield from self._for_helpers(self._casting.givers(self._title, part), "you", percent)
+                case p.Icons(p.Subject(), "soul"):
+                    yield self._need("you", "deck", [TWO_SOULS], percent)
                 case p.Marked():
                     yield self._need("you", "markers", BLANKS, percent)
                 case p.Trigger():

@@ -52,3 +52,4 @@ MOVERS = {
     for start, end in [(zone, "stage"), ("stage", zone)]
     if end != "markers"
 }
+TWO_SOULS = _prop("climax", triggers=("soul", "soul"))

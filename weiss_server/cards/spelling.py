@@ -45,10 +45,17 @@ def respell(reading: Reading, relatives: Sequence[Card]) -> Reading:
     abilities, unread = [], list(reading.unread)
     for ability in program.abilities:
         try:
+            _check_quoted_traits(ability, traits)
             abilities.append(rewrite(ability, change))
         except Unreadable as error:
             unread.append(Unread.of(error, ability.text))
     return Reading(replace(program, abilities=tuple(abilities)), tuple(unread))
+
+
+def _check_quoted_traits(ability: p.Ability, traits: set[str]) -> None:
+    for part in walk(ability):
+        if isinstance(part, p.HasTrait) and f'"{part.name}" char' in ability.text and part.name not in traits:
+            raise Unreadable(f'its text quotes a trait that no card has: "{part.name}"')
 
 
 def _is_found(test: p.Named | p.HasTrait, cards: Sequence[Card]) -> bool:

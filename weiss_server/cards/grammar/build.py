@@ -7,6 +7,7 @@ ONE = p.Number(1)
 CHARACTER = p.IsKind("character")
 OTHER = p.IsNot(p.IsThis())
 ANY_CARD = p.IsAll(())
+EVERYWHERE = p.Union(tuple(p.Pile("you", zone) for zone in p.ZONES))
 #: Stands as the condition of an "otherwise" until that has found its "if".
 OTHERWISE = p.AnyOf(())
 
@@ -55,6 +56,24 @@ def all_pass(cards: p.Cards, test: p.Filter) -> p.Condition:
         else where(cards, p.IsNot(test))
     )
     return every(p.Exists(cards), p.Not(p.Exists(rest)))
+
+
+def exclude_each_other(first: p.Condition, second: p.Condition) -> bool:
+    """Whether they are "N or less" and "more than N" of one number, or ranges further apart still."""
+    one, other = _bound(first), _bound(second)
+    if not one or not other or one[0] != other[0]:
+        return False
+    limits = {one[1]: one[2], other[1]: other[2]}
+    return limits.keys() == {"at_most", "at_least"} and limits["at_most"] < limits["at_least"]
+
+
+def _bound(condition: p.Condition) -> tuple[p.Quantity, p.Comparison, int] | None:
+    match condition:
+        case p.Compare(quantity, comparison, p.Number(value)):
+            return quantity, comparison, value
+        case p.Exists(p.Where(p.Var() as card, p.HasStat(stat, comparison, p.Number(value)))):
+            return p.Total(stat, card), comparison, value
+    return None
 
 
 def opponent_of(who: p.Who) -> p.Who:

@@ -6,12 +6,14 @@ from weiss_client._shared.limits import LIMITS
 
 from .. import program as p
 from ..program.tree import walk
-from .build import OTHERWISE
+from .build import EVERYWHERE, OTHER, OTHERWISE
 from .scope import require
 
 _GRANTED = (p.Ability,)
 _STAGES = {p.Pile("you", "stage"), p.Pile("opponent", "stage"), p.Facing(p.This())}
 _LAYERS = LIMITS.layers
+#: How many gains of an icon the engine holds for one player.
+_MAX_GAINED_ICONS = 24
 
 
 def check(ability: p.Ability) -> p.Ability:
@@ -24,6 +26,7 @@ def check(ability: p.Ability) -> p.Ability:
     for at, part in enumerate(parts):
         if isinstance(part, p.Clause):
             _check_layers(part, "hand" in ability.zones)
+            _check_room(part)
             _check_grants(part.targets, part.changes, ability.zones)
         elif isinstance(part, p.Modify):
             _check_grants(part.cards, part.changes, ability.zones)
@@ -70,14 +73,36 @@ def _check_outcomes(parts: list[p.Part]) -> None:
 def _check_stats_in_hand(parts: list[p.Part]) -> None:
     """A card's level can be lower in hand, and the engine would read that in place of the one it had."""
     in_hand: set[p.Cards] = set()
+    # One that was on the stage is read as it last was there.
+    staged = {p.Var(part.into) for part in parts if isinstance(part, p.Choose) and _is_of_stage(part.cards)}
     for part in parts:
+        if isinstance(part, p.Choose | p.Search | p.Look):
+            in_hand.discard(p.Var(part.into))
         if isinstance(part, p.Move | p.Take) and part.to == p.ToTop("hand"):
             moved = walk(part.cards, (p.Where,)) if isinstance(part, p.Move) else ()
-            in_hand |= {cards for cards in moved if isinstance(cards, p.Var)}
+            in_hand |= {cards for cards in moved if isinstance(cards, p.Var)} - staged
             in_hand |= set() if part.into is None else {p.Var(part.into)}
         elif in_hand and isinstance(part, p.Total | p.Where) and part.cards in in_hand:
             reads = any(isinstance(inner, p.Total | p.HasStat) for inner in walk(part))
             require(not reads, "it reads the numbers of a card that has gone to the hand")
+
+
+def _is_of_stage(cards: p.Cards) -> bool:
+    return (cards.cards if isinstance(cards, p.Where) else cards) in _STAGES
+
+
+def _check_room(clause: p.Clause) -> None:
+    """Four copies of a card that changes cards in every zone must not overflow the game."""
+    if not (isinstance(clause.targets, p.Where) and clause.targets.cards == EVERYWHERE):
+        return
+    tests = list(walk(clause.targets.filter))
+    names = sum(isinstance(test, p.Named) for test in tests)
+    targets = 8 if p.IsKind("climax") in tests else 4 * names or LIMITS.deck_size
+    # "If you do not have another" leaves room for one copy.
+    is_sole = any(isinstance(part, p.Not) and OTHER in walk(part) for part in walk(clause.condition))
+    require(
+        targets * (1 if is_sole else 4) <= _MAX_GAINED_ICONS, "it changes more cards than a game can hold"
+    )
 
 
 def _check_grants(cards: p.Cards, changes: tuple[p.Change, ...], own_zones: tuple[p.Zone, ...]) -> None:
@@ -98,6 +123,9 @@ def _check_layers(clause: p.Clause, in_hand: bool) -> None:
         if isinstance(part, p.HasStat | p.Total):
             layer, may_depend = _LAYERS[part.stat], in_hand or part.stat == "cost" or not reads_stage
         elif isinstance(part, p.HasIcon | p.Icons):
+            if all(isinstance(change, p.AddIcon) for change in clause.changes):
+                # The engine orders gains of icons by what they depend on.
+                continue
             layer, may_depend = _LAYERS["icon"], in_hand
         elif isinstance(part, p.HasKeyword):
             layer, may_depend = _LAYERS["ability"], False

@@ -10,7 +10,7 @@ import msgspec
 from .. import program as p
 from .scope import require
 
-JAPANESE = re.compile("[\u3040-\u9fff]")
+JAPANESE = re.compile("[\u3040-\u30fa\u30fc-\u9fff]")
 _TWO_LANGUAGES = re.compile(r"(.*?) ?\(([^()]*[^ -~][^()]*)\)")
 
 

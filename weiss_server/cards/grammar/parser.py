@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from .scope import Scope, Unreadable
+from .scope import FalseStart, Scope, Unreadable
 from .tokens import TERMINALS, Token, spell
 
 MAX_READINGS = 256
@@ -90,12 +90,16 @@ class Phrase(Struct, frozen=True, eq=False):
         if "scope" in wanted:
             arguments["scope"] = scope
         if "text" in wanted:
-            arguments["text"] = self.parser.text(self.start, self.end)
+            arguments["text"] = self.text
         return self.meaning(**arguments)
 
     @property
     def opens_line(self) -> bool:
         return self.start in self.parser.line_openers
+
+    @property
+    def text(self) -> str:
+        return self.parser.text(self.start, self.end)
 
     @property
     def first_word(self) -> str:
@@ -202,7 +206,7 @@ class Parser:
             try:
                 meanings.add(phrase.read(scope))
             except Unreadable as error:
-                reasons.append((len(scope.mentioned), str(error)))
+                reasons.append(((not isinstance(error, FalseStart), len(scope.mentioned)), str(error)))
         if len(meanings) == 1:
             return meanings.pop()
         # The reading that got furthest is the likeliest to be the one meant.

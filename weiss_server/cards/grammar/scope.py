@@ -12,9 +12,13 @@ class Unreadable(Exception):
     """The text has no exact meaning as a program. The message says why."""
 
 
-def require(holds: object, reason: str) -> None:
+class FalseStart(Unreadable):
+    """A loose rule matched words that are most likely another's. Any other reason is reported first."""
+
+
+def require(holds: object, reason: str, error: type[Unreadable] = Unreadable) -> None:
     if not holds:
-        raise Unreadable(reason)
+        raise error(reason)
 
 
 class Referent(Struct):
@@ -34,6 +38,8 @@ class Referent(Struct):
     #: Both players have seen it.
     revealed: bool = False
     was_on_stage: bool = False
+    #: It is one card in each round of a "for each".
+    repeated: bool = False
 
     def __post_init__(self) -> None:
         self.was_on_stage = self.zone == "stage"
@@ -113,11 +119,16 @@ class Scope(Struct):
         self.batches += (self.batch,)
         return cards.index
 
-    def result_in(self, who: p.Who | None, zone: p.Zone) -> Referent:
+    def choose_among(self, cards: Referent) -> None:
+        """Makes a batch of cards that came from no pile."""
+        self.batch, self.chosen_from_batch, self.batches = cards, [], (cards,)
+
+    def result_in(self, who: p.Who | None, zone: p.Zone, latest: bool = False) -> Referent:
         """What the effect has put into the zone."""
         found = [result for result in self.results if result.zone == zone and who in (None, result.who)]
-        require(len(found) == 1, "it is not clear which cards the effect put there")
-        return found[0]
+        is_clear = len(found) == 1 or (latest and found and found[-1] is self.results[-1])
+        require(is_clear, "it is not clear which cards the effect put there")
+        return found[-1]
 
     def last_batch(self) -> Referent:
         if self.batch is None:

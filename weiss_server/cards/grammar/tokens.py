@@ -56,6 +56,8 @@ _SPELLINGS = {
     "are": "is",
     "cancelled": "canceled",
     "climaxes": "climax",
+    "cx": "climax",
+    "cxs": "climax",
     "does": "do",
     "gets": "get",
     "has": "have",
@@ -133,7 +135,9 @@ def _end_of_quotation(source: str, start: int, end: int) -> int:
     at = start
     while (at := source.find('"', at + 1, end)) >= 0:
         following = source[at + 1 : min(at + 2, end)]
-        if (
+        # Some names leave out the space before their own quotation.
+        is_tight = depth == 1 and source[at - 1].isalpha() and following.isupper()
+        if is_tight or (
             (source[at - 1] in " /([】" or opened == at - 1)
             and following not in " .,)]"
             and source[at - 1 : at + 2] != '】""'
@@ -163,6 +167,7 @@ def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token
         return [Token("“", quote.start, quote.start + 1), *inner, Token("”", quote.end - 1, quote.end)]
 
     result: list[Token] = []
+    quotes: list[Token] = []
     while tokens:
         token = tokens.pop(0)
         if _quotes_ability(token):
@@ -170,7 +175,10 @@ def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token
             continue
         result.append(token)
         if token.word in ("ability", "effect", "action") and any(t.word == "following" for t in result[-3:]):
-            for quote in _take_following(tokens):
+            # Two sentences can speak of one list of effects.
+            is_shared = token.word == "effect" and quotes and quotes[0].start > token.start
+            quotes = quotes if is_shared else _take_following(tokens)
+            for quote in quotes:
                 result += opened(quote)
     return result
 

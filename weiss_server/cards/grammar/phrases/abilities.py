@@ -25,8 +25,9 @@ _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
 
 @rule(
     "ability",
-    "[<labels:_>] @cont [<labels:__>] <~cont:phrase>",
-    "[<labels:_>] @auto [<labels:__>] <~auto:phrase>",
+    # The data often has the wrong tag. No text is both a statement and a trigger, so the words settle it.
+    "[<labels:_>] (@cont|@auto) [<labels:__>] <~cont:phrase>",
+    "[<labels:_>] (@auto|@cont|@act) [<labels:__>] <~auto:phrase>",
     "[<labels:_>] @act [<labels:__>] <~act:phrase>",
 )
 @rule("event_ability", "[<labels:_>] <~event:phrase>")
@@ -87,11 +88,15 @@ def limit(digits: int = 1) -> int:
 
 
 words("plays", {f"@{times}turn": times for times in range(1, 10)})
+rule("unless", "if <test>, this ability does not activate.", "this ability does not activate if <test>.")(
+    lambda test: p.Not(test)
+)
 
 
 @rule(
     "auto",
     "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]",
+    "[<plays>] [<cost>] [<limit>] <unless:premises> <triggers:trigger>, <~sentences> [.]",
     "[<plays>] [<cost>] [<limit>] <triggers:trigger> during <period:premises>, <~sentences> [.]",
 )
 def auto(

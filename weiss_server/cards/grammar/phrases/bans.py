@@ -18,9 +18,12 @@ words(
 series("playables", "playable", "(, | [,] or | [,] and)")
 
 
+rule("playable", "<name>")(lambda name: (("hand",), name, "cannot_be_played"))
+
+
 @rule("playable", "<quoted>")
 def backup(quoted: str) -> Ban:
-    require(quoted == "Backup", "only Backup can be forbidden by name")
+    require(quoted == "Backup", "it is not Backup")
     return ("hand",), ANY_CARD, "cannot_use_backup"
 
 

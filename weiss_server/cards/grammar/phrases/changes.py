@@ -126,14 +126,18 @@ def read_changes(scope: Scope, subject: Referent, predicate: Phrase) -> Changes:
     return changes
 
 
-@rule("alteration", "<single>'s card name (will also be|is also) regarded as <name>")
+@rule(
+    "alteration",
+    "<single>'s card name (will also be|is also) regarded as <name>",
+    "the card names of <object:single> (will also be|is also) regarded as <name>",
+)
 def also_named(single: Referent, name: p.Filter) -> Alteration:
     return Alteration(single, (p.AddLabel(name),))
 
 
-@rule("alteration", "<single>'s soul does not decrease by side attacking")
-def no_side_penalty(single: Referent) -> Alteration:
-    return Alteration(single, flags("no_side_penalty"))
+@rule("alteration", "<single>'s soul does not decrease by side attacking [[,] and gets <gains>]")
+def no_side_penalty(single: Referent, gains: Changes = ()) -> Alteration:
+    return Alteration(single, flags("no_side_penalty") + gains)
 
 
 words(
@@ -169,10 +173,22 @@ def modify_all(duration: p.Until, lastings: tuple[Alteration | Clauses, ...]) ->
     return tuple(_lasting(part, duration) for part in lastings)
 
 
+@rule("effect", "<alteration> and <prohibition> <duration>")
+def modify_and_forbid(alteration: Alteration, prohibition: Clauses, duration: p.Until) -> p.Effects:
+    return modify_all(duration, (alteration, prohibition))
+
+
+@rule("effect", "<single> may get <gains> <duration>")
+def may_get(single: Referent, gains: Changes, duration: p.Until) -> p.Effects:
+    require(single.who == "you", "it does not say who decides")
+    return (p.May(modify(Alteration(single, gains), duration)),)
+
+
 @rule(
     "effect",
     "- <digits> <stat> (from|to) <single> <duration>",
     "have <single> get - <digits> <stat> <duration>",
+    "reduce the <stat> of <single> by <digits> <duration>",
 )
 def lower(digits: int, stat: p.Stat, single: Referent, duration: p.Until) -> p.Effects:
     return modify(Alteration(single, stat_gain(-1, p.Number(digits), stat)), duration)

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from ... import program as p
 from ...program.tree import walk
 from ..build import ONE, OTHER, THIS, union, without
-from ..parser import rule, series
-from ..scope import Referent, Scope, require
+from ..parser import Phrase, rule, series
+from ..scope import Referent, Scope, Unreadable, require
 from .destinations import Destination
-from .moves import exchange, flip, move
+from .moves import exchange, flip, move, turn_over
 from .nouns import Location, Noun, Pick, among_them, other
 from .places import Area, PileEnd
 from .pronouns import this
@@ -16,6 +16,7 @@ from .quantities import Amount
 
 Picks = tuple[Pick, ...]
 _DECLARABLE: tuple[p.Zone, ...] = ("deck", "waiting_room")
+_MOST_FROM_THE_BOTTOM = 7
 
 
 def _remember(scope: Scope, pick: Pick, who: p.Who | None, zone: p.Zone | None) -> p.Var:
@@ -111,6 +112,14 @@ def choose_two_and_exchange(scope: Scope, pick: Pick, state: p.State | None = No
     return choose(scope, scope.agent, (one, one)) + exchange(scope, scope.agent, state)
 
 
+@rule("effect", "<~repositioning>, or choose <pick> [,] and exchange them as <state>")
+def move_or_exchange(scope: Scope, repositioning: Phrase, pick: Pick, state: p.State) -> p.Effects:
+    moved = p.Mode("Move it", repositioning.read(scope))
+    require([chosen.who for chosen in scope.chosen[-1:]] == ["opponent"], "no opposing character was chosen")
+    swap = (choice(scope, "you", pick, (scope.chosen[-1].cards,)), *exchange(scope, "you", state))
+    return (p.Modal((moved, p.Mode("Exchange it with another", swap))),)
+
+
 @rule("clauses", "for <each>, choose <pick>, and put (it|them) <destination>")
 def place_one_for_each(scope: Scope, each: p.Quantity, pick: Pick, destination: Destination) -> p.Effects:
     """Positions can be "separate" only for cards that arrive together, so this is one choice of them all."""
@@ -153,13 +162,26 @@ def search_among_them(scope: Scope, pick: Pick) -> p.Effects:
     return (choice(scope, "you", pick._replace(noun=pick.noun._replace(location=among))),)
 
 
+def _look_upwards(who: p.Who, count: p.Quantity, into: int) -> p.Effects:
+    """You may stop before any card (3.2.3.2), so each is a "may" within the one before."""
+    if not isinstance(count, p.Number) or count.value > _MOST_FROM_THE_BOTTOM:
+        raise Unreadable("too many cards at the bottom of a deck are looked at")
+    effects: p.Effects = ()
+    for seen in range(count.value, 0, -1):
+        cards = p.Bottom(who, "deck", p.Number(seen))
+        effects = (p.May((p.Peek(cards), p.Bind(cards, into), *effects)),)
+    return p.Bind(p.Bottom(who, "deck", p.Number(0)), into), *effects
+
+
 def _look(scope: Scope, pile_end: PileEnd, reveal: bool) -> p.Effects:
     require(pile_end.zone == "deck", "only cards of a deck can be looked at")
     count, up_to = pile_end.amount
     into = scope.open_batch(pile_end.who, "deck", count)
     scope.last_batch().revealed = reveal
     if pile_end.bottom:
-        require(count == ONE and not reveal, "only one card at the bottom of a deck can be looked at")
+        require(not reveal, "the bottom of a deck cannot be revealed")
+        if up_to:
+            return _look_upwards(pile_end.who, count, into)
         return p.Peek(pile_end.cards()), p.Bind(pile_end.cards(), into)
     return (p.Look(pile_end.who, count, into, up_to, reveal),)
 
@@ -188,11 +210,18 @@ def look_at_hand() -> p.Effects:
     return (p.Peek(p.Pile("opponent", "hand")),)
 
 
+@rule("effect", "look at all of your stock")
+def look_at_stock() -> p.Effects:
+    return (p.Peek(p.Top("you", "stock", p.Count(p.Pile("you", "stock")))),)
+
+
 @rule("effect", "<reveal:by> <whose> hand")
 def reveal_hand(scope: Scope, by: p.Who, whose: p.Who) -> p.Effects:
     require(by == whose, "a player reveals another's hand")
     hand = p.Pile(whose, "hand")
-    return p.Bind(hand, scope.open_batch(whose, "hand", p.Count(hand))), p.Reveal(hand)
+    into = scope.open_batch(whose, "hand", p.Count(hand))
+    scope.last_batch().revealed = True
+    return p.Bind(hand, into), p.Reveal(hand)
 
 
 @rule("effect", "reveal <object> [to your opponent]")
@@ -200,7 +229,7 @@ def reveal(scope: Scope, object: Referent) -> p.Effects:
     object.revealed = True
     if object.plural and object.zone == "deck" and scope.batch is None:
         # What a search has found can then be chosen among.
-        scope.batch, scope.chosen_from_batch, scope.batches = object, [], (object,)
+        scope.choose_among(object)
     return (p.Reveal(object.cards),)
 
 
@@ -271,3 +300,8 @@ def set_state_of_picked(scope: Scope, state: p.State, pick: Pick) -> p.Effects:
     require(pick.noun.location.who, "it does not say whose the cards are")
     effect = choice(scope, "you", pick)
     return effect, p.SetState(scope.chosen[-1].on_stage(), state)
+
+
+@rule("effect", "put <pick> <face>")
+def turn_over_picked(scope: Scope, pick: Pick, face: bool) -> p.Effects:
+    return choice(scope, "you", pick), *turn_over(scope.chosen[-1], face)

@@ -18,6 +18,7 @@ from ..parser import Phrase, rule, same, series, words
 from ..scope import Referent, Scope, Unreadable, require
 from .nouns import Noun, among_those
 from .places import Area
+from .pronouns import revealed_by_one
 from .quantities import Bound, declared, x
 from .sorts import Sort, same_level
 
@@ -60,6 +61,18 @@ def the_same_tally_is(scope: Scope, range: Bound) -> p.Condition:
     return p.Compare(scope.tally, *range)
 
 
+@rule("condition", "the number is <digits>")
+def the_same_tally_is_exactly(scope: Scope, digits: int) -> p.Condition:
+    return the_same_tally_is(scope, Bound("equal", p.Number(digits)))
+
+
+@rule("condition", "there is <range> (cards|markers)")
+def the_same_cards_are(scope: Scope, range: Bound, text: str) -> p.Condition:
+    kind = p.Markers if "marker" in text else p.Pile
+    require(isinstance(scope.tally, p.Count) and isinstance(scope.tally.cards, kind), "no pile was counted")
+    return the_same_tally_is(scope, range)
+
+
 @rule("condition", "there is <range> colors")
 def the_same_colors_are(scope: Scope, range: Bound) -> p.Condition:
     require(isinstance(scope.tally, p.Colors), "no colours were counted before")
@@ -81,6 +94,18 @@ def beats_theirs(scope: Scope, stat: p.Stat, zone: p.Zone, than: p.Comparison) -
     yours, theirs = scope.result_in("you", zone), scope.result_in("opponent", zone)
     require(not (yours.plural or theirs.plural), "no one card was put there")
     return p.Exists(where(yours.cards, p.HasStat(stat, than, p.Total(stat, theirs.cards))))
+
+
+words("possession", {"yours": "you", "your opponent's": "opponent"})
+
+
+@rule("condition", "the <stat> of <whose> revealed card is <than> <possession>")
+def beats_the_other_card(
+    scope: Scope, stat: p.Stat, whose: p.Who, than: p.Comparison, possession: p.Who
+) -> p.Condition:
+    require(whose != possession, "a card is compared with itself")
+    first, second = (revealed_by_one(scope, who) for who in (whose, possession))
+    return p.Exists(where(first.cards, compared_with(stat, than, second)))
 
 
 @rule("condition", "all players is level <bound>")
@@ -127,6 +152,19 @@ def in_state_and_row(state: p.State, row: tuple[int, ...]) -> p.Filter:
     return all_filters(p.InState(state), p.InSlot(row), p.Master("you"))
 
 
+@rule("description", "the level [that] your opponent declared")
+def at_declared_level(scope: Scope) -> p.Filter:
+    return p.HasStat("level", "equal", declared(scope))
+
+
+@rule("property", "has <stat> <than> <single>")
+def compared_with(stat: p.Stat, than: p.Comparison, single: Referent) -> p.Filter:
+    return p.HasStat(stat, than, p.Total(stat, single.cards))
+
+
+rule("description", "<name> or <stat> <bound>")(
+    lambda name, stat, bound: p.IsAny((name, p.HasStat(stat, *bound)))
+)
 rule("property", "is <description> or have <feature>")(
     lambda description, feature: p.IsAny((description, feature))
 )
@@ -188,6 +226,12 @@ def card_is_in(scope: Scope, single: Referent, area: Area) -> p.Condition:
     return p.Exists(where(single.cards, *(area.filters() or (p.InZone(area.zone),))))
 
 
+@rule("condition", "this card is not (in|on) <area>")
+def this_is_elsewhere(area: Area) -> p.Condition:
+    require(area.slots and area.who != "opponent", "it does not say where this card works")
+    return this_is(p.IsNot(p.InSlot(area.slots)))
+
+
 @rule("condition", "<single> is (in|on) <area> and [is] not <state>")
 def card_is_in_and_not(scope: Scope, single: Referent, area: Area, state: p.State) -> p.Condition:
     return every(card_is_in(scope, single, area), p.Exists(where(single.cards, p.IsNot(p.InState(state)))))
@@ -206,6 +250,7 @@ words(
 )
 words("phase", {"encore step": "encore"})
 rule("period", "<whose> turn")(lambda whose: p.Turn(whose))
+rule("condition", "it is <whose> turn")(lambda whose: p.Turn(whose))
 rule("period", "the <phase>")(lambda phase: p.InPhase(phase))
 rule("period", "<whose> <phase>")(lambda whose, phase: every(p.Turn(whose), p.InPhase(phase)))
 

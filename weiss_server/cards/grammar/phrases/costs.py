@@ -1,7 +1,5 @@
 """What stands in square brackets. No pronoun refers to a cost's cards, but text can name them."""
 
-from itertools import combinations
-
 from ... import program as p
 from ..build import ONE, THIS, where
 from ..parser import rule, same, series, words
@@ -75,17 +73,13 @@ def with_this(first: Payment, second: Payment) -> tuple[Payment, ...]:
 
 @rule("payments", "<pick:first> and <picks:others>")
 def several(first: Pick, others: tuple[Pick, ...]) -> tuple[Payment, ...]:
-    """A place that is given only at the end covers them all. No card may be able to pay for two."""
+    """A place that is given only at the end covers them all."""
     last = others[-1].noun.location
+    require(last.zone, "it does not say where the cards are")
     picks = [
         pick if pick.noun.location.zone else pick._replace(noun=pick.noun._replace(location=last))
         for pick in (first, *others)
     ]
-    for one, another in combinations((pick.noun for pick in picks), 2):
-        named = (
-            isinstance(one.test, p.Named) and isinstance(another.test, p.Named) and one.test != another.test
-        )
-        require(last.zone and (named or one.zone != another.zone), "one card might pay twice")
     return tuple(map(picked, picks))
 
 
@@ -122,6 +116,6 @@ def reveal(payment: Payment) -> Costs:
     return (p.RevealCost(*payment),)
 
 
-@rule("cost_part", "put <payment> [from face up to] face down")
-def turn_face_down(payment: Payment) -> Costs:
-    return (p.FaceDownCost(*payment),)
+@rule("cost_part", "put <payments> [from face up to] face down")
+def turn_face_down(payments: tuple[Payment, ...]) -> Costs:
+    return tuple(p.FaceDownCost(*payment) for payment in payments)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import OTHER, every, where
+from ..build import OTHER, any_filter, every, where
 from ..parser import rule, same, series, words
-from ..scope import Scope, require
-from .destinations import Destination
+from ..scope import FalseStart, Referent, Scope, require
+from .destinations import ALL_SLOTS, Destination
 from .nouns import Location, Noun, other
 from .places import Area
 from .quantities import Bound
@@ -31,9 +31,15 @@ class Counted(NamedTuple):
             part for part in (test.of if isinstance(test, p.IsAll) else (test,)) if isinstance(part, kind)
         }
 
+    def has_other_level(self, other: "Counted") -> bool:
+        levels = {p.HasStat("level", "equal", p.Number(level)) for level in range(4)}
+        first, second = self.marks(p.HasStat) & levels, other.marks(p.HasStat) & levels
+        return bool(first and second and first != second)
+
 
 Counts = tuple[Counted, ...]
 NOWHERE = Location()
+_MOST_SORTS = 5
 
 rule("some", "(a|any) <noun>")(lambda noun: Counted(noun))
 rule("some", "(another|other) <plain_noun>")(lambda plain_noun: Counted(other(plain_noun)))
@@ -69,8 +75,13 @@ def counts(counted_list: Counts) -> Counts:
             counted_list = tuple(
                 item if OTHER in walk(item.noun.test) else Counted(other(item.noun)) for item in counted_list
             )
+    if all(item.noun.location == NOWHERE and not item.noun.character for item in counted_list[:-1]):
+        # A "card" is nowhere in particular, so it can only share the place of the last.
+        counted_list = tuple(
+            item._replace(noun=item.noun._replace(location=last.location)) for item in counted_list
+        )
     for one, another in combinations(counted_list, 2):
-        apart = any(
+        apart = one.has_other_level(another) or any(
             one.marks(kind) and another.marks(kind) - one.marks(kind) for kind in (p.Named, p.IsColor)
         )
         counted_apart = another.bound and another.noun.location.zone not in (
@@ -100,9 +111,56 @@ def have_not(player: p.Who, some: Counted) -> p.Condition:
     return p.Not(some.holds_of(some.noun.owned_by(player)))
 
 
+@rule("condition", "<player> do not have <counts>")
+def have_not_all(scope: Scope, player: p.Who, counts: Counts) -> p.Condition:
+    require(len(counts) > 1 and not any(counted.bound for counted in counts), "it is no list of cards")
+    return p.Not(have(scope, player, counts))
+
+
+@rule("condition", "you or your opponent has <range> <sorts> in the waiting room")
+def either_has(range: Bound, sorts: Sort) -> p.Condition:
+    piles = (p.Pile("you", "waiting_room"), p.Pile("opponent", "waiting_room"))
+    return p.AnyOf(tuple(p.Compare(p.Count(where(pile, sorts.test)), *range) for pile in piles))
+
+
+@rule("condition", "the number of <sort:first> and <sort:second> <player> have is <range> for each color")
+def have_of_each(first: Sort, second: Sort, player: p.Who, range: Bound) -> p.Condition:
+    nouns = (Noun(sort.test, sort.character, Location(player)) for sort in (first, second))
+    return every(*(p.Compare(p.Count(noun.cards()), *range) for noun in nouns))
+
+
+@rule("condition", "<players> do not have any open positions on (your|their) stage")
+def stages_are_full(players: tuple[p.Who, ...], text: str) -> p.Condition:
+    require(("your stage" in text) == (players == ("you",)), "the stage is another player's")
+    return every(
+        *(p.Compare(p.Count(p.Pile(who, "stage")), "equal", p.Number(len(ALL_SLOTS))) for who in players)
+    )
+
+
+series("other_sorts", "sort", "(, | [,] and) 1 other")
+
+
+@rule("condition", "<area> has 1 <sort> (, | [,] and) 1 other <other_sorts>")
+def has_one_of_each(area: Area, sort: Sort, other_sorts: tuple[Sort, ...]) -> p.Condition:
+    """There is a card for each sort just when any N of the sorts have N cards among them (Hall's theorem)."""
+    tests = [item.test for item in (sort, *other_sorts)]
+    require(len(tests) <= _MOST_SORTS, "there are too many sorts of card to match")
+    groups = (group for size in range(len(tests)) for group in combinations(tests, size + 1))
+    nouns = ((Noun(any_filter(*group), False).located(area), len(group)) for group in groups)
+    return every(*(p.Compare(p.Count(noun.cards()), "at_least", p.Number(size)) for noun, size in nouns))
+
+
 @rule("absence", "there is no <noun>")
 def there_is_none(noun: Noun) -> p.Condition:
     return p.Compare(p.Count(noun.cards()), "equal", p.Number(0))
+
+
+rule("condition", "there is not <some>")(lambda some: p.Not(some.holds_of(some.noun)))
+
+
+@rule("condition", "<single> has <range> markers [underneath it]")
+def has_markers(single: Referent, range: Bound) -> p.Condition:
+    return p.Compare(p.Count(p.Markers(single.on_stage())), *range)
 
 
 @rule("condition", "there is <counts>")
@@ -115,17 +173,21 @@ def area_has(scope: Scope, area: Area, counts: Counts) -> p.Condition:
     return _all_hold(scope, counts, [counted.noun.located(area) for counted in counts])
 
 
-@rule("condition", "<some> is not in <area>")
+@rule("condition", "<some> is not in <area>", "<area> does not have <some>")
 def area_lacks(some: Counted, area: Area) -> p.Condition:
     return p.Not(some.holds_of(some.noun.located(area)))
 
 
 @rule("condition", "<some> is <location>")
 def is_among(some: Counted, location: Location) -> p.Condition:
-    require(
-        isinstance(location.within, p.Var) and some.noun.location == Location(), "the cards are in no set"
-    )
+    is_set = isinstance(location.within, p.Var | p.Union) or location.zone == "markers"
+    require(is_set and some.noun.location == Location(), "the cards are in no set", FalseStart)
     return some.holds_of(some.noun._replace(location=location))
+
+
+@rule("condition", "<some> is underneath <host> as a marker")
+def is_marker(some: Counted, host: Referent) -> p.Condition:
+    return is_among(some, Location(host.who, "markers", p.Markers(host.cards)))
 
 
 @rule("condition", "<area> has <range> cards with different card names")
@@ -159,7 +221,8 @@ rule("how_many", "<digits>")(lambda digits: Bound("equal", p.Number(digits)))
 
 @rule("condition", "you (put|returned) <how_many> <sort> <destination>")
 def you_put(scope: Scope, how_many: Bound, sort: Sort, destination: Destination) -> p.Condition:
-    result = scope.result_in(destination.who, destination.zone)
+    """It asks about the last move that put cards there."""
+    result = scope.result_in(destination.who, destination.zone, latest=True)
     return p.Compare(p.Count(where(result.cards, sort.test)), *how_many)
 
 

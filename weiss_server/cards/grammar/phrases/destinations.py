@@ -6,6 +6,8 @@ from ... import program as p
 from ..build import THIS
 from ..parser import rule, same, words
 from ..scope import Referent, Scope, require
+from .nouns import Location
+from .pronouns import the_one_moved
 
 ALL_SLOTS = p.CENTER_STAGE + p.BACK_STAGE
 
@@ -64,7 +66,8 @@ class Position(NamedTuple):
     slots: p.Slots
 
 
-@rule("position", "(any|separate) position (of|on) <whose> (stage|<row>)", "any stage position")
+@rule("position", "(any|separate) position (of|on) <whose> (stage|<row>)", "(any|separate) stage position")
+@rule("position", "(any|separate) position (of|on) the stage")
 def any_position(whose: p.Who | None = None, row: tuple[int, ...] = ALL_SLOTS) -> Position:
     return Position(whose, p.SlotsAmong(row))
 
@@ -83,19 +86,32 @@ def named_position(side: int, whose: p.Who) -> Position:
     return Position(whose, p.SlotsAmong((p.CENTER_STAGE[side],)))
 
 
-@rule("position", "the [stage] position [that] that (character|card) was (on|in)")
-def position_of_that(scope: Scope) -> Position:
+@rule(
+    "position",
+    "the [stage] position [that] (that (character|card)|<whose> character|the character in battle) was "
+    "(on|in)",
+)
+def position_of_that(scope: Scope, whose: p.Who | None = None) -> Position:
     left = {r.cards: r.who for r in scope.mentioned if r.was_on_stage and r.zone != "stage" and not r.plural}
     require(len(left) == 1, "no one character has left the stage")
     cards, who = left.popitem()
+    require(whose in (None, who), "the character is another player's")
     return Position(who, p.SlotOf(cards))
+
+
+@rule("position", "the [stage] position [that] the character <location> was (on|in)")
+def position_of_moved(scope: Scope, location: Location) -> Position:
+    moved = the_one_moved(scope, location)
+    require(moved.was_on_stage, "the character was not on the stage")
+    return Position(moved.who, p.SlotOf(moved.cards))
 
 
 same("position", "<opening:it>")
 
 
 @rule("opening", "(a|another|separate) (open|empty) [stage] position (of|on|in) <whose> (stage|<row>)")
-def open_position(whose: p.Who, row: tuple[int, ...] = ALL_SLOTS) -> Position:
+@rule("position", "a open stage position")
+def open_position(whose: p.Who | None = None, row: tuple[int, ...] = ALL_SLOTS) -> Position:
     return Position(whose, p.SlotsAmong(row, open=True))
 
 
@@ -128,7 +144,7 @@ def onto_stage(
 
 @rule(
     "destination",
-    "(to|in|on) its previous stage position [as <state>]",
+    "(to|in|on) its previous [stage] position [as <state>]",
     "on the stage position [that] it was on [as <state>]",
 )
 def previous_position(text: str, state: p.State = "stand") -> Destination:
@@ -137,10 +153,10 @@ def previous_position(text: str, state: p.State = "stand") -> Destination:
 
 words("face", {"face up": True, "face down": False})
 words("host", {"this card": Referent(THIS, "you", None)})
-same("host", "<that_name:it>")
+same("host", "<that_name:it>", "<the_chosen:it>")
 
 
-@rule("host", "that (character|card)")
+@rule("host", "that (character|card)", "that chosen character on the stage")
 def that_host(scope: Scope) -> Referent:
     """Only a character on the stage has markers."""
     host = scope.recall(lambda referent: referent.character and referent.zone == "stage")

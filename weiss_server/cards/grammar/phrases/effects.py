@@ -14,17 +14,21 @@ def set_state(scope: Scope, state: p.State, object: Referent) -> p.Effects:
 words("victim", {"your opponent": "opponent", "(you|yourself)": "you"})
 
 
+@rule("effect", "[you] deal <number> damage to <victim>")
+def damage(number: p.Quantity, victim: p.Who) -> p.Effects:
+    return (p.Damage(victim, number),)
+
+
 @rule(
     "effect",
-    "[you] deal <number> damage to <victim> [<number:times> times]",
+    "[you] deal <number> damage to <victim> <number:times> times",
     "[you] deal <number> damage <number:times> times to <victim>",
 )
-def damage(number: p.Quantity, victim: p.Who, times: p.Quantity | None = None) -> p.Effects:
-    effects = (p.Damage(victim, number),)
-    if times is None:
-        return effects
-    require(isinstance(number, p.Number), "X might change between the times")
-    return (p.Repeat(times, effects),)
+def repeated_damage(scope: Scope, number: p.Quantity, victim: p.Who, times: p.Quantity) -> p.Effects:
+    if isinstance(number, p.Number):
+        return (p.Repeat(times, damage(number, victim)),)
+    require(not scope.declared, "X might change between the times")
+    return p.Note(number), p.Repeat(times, damage(p.Noted(), victim))
 
 
 @rule("effect", "deal <digits> damage to all players")

@@ -25,6 +25,11 @@ def perform_action(scope: Scope, quoted_script: Phrase, number: p.Quantity = ONE
     return effects if number == ONE else (p.Repeat(number, effects),)
 
 
+@rule("effect", "perform the following action <quoted_script> up to <number> times")
+def perform_up_to(quoted_script: p.Effects, number: p.Quantity) -> p.Effects:
+    return (p.Repeat(number, (p.May(quoted_script),)),)
+
+
 @rule("mode", "<~quoted_script>")
 def mode(scope: Scope, quoted_script: Phrase, text: str) -> p.Mode:
     """One mode knows nothing of another."""
@@ -52,7 +57,13 @@ def modal(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
     return (p.Modal(modes),)
 
 
-@rule("effect", "perform the following [<digits>] effects <modes> 1 time each")
+@rule("effect", "your opponent chooses 1 of the following effects <modes>, and you perform it")
+def modal_of_opponent(modes: tuple[p.Mode, ...]) -> p.Effects:
+    _counted(modes, None)
+    return (p.Modal(modes, "opponent"),)
+
+
+@rule("effect", "perform the following [<digits>] effects <modes> (1 time each|in order)")
 def each_in_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
     _counted(modes, digits)
     return sum((mode.effects for mode in modes), ())
@@ -62,14 +73,22 @@ def each_in_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Eff
     "effect",
     "perform the following [<digits>] effects <modes> 1 time each in any order",
     "perform each of the following (effects|abilities) <modes> 1 time in any order",
-    "perform the following effects <modes> (once each|1 time) in any order",
+    "perform the following effects <modes> [once each|1 time] in any order",
 )
 def each_in_any_order(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
-    require(len(modes) == 2, "only two effects can be put in order")
-    orders = (modes, modes[::-1])
-    return (
-        p.Modal(tuple(p.Mode(f"First: {order[0].text}", each_in_order(order, digits)) for order in orders)),
+    _counted(modes, digits)
+    require(len(modes) <= 3, "only three effects can be put in order")
+    return _in_any_order(modes, "First")
+
+
+def _in_any_order(modes: tuple[p.Mode, ...], word: str) -> p.Effects:
+    if len(modes) == 1:
+        return modes[0].effects
+    firsts = (
+        p.Mode(f"{word}: {mode.text}", mode.effects + _in_any_order(modes[:at] + modes[at + 1 :], "Next"))
+        for at, mode in enumerate(modes)
     )
+    return (p.Modal(tuple(firsts)),)
 
 
 @rule(

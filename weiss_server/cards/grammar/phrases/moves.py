@@ -1,10 +1,13 @@
 """Instructions that move cards."""
 
+from msgspec.structs import replace
+
 from ... import program as p
-from ..build import THIS
-from ..parser import rule, same
+from ..build import ONE, THIS, union
+from ..parser import Phrase, rule, same
 from ..scope import Referent, Scope, Unreadable, require
-from .destinations import Destination, Position
+from .destinations import Destination, Position, as_marker
+from .nouns import Noun
 from .places import PileEnd
 from .pronouns import this
 from .quantities import Amount
@@ -34,10 +37,10 @@ def put_from_pile(scope: Scope, by: p.Who, pile_end: PileEnd, destination: Desti
     return take(scope, by, pile_end, destination.zone, destination.for_cards(pile_end.who))
 
 
-@rule("effect", "put the top <digits> cards of your deck or your opponent's deck into the waiting room")
-def mill_either(digits: int) -> p.Effects:
+@rule("effect", "put the top <number> cards of your deck or your opponent's deck into the waiting room")
+def mill_either(number: p.Quantity) -> p.Effects:
     def mode(who: p.Who, deck: str) -> p.Mode:
-        return p.Mode(deck, (p.Take(who, "deck", p.Number(digits), p.ToTop("waiting_room")),))
+        return p.Mode(deck, (p.Take(who, "deck", number, p.ToTop("waiting_room")),))
 
     return (p.Modal((mode("you", "Your deck"), mode("opponent", "Your opponent's deck"))),)
 
@@ -57,6 +60,11 @@ def from_where_it_went(cards: Referent, whose: p.Who, zone: p.Zone) -> Referent:
     return cards
 
 
+def _is_empty(slots: p.Slots, text: str) -> bool:
+    """Whether the words name open positions, or one that a character has left."""
+    return slots.open if isinstance(slots, p.SlotsAmong) else " was " in text
+
+
 @rule("effect", "<put:by> <moved> <destination>")
 def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> p.Effects:
     require(not isinstance(moved.cards, p.Top), "cards of a pile are taken one at a time")
@@ -65,16 +73,22 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
     )
     if moved.zone == destination.zone == "stage":
         slots = destination.place.slots if isinstance(destination.place, p.ToStage) else None
-        if not (isinstance(slots, p.SlotsAmong) and slots.open) or by != "you" or " as " in destination.text:
+        if not (slots and _is_empty(slots, destination.text)) or by != "you" or " as " in destination.text:
             raise Unreadable("the character is on the stage already")
         return reposition(scope, moved, Position(destination.who, slots))
     if isinstance(moved.cards, p.Union) and moved.who is None and destination.text.startswith("into their"):
         # Of both players' cards, "their" means each owner's.
         destination = destination._replace(who=None)
     place, into = destination.for_cards(moved.who, moved.cards), scope.variable()
+    result = Referent(into, moved.who, destination.zone, moved.plural, moved.character)
+    result.was_on_stage |= moved.zone == "stage"
+    scope.results.append(result)
+    if moved.zone == "stage" and moved.plural and not moved.stored:
+        scope.mention(replace(result, character=True))
     if moved.cards != THIS:
         moved.zone = destination.zone
-    scope.results.append(Referent(into, moved.who, destination.zone, moved.plural, moved.character))
+    if destination.zone == "stage":
+        moved.was_on_stage, moved.contested = moved.cards != THIS, False
     effect = p.Move(moved.cards, place, into.index, by)
     return (effect, p.Defend(into)) if destination.defends else (effect,)
 
@@ -91,11 +105,46 @@ def move_with_markers(destination: Destination) -> p.Effects:
     return p.Move(p.Markers(THIS), place), p.Move(THIS, place)
 
 
-@rule("effect", "(put|return) <single> <destinations>")
+@rule("hosts", "(your|1 of your) <noun> [or <host>]")
+def hosts(noun: Noun, host: Referent | None = None) -> p.Cards:
+    require(noun.zone == "stage", "only a character on the stage has markers")
+    return union(noun.owned_by("you").cards(), *([host.on_stage()] if host else []))
+
+
+same("effect", "<marking:it>", "<repositioning:it>")
+
+
+@rule("marking", "put <moved> [<face>] [in any order] underneath <hosts> as [a] marker")
+def move_under_chosen(
+    scope: Scope, moved: Referent, hosts: p.Cards, text: str, face: bool = False
+) -> p.Effects:
+    host = scope.variable()
+    destination = as_marker(Referent(host, "you", "stage"), text, face)
+    return p.Choose(hosts, ONE, host.index), *move(scope, "you", moved, destination)
+
+
+@rule("effect", "(put|return) <single> <destination> or (<~marking:other>|<~repositioning:other>)")
+def move_or_else(scope: Scope, single: Referent, destination: Destination, other: Phrase) -> p.Effects:
+    second = p.Mode(other.text.capitalize(), other.read(scope))
+    first = p.Mode(f"Put it {destination.text}", move(scope, "you", single, destination))
+    single.zone = None
+    return (p.Modal((first, second)),)
+
+
+@rule("effect", "(put|return) <single> <destinations> [afterwards]")
 def move_to_either(scope: Scope, single: Referent, destinations: tuple[Destination, ...]) -> p.Effects:
     modal = p.Modal(tuple(p.Mode(f"Put it {to.text}", move(scope, "you", single, to)) for to in destinations))
     single.zone = None
+    if len({to.zone for to in destinations}) == 1:
+        ways = [scope.results.pop() for _ in destinations]
+        scope.results.append(replace(ways[0], cards=union(*(way.cards for way in ways))))
     return (modal,)
+
+
+@rule("effect", "return <single> to its original place")
+def put_back(scope: Scope, single: Referent) -> p.Effects:
+    require(single is scope.batch and single.revealed, "it is not a card that was revealed")
+    return (p.Move(single.cards, p.ToTop("deck")),)
 
 
 @rule("effect", "put <those> (on|at) [the] top of <whose> deck in the original order")
@@ -112,17 +161,39 @@ def turn_over(object: Referent, face: bool) -> p.Effects:
     return (p.Face(object.cards, face),)
 
 
-@rule("effect", "<exchange:_> (them|those characters) [as <state>]")
+@rule("effect", "<exchange:_> (them|those (characters|cards)) [as <state>]")
 def exchange(scope: Scope, _: p.Who, state: p.State | None = None) -> p.Effects:
     require(len(scope.chosen) >= 2, "two cards were not chosen")
     first, second = scope.chosen[-2:]
     require(first.who == second.who and not first.plural and not second.plural, "they cannot change places")
-    require(not state or {first.zone, second.zone} <= {"stage", None}, "a card off the stage has no state")
+    require(not state or {first.zone, second.zone} & {"stage", None}, "a card off the stage has no state")
     first.zone, second.zone = second.zone, first.zone
     return (p.Exchange(first.cards, second.cards, state),)
 
 
-@rule("effect", "move <single> to <opening>")
+@rule("effect", "exchange <single> with this card <defending>")
+def exchange_with_defender(single: Referent, defending: bool) -> p.Effects:
+    require((single.who, single.zone) == ("you", "hand"), "the card is not in your hand")
+    single.zone = "stage"
+    return p.Exchange(single.cards, THIS), p.Defend(single.cards)
+
+
+@rule("repositioning", "move <single> to <opening> as <state>", "<state> and move <single> to <opening>")
+def reposition_in_state(scope: Scope, single: Referent, opening: Position, state: p.State) -> p.Effects:
+    require(not scope.zones, "a card off the stage has no state")
+    return p.SetState(single.on_stage(), state), *reposition(scope, single, opening)
+
+
+@rule("effect", "move <single> to <position> [<defending>]")
+def move_to_vacancy(
+    scope: Scope, single: Referent, position: Position, text: str, defending: bool = False
+) -> p.Effects:
+    require(isinstance(position.slots, p.SlotOf) and _is_empty(position.slots, text), "no one has left it")
+    defend = (p.If(p.Done(), (p.Defend(single.cards),)),) if defending else ()
+    return reposition(scope, single, position) + defend
+
+
+@rule("repositioning", "move <single> to <opening>")
 def reposition(scope: Scope, single: Referent, opening: Position) -> p.Effects:
     require(single.who == opening.who, "a character would move to the other stage")
     if single.cards == THIS and scope.zones:

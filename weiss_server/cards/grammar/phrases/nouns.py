@@ -6,7 +6,7 @@ from ... import program as p
 from ..build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, union, where
 from ..parser import rule, same, words
 from ..scope import Referent, Scope, Unreadable, require
-from .places import Area
+from .places import Area, either_wing
 from .quantities import Amount
 from .sorts import Sort
 
@@ -54,7 +54,7 @@ def had_in(player: p.Who, area: Area) -> Location:
 
 @rule("location", "in the left and right positions of <whose> center stage")
 def in_the_wings(whose: p.Who) -> Location:
-    return in_area(Area(whose, "stage", (p.CENTER_STAGE[0], p.CENTER_STAGE[-1])))
+    return in_area(either_wing(whose))
 
 
 @rule("location", "in <whose> marker area")
@@ -62,8 +62,39 @@ def in_marker_area(whose: p.Who) -> Location:
     return Location(whose, "markers")
 
 
+def _spread(*areas: Area) -> Location:
+    """Several areas as one. It has a player or a zone only if they all agree."""
+    whos, zones = {area.who for area in areas}, {area.zone for area in areas}
+    cards = union(*(in_area(area).cards() for area in areas))
+    return Location(whos.pop() if len(whos) == 1 else None, zones.pop() if len(zones) == 1 else None, cards)
+
+
+same("pile", "<zone:it>")
+words("pile", {"marker area": "markers"})
+
+
+# "A card in your hand and your clock" would be two cards, so only counts and "all" take `both_areas`.
+@rule("location", "in <area:first> or [in] <area:second>")
+@rule("both_areas", "in <area:first> and [in] <area:second>")
+def in_two_areas(first: Area, second: Area) -> Location:
+    return _spread(first, second)
+
+
+@rule("location", "in <whose> <pile:first> or <pile:second>")
+@rule("both_areas", "in <whose> <pile:first> and <pile:second>")
+def in_two_piles(whose: p.Who, first: p.Zone, second: p.Zone) -> Location:
+    return _spread(Area(whose, first), Area(whose, second))
+
+
+@rule("tally", "the [total] number of <sorts> <both_areas>")
+def number_in_both(sorts: Sort, both_areas: Location) -> p.Quantity:
+    return p.Count(Noun(sorts.test, sorts.character, both_areas).cards())
+
+
 @rule("location", "[from] among them")
 def among_them(scope: Scope) -> Location:
+    if scope.batch is None and scope.chosen and scope.chosen[-1].plural:
+        scope.choose_among(scope.chosen[-1])
     batch = scope.last_batch()
     return Location(batch.who, batch.zone, batch.cards)
 
@@ -76,8 +107,11 @@ def among_them(scope: Scope) -> Location:
 )
 def among_those(scope: Scope) -> Location:
     """A single card is no rival to several, unless it went to the same zone before they were first meant."""
+    if scope.batch is None and [result.plural for result in scope.results] == [True]:
+        scope.choose_among(scope.results[0])
     batch = scope.last_batch()
-    if len(scope.batches) > 1:
+    is_on_show = batch.plural and batch.revealed and batch.zone in ("deck", "hand")
+    if len(scope.batches) > 1 and not is_on_show:
         several = [one for one in scope.batches if one.plural]
         require(len(several) == 1, '"those cards" could be either of two sets')
         batch = several[0]
@@ -109,9 +143,16 @@ def among_the_rest(scope: Scope) -> Location:
     return location._replace(filters=(p.IsNot(p.Among(union(*scope.chosen_from_batch))),))
 
 
-@rule("location", "(put into|returned to) (<whose>|the) <zone> (by|with) this effect")
-def put_by_this_effect(scope: Scope, zone: p.Zone, whose: p.Who | None = None) -> Location:
-    result = scope.result_in(whose, zone)
+@rule(
+    "location",
+    "[that (was|were)] (put into|returned to) (<whose>|the) <zone> (by|with) this (effect|action)",
+    "<player> put into <whose> <zone> by this effect",
+)
+def put_by_this_effect(
+    scope: Scope, zone: p.Zone, text: str, whose: p.Who | None = None, player: p.Who | None = None
+) -> Location:
+    require(player in (None, whose), "the cards are another player's")
+    result = scope.result_in(whose, zone, latest=text.endswith("action"))
     return Location(result.who, zone, result.cards)
 
 
@@ -130,7 +171,8 @@ class Noun(NamedTuple):
     @property
     def zone(self) -> p.Zone:
         """A bare "character" is one on the stage (2.3.2)."""
-        require(self.location.zone or self.character, "it does not say where the cards are")
+        is_bare = self.character and not isinstance(self.location.within, p.Union)
+        require(self.location.zone or is_bare, "it does not say where the cards are")
         return self.location.zone or "stage"
 
     def narrowed(self, *tests: p.Filter) -> "Noun":
@@ -154,9 +196,9 @@ class Noun(NamedTuple):
         return self._replace(location=in_area(area))
 
     def cards(self) -> p.Cards:
-        who, _, within, filters = self.location
+        who, zone, within, filters = self.location
         tests = self.test.of if isinstance(self.test, p.IsAll) else (self.test,)
-        if self.zone == "stage":
+        if (zone or not isinstance(within, p.Union)) and self.zone == "stage":
             tests = tuple(test for test in tests if test != CHARACTER)
         if within:
             return where(within, *tests, *filters)
@@ -188,6 +230,11 @@ def plain_noun(
 def markers(host: Referent, sort: Sort | None = None, adjective: p.Filter = ANY_CARD) -> Noun:
     location = Location(host.who, "markers", p.Markers(host.cards))
     return Noun(sort.test, sort.character, location) if sort else Noun(adjective, False, location)
+
+
+@rule("plain_noun", "markers with <feature> underneath <host>")
+def markers_with(feature: p.Filter, host: Referent) -> Noun:
+    return markers(host, adjective=feature)
 
 
 @rule("each", "each marker underneath it")
@@ -242,3 +289,13 @@ def pick_another(plain_noun: Noun, whose: p.Who | None = None) -> Pick:
 @rule("pick", "<amount> of (them|those cards)")
 def pick_of_them(scope: Scope, amount: Amount) -> Pick:
     return Pick(amount, Noun(ANY_CARD, False, among_those(scope)))
+
+
+@rule(
+    "pick",
+    "<amount> of the revealed cards [except <single>]",
+    "<amount> cards except <single> among the revealed cards",
+)
+def pick_of_the_revealed(scope: Scope, amount: Amount, single: Referent | None = None) -> Pick:
+    test = p.IsNot(p.Among(single.cards)) if single else ANY_CARD
+    return Pick(amount, Noun(test, False, among_the_revealed(scope)))

@@ -13,7 +13,7 @@ words("icon", {f"@{icon}": icon for icon in p.ICONS})
 words("zone", {zone: zone for zone in ("deck", "hand", "clock", "level", "stock", "memory")})
 words(
     "zone",
-    {"waiting room": "waiting_room", "(climax|cx) (area|zone)": "climax", "level (zone|area)": "level"},
+    {"waiting room": "waiting_room", "climax (area|zone)": "climax", "level (zone|area)": "level"},
 )
 words("row", {"center stage": p.CENTER_STAGE, "back stage": p.BACK_STAGE})
 
@@ -38,6 +38,9 @@ def own_waiting_room(scope: Scope) -> Area:
     return Area(scope.they if scope.they == scope.agent else None, "waiting_room")
 
 
+words("area", {"the climax area": Area(None, "climax")})
+
+
 @rule("area", "(<whose>|the) (stage|<row>)", "stage")
 def stage(whose: p.Who | None = None, row: tuple[int, ...] = ()) -> Area:
     return Area(whose, "stage", row)
@@ -50,6 +53,11 @@ words("side", {"left": 0, "middle": 1, "right": -1})
 def one_position(side: int, row: tuple[int, ...], whose: p.Who | None = None) -> Area:
     require(side != 1 or row == p.CENTER_STAGE, "the back stage has no middle")
     return Area(whose, "stage", (row[side],))
+
+
+@rule("area", "the left or right position of <whose> center stage")
+def either_wing(whose: p.Who) -> Area:
+    return Area(whose, "stage", (p.CENTER_STAGE[0], p.CENTER_STAGE[-1]))
 
 
 class PileEnd(NamedTuple):
@@ -78,6 +86,16 @@ def pile_end(
 ) -> PileEnd:
     require(zone in ("deck", "clock", "stock"), "that zone has no top")
     return PileEnd(whose, zone, end, amount or Amount(number))
+
+
+@rule("pile_end", "the same number of cards as <quantity> from [the] <end> of <whose> <zone>")
+def as_many_from_pile(quantity: p.Quantity, end: bool, whose: p.Who, zone: p.Zone) -> PileEnd:
+    return pile_end(end, whose, zone, quantity)
+
+
+@rule("pile_end", "all cards in <whose> deck except the bottom [<digits>] cards")
+def all_but_the_bottom(whose: p.Who, digits: int = 1) -> PileEnd:
+    return pile_end(False, whose, "deck", p.Sum((p.Count(p.Pile(whose, "deck")), p.Number(-digits))))
 
 
 @rule("this_in_zone", "this card (in|from) your <zone>")

@@ -28,7 +28,7 @@ def verb(category: str, *forms: str) -> None:
 
 for form in ("choose", "draw", "shuffle", "exchange", "reveal", "declare"):
     verb(form, form)
-verb("put", "put", "return", "place")
+verb("put", "put", "return", "place", "add")
 
 # The other effects are always performed by the ability's master.
 _ANYONES = (p.Choose, p.Move, p.Take, p.Shuffle, p.Reveal, p.Bind, p.If, p.Exchange)

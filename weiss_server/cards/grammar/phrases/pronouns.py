@@ -5,10 +5,12 @@ A `single` is one card and a `group` any number. Each is mentioned as it is read
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import OTHER, THIS, any_filter, union, where, without
-from ..parser import rule, same, series, words
-from ..scope import Referent, Scope, require
+from ..build import ANY_CARD, OTHER, THIS, any_filter, union, where, without
+from ..parser import Phrase, rule, same, series, words
+from ..scope import FalseStart, Referent, Scope, require
 from .nouns import Location, Noun
+from .players import acting
+from .sorts import Sort
 
 same("single", "<that_character:it>")
 same("group", "<those:it>")
@@ -41,6 +43,28 @@ def attacker(scope: Scope) -> Referent:
     return scope.mention(Referent(p.Attacker(), None, "stage", character=True))
 
 
+@rule("single", "<whose> (character in battle|battle character)")
+def in_battle(scope: Scope, whose: p.Who) -> Referent:
+    cards = where(p.InBattle(), p.Master(whose))
+    return scope.mention(Referent(cards, whose, "stage", character=True, stored=False))
+
+
+@rule("single", "that character's battle opponent")
+def their_battle_opponent(scope: Scope) -> Referent:
+    in_battle = [(trigger.event, trigger.other) for trigger in scope.triggers] == [("reversed", ANY_CARD)]
+    that = that_character(scope)
+    require(in_battle and (that.cards, that.who) == (p.Subject(), "you"), "that character is in no battle")
+    return scope.mention(Referent(p.Other(), "opponent", "stage", character=True))
+
+
+@rule("single", "that attacking character")
+def that_attacker(scope: Scope) -> Referent:
+    that = that_character(scope)
+    attacks = {trigger.event for trigger in scope.triggers} == {"attacks"}
+    require(attacks and that.cards == p.Subject(), "that character is not attacking")
+    return that
+
+
 @rule("single", "it")
 def it(scope: Scope) -> Referent:
     referent = scope.recall(lambda _: True)
@@ -54,6 +78,7 @@ def it_of_several(scope: Scope) -> Referent:
     require(
         all(r.plural or r.cards == THIS or r.cards == p.Subject() for r in scope.mentioned),
         '"it" may mean one card',
+        FalseStart,
     )
     require(scope.mentioned, "a pronoun refers to nothing")
     require(scope.mentioned[-1].plural, '"it" follows one card')
@@ -72,7 +97,12 @@ def that_card(scope: Scope) -> Referent:
 
 @rule("that_character", "that character")
 def that_character(scope: Scope) -> Referent:
-    referent = scope.recall(lambda referent: referent.character)
+    """Of this card and one other, it is the other."""
+
+    def is_pair_with_this(cards: p.Cards) -> bool:
+        return isinstance(cards, p.Union) and len(cards.of) == 2 and THIS in cards.of
+
+    referent = scope.recall(lambda referent: referent.character and not is_pair_with_this(referent.cards))
     require(not referent.plural, '"that character" follows several')
     require(not referent.contested, '"that character" could be either of two')
     return referent
@@ -95,7 +125,7 @@ def the_one_moved(scope: Scope, location: Location) -> Referent:
     return scope.mention(found[0])
 
 
-@rule("single", "the (card|character) (put into|returned to) <whose> <zone>")
+@rule("single", "the (card|character) [you] (put into|returned to) <whose> <zone>")
 def the_one_put(scope: Scope, whose: p.Who, zone: p.Zone) -> Referent:
     require(not any(part.zone == zone for part in scope.paid), "the cost also puts cards there")
     return the_one_moved(scope, Location(within=scope.result_in(whose, zone).cards))
@@ -113,7 +143,22 @@ def revealed_card(scope: Scope) -> Referent:
     return scope.mention(batch)
 
 
-@rule("single", "the (card|character) (you chose [by this effect]|chosen)", "the chosen (card|character)")
+@rule("single", "<whose> (card [revealed by this effect]|revealed card)")
+def revealed_by_one(scope: Scope, whose: p.Who) -> Referent:
+    """After all players have revealed a card."""
+    shown = {batch.who: batch for batch in scope.batches if batch.revealed and not batch.plural}
+    require(len(shown) == len(scope.batches) == 2, "the players have not revealed a card each")
+    return scope.mention(shown[whose])
+
+
+same("single", "<the_chosen:it>")
+
+
+@rule(
+    "the_chosen",
+    "the (card|character) (you chose|chosen) [by this [card's] effect]",
+    "the chosen (card|character)",
+)
 def card_chosen(scope: Scope) -> Referent:
     require(len(scope.chosen) == 1 and not scope.chosen[0].plural, "no one card was chosen")
     return scope.mention(scope.chosen[0])
@@ -128,10 +173,10 @@ def them(scope: Scope) -> Referent:
     return referent
 
 
-@rule("those", "(those|both) characters")
+@rule("those", "([all of] those|both) characters")
 def those_characters(scope: Scope) -> Referent:
     referent = scope.recall(lambda referent: referent.character)
-    require(referent.plural, '"those characters" follows one')
+    require(referent.plural or referent.repeated, '"those characters" follows one')
     return referent
 
 
@@ -159,6 +204,22 @@ def all_of(scope: Scope, owned: Noun, object: Referent | None = None) -> Referen
 def all_but(scope: Scope, object: Referent, location: Location, first: Location | None = None) -> Referent:
     require(first in (None, location), "the cards are in two places")
     return all_of(scope, Noun(p.IsAll(()), False, location), object)
+
+
+@rule("group", "all [of] [the] <sorts> <both_areas>")
+def all_in_both(scope: Scope, sorts: Sort, both_areas: Location) -> Referent:
+    return selection(scope, Noun(sorts.test, sorts.character, both_areas).cards(), both_areas.who, None)
+
+
+@rule("group", "all players's <~noun>")
+def of_all_players(scope: Scope, noun: Phrase) -> Referent:
+    require(noun.has_word("their"), "it does not say where each player's cards are")
+    halves = []
+    for who in ("you", "opponent"):
+        with acting(scope, "you", "you", who):
+            halves.append(noun.read(scope).owned_by(who))
+    require(halves[0].zone == "stage", "the cards are not characters")
+    return selection(scope, union(*(half.cards() for half in halves)), None, "stage")
 
 
 @rule("group", "all players's characters [except <single>]")
@@ -191,6 +252,12 @@ def this_and_its_opponent(scope: Scope) -> Referent:
     return selection(scope, union(THIS, p.BattleOpponent()), None, "stage")
 
 
+@rule("group", "<that_character> and this card [both]", "this card and <that_character> [both]")
+def that_and_this(scope: Scope, that_character: Referent) -> Referent:
+    who: p.Who | None = "you" if that_character.who == "you" else None
+    return selection(scope, union(that_character.on_stage(), THIS), who, "stage")
+
+
 @rule("group", "<that_character> and the character facing that character")
 def that_and_facing(scope: Scope, that_character: Referent) -> Referent:
     cards = that_character.on_stage()
@@ -213,6 +280,13 @@ def all_named(
 ) -> Referent:
     cards = where(p.Pile(whose, "stage"), any_filter(name, *names), *([others] if others else []))
     return selection(scope, cards, whose, "stage")
+
+
+@rule("group", "all of <whose> [<others>] <name> and <traits> characters")
+def all_named_and_of_trait(
+    scope: Scope, whose: p.Who, name: p.Filter, traits: p.Filter, others: p.Filter | None = None
+) -> Referent:
+    return all_named(scope, whose, name, (traits,), others)
 
 
 @rule("group", "(<whose>|the) <noun>")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .nouns import Location, Noun
 
 T = TypeVar("T")
+Case = tuple[p.Condition, p.Quantity]
 
 words("stat", {stat: stat for stat in p.STATS})
 
@@ -196,3 +197,21 @@ def by_cases(
     }
     require(otherwise_if == opposites.get(condition.is_), "the two cases of X do not cover every count")
     return p.Either(condition, then, otherwise)
+
+
+@rule(
+    "definition",
+    "<value> if <condition>, otherwise (it|x) is equal to <digits>",
+    "<value> if <condition>, and <digits> [if] otherwise",
+)
+def unless(value: p.Quantity, condition: p.Condition, digits: int) -> p.Quantity:
+    return p.Either(condition, value, p.Number(digits))
+
+
+rule("case", "<value> if <condition>")(lambda value, condition: (condition, value))
+
+
+@rule("definition", "<case:first>, <case:second>, and <case:third>")
+def by_three_cases(first: Case, second: Case, third: Case) -> p.Quantity:
+    """A number that the text does not give is 0 (2.19)."""
+    return p.Either(*first, p.Either(*second, p.Either(*third, p.Number(0))))

@@ -1,10 +1,14 @@
-"""Replacement effects: "if ... would ..., instead" (8.10). Each is a flag that a rule asks for."""
+"""Replacement effects: "instead" (8.10). That of a CONT is a flag that a rule asks for."""
+
+from msgspec.structs import replace
 
 from ... import program as p
 from ..build import THIS
 from ..parser import rule, words
-from ..scope import require
+from ..scope import Unreadable, require
+from ..variables import read
 from .changes import Clauses, flags
+from .destinations import Destination
 
 _BACK = "(1|a) character (in|on) your opponent's back stage"
 
@@ -38,3 +42,25 @@ def keyword_cost(quoted: str) -> p.Flag:
 )
 def marker_for_stock(payable: p.Flag) -> Clauses:
     return (p.Clause(THIS, flags(payable)),)
+
+
+@rule("clauses", "<effect:usual>. if <test>, <effect:other> instead")
+def other_gain_instead(usual: p.Effects, test: p.Condition, other: p.Effects) -> p.Effects:
+    match usual + other:
+        case (p.Modify(first), p.Modify(second)) if first == second:
+            return (p.If(test, other, usual),)
+    raise Unreadable('it is not clear what "instead" replaces')
+
+
+@rule("clauses", "<effect>. if <test>, you may put that card <destination> instead [of <destination:usual>]")
+def other_pile_instead(
+    effect: p.Effects, test: p.Condition, destination: Destination, usual: Destination | None = None
+) -> p.Effects:
+    match effect:
+        case (p.Take(who, count=p.Number(1), to=p.ToTop(zone)) as take,) if not read(test):
+            require(not usual or usual.for_cards(who) == take.to, "the card would not have gone there")
+            require(destination.zone not in ("stage", "climax", zone, take.zone), "it cannot be taken there")
+            other = p.Mode(f"Put it {destination.text}", (replace(take, to=destination.for_cards(who)),))
+            modes = p.Mode(f"Put it into the {zone.replace('_', ' ')}", effect), other
+            return (p.If(test, (p.Modal(modes),), effect),)
+    raise Unreadable('it is not clear what "instead" replaces')

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import OTHERWISE, THIS
+from ..build import OTHERWISE, THIS, exclude_each_other
 from ..parser import Phrase, rule, same, words
 from ..scope import Scope, Unreadable, require
 from ..variables import delay, read, written
@@ -33,7 +33,9 @@ def may(clauses: p.Effects) -> p.Effects:
     return (p.May(clauses),)
 
 
-words("outcome", {"(you|your opponent|they|he or she) do | you do so | you paid the cost": DONE})
+words(
+    "outcome", {"(you|your opponent|they|he or she) do | you do so | you did | so | you paid the cost": DONE}
+)
 words("outcome", {"(you|your opponent|they) do not | you do not pay the cost": NOT_DONE})
 
 
@@ -54,7 +56,7 @@ def either_way(test: p.Condition, clauses: p.Effects, otherwise: p.Effects) -> p
     return (p.If(test, clauses, otherwise),)
 
 
-@rule("sentence", "(otherwise|if it is not), <clauses>")
+@rule("sentence", "(otherwise|if (it is not|there is none)), <clauses>")
 def otherwise(clauses: p.Effects) -> p.Effects:
     return (p.If(OTHERWISE, clauses),)
 
@@ -69,23 +71,44 @@ def conditional(test: p.Condition, clauses: p.Effects) -> p.Effects:
     require(clauses, "nothing is done")
     *before, last = clauses
     if before and isinstance(last, p.If) and last.condition != DONE:
-        # The climax of a combo is a condition of the whole ability, and no case beside another.
-        is_combo = _CLIMAX_AREA in walk(test) and _CLIMAX_AREA not in walk(last.condition)
-        depends = is_combo or read((last,)) & written(tuple(before))
+        if exclude_each_other(test, last.condition):
+            return (p.If(test, tuple(before), (last,)),)
+        depends = _is_setting(test, last.condition) or read((last,)) & written(tuple(before))
         require(depends, 'a second "if" may or may not depend on the first')
         _require_one_subject(p.If(test, tuple(before)), last.condition)
     return (p.If(test, clauses),)
 
 
+def _is_setting(first: p.Condition, second: p.Condition) -> bool:
+    """A combo's climax, or this card's zone, governs the whole ability and is no case beside another."""
+
+    def settings(condition: p.Condition) -> bool:
+        return any(part == _CLIMAX_AREA or isinstance(part, p.InZone) for part in walk(condition))
+
+    return settings(first) and not settings(second)
+
+
 def _require_one_subject(first: p.If, second: p.Condition) -> None:
     """In "If that card is..., draw 1 card. If that card is...", the card drawn may not be the one meant."""
     rivals = read(first.condition) and read(second) & written(first.then)
-    require(not rivals, 'a second "if" could test either of two cards')
+    require(
+        not rivals or isinstance(first.condition, p.Compare), 'a second "if" could test either of two cards'
+    )
 
 
-@rule("clauses", "for <each>, <clauses>")
-def for_each(each: p.Quantity, clauses: p.Effects) -> p.Effects:
-    return (p.Repeat(each, clauses),)
+@rule("clauses", "for <each>, <~clauses>")
+def for_each(scope: Scope, each: p.Quantity, clauses: Phrase) -> p.Effects:
+    before = len(scope.chosen)
+    effects = clauses.read(scope)
+    for chosen in scope.chosen[before:]:
+        chosen.repeated = True
+    return (p.Repeat(each, effects),)
+
+
+@rule("clauses", "of the cards revealed by this effect, <clauses>")
+def of_the_revealed(scope: Scope, clauses: p.Effects) -> p.Effects:
+    require({batch.who for batch in scope.batches} == {"you", "opponent"}, "the players revealed nothing")
+    return clauses
 
 
 class Moment(NamedTuple):
@@ -189,9 +212,13 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
     if condition == OTHERWISE and isinstance(last, p.If) and isinstance(sentence[0], p.If):
         require(not last.otherwise, '"otherwise" follows another')
         if isinstance(inner := last.then[-1], p.If):
-            require(inner.condition != DONE, '"otherwise" may answer either of two tests')
+            require(
+                inner.condition != DONE or isinstance(inner.then[-1], p.If),
+                '"otherwise" may answer either of two tests',
+            )
             return (*before, replace(last, then=_attach(scope, last.then, sentence)))
-        require(last.condition != DONE and not governs, '"otherwise" follows no "if"')
+        asks = any(isinstance(part, p.May | p.Pay) for part in walk(last.then, (p.Ability,)))
+        require(last.condition != DONE and not (governs and asks), '"otherwise" follows no "if"')
         return (*before, replace(last, otherwise=sentence[0].then))
     if not isinstance(last, p.If | p.May | p.Repeat | p.Delay):
         return effects + sentence
@@ -218,23 +245,34 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
             _require_one_subject(last, condition)
         asked_again = any(isinstance(part, p.May | p.Pay) for part in walk(last.then, (p.Ability,)))
         if last.condition == DONE and isinstance(sentence[0], p.If) and condition == NOT_DONE:
-            require(not asked_again, '"if you do not" may answer either of two choices')
+            unquoted = walk(last.then, (p.Ability, p.Modal))
+            require(
+                not any(isinstance(part, p.May | p.Pay) for part in unquoted),
+                '"if you do not" may answer either of two choices',
+            )
             return (*before, replace(last, otherwise=sentence[0].then))
         require(asked_again or condition != NOT_DONE, '"if you do not" may answer a test or an instruction')
         paid = any(isinstance(part, p.Pay) for part in walk((*before[-1:], last), (p.Ability,)))
-        if asks_outcome or depends or paid or (governs and condition is None):
+        is_governed = governs and (condition is None or _is_setting(last.condition, condition))
+        if asks_outcome or depends or paid or is_governed:
             return (*before, replace(last, then=_attach(scope, last.then, sentence)))
-        if condition and not governs and last.condition != DONE:
+        if (
+            condition
+            and last.condition != DONE
+            and (not governs or exclude_each_other(last.condition, condition))
+        ):
             return effects + sentence
     elif isinstance(last, p.May):
         if asks_outcome and not isinstance(last.effects[-1], p.If | p.May | p.Repeat | p.Modal | p.Delay):
             return effects + sentence
-        if depends and not asks_outcome:
+        inner = last.effects[-1]
+        ends_with_cost = isinstance(inner, p.If) and isinstance(inner.then[-1], p.Pay)
+        if ends_with_cost if asks_outcome else depends:
             return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
     elif isinstance(last, p.Repeat) and depends and not asks_outcome:
         return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
-    elif isinstance(last, p.Repeat) and condition and read(condition) & read(last.times):
-        # It looks again at the cards that "for each" counted.
+    elif isinstance(last, p.Repeat) and condition and read(condition) & written(before):
+        # It looks again at cards from before the "for each".
         return effects + sentence
     raise Unreadable("a sentence may or may not depend on the one before")
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import all_filters, any_filter
+from ..build import ANY_CARD, CHARACTER, all_filters, any_filter
 from ..name_parts import JAPANESE, english, name_has
 from ..parser import rule, same, series, words
 from ..scope import Referent, require
@@ -46,6 +46,10 @@ rule("adjective", "<color:first> or (<color:rest>|<traits:rest>)")(either_trait)
 rule("adjective", "<state>")(lambda state: p.InState(state))
 words("adjective", {"face up": p.FaceUp(), "face down": p.IsNot(p.FaceUp())})
 rule("adjective", "non - <has_trait>")(lambda has_trait: p.IsNot(has_trait))
+rule("adjective", "<row>")(lambda row: p.InSlot(row))
+rule("adjective", "<stat> <digits:first> or <digits:second>")(
+    lambda stat, first, second: p.IsAny(tuple(p.HasStat(stat, "equal", p.Number(n)) for n in (first, second)))
+)
 series("adjectives", "adjective", "")
 
 
@@ -118,7 +122,14 @@ def sort(
     feature: p.Filter | None = None,
 ) -> Sort:
     tests = [test for test in (head.test, *adjectives, traits, feature) if test]
-    return Sort(all_filters(*tests), head.character, adjectives)
+    has_state = any(isinstance(adjective, p.InState) for adjective in adjectives)
+    return Sort(all_filters(*tests), head.character or has_state, adjectives)
+
+
+@rule("sort", "[<adjectives>] <quoted> character")
+def with_quoted_trait(quoted: str, adjectives: tuple[p.Filter, ...] = ()) -> Sort:
+    """Some sets quote a trait as if it were a name. `spelling` checks that a card has it."""
+    return sort(Sort(CHARACTER, True), adjectives, has_trait(quoted))
 
 
 same("sorts", "<sort:it>")
@@ -129,12 +140,31 @@ def either_sort(first: Sort, rest: Sort) -> Sort:
     # A colour cannot be meant of a card that is picked out by its name.
     named = any(isinstance(part, p.Named | p.NameHas) for part in walk(rest.test))
     coloured = named and all(isinstance(adjective, p.IsColor) for adjective in first.adjectives)
-    require(not first.adjectives or coloured, "an adjective may cover one alternative or both")
+    # Nor can a fixed level or cost be meant of one card by name, or a word that both alternatives have.
+    fixed = all(isinstance(a, p.HasStat) and isinstance(a.value, p.Number) for a in first.adjectives)
+    is_own = coloured or (fixed and isinstance(rest.test, p.Named)) or first.adjectives == rest.adjectives
+    require(not first.adjectives or is_own, "an adjective may cover one alternative or both")
     return Sort(p.IsAny((first.test, rest.test)), first.character and rest.character)
 
 
-rule("qualifier", "(except|that is not) [a] <sort>")(lambda sort: p.IsNot(sort.test))
+@rule("sorts", "<traits> or <head> with <name_parts> in (its|their|the) card name")
+def trait_or_named(traits: p.Filter, head: Sort, name_parts: tuple[p.Filter, ...]) -> Sort:
+    return sort(head, feature=trait_or_name(traits, name_parts))
+
+
+@rule("qualifier", "(except|that is not) [a] <sort>")
+def excepted(sort: Sort) -> p.Filter:
+    require(sort.test != ANY_CARD, "every card is left out")
+    return p.IsNot(sort.test)
+
+
+@rule("qualifier", "with [a] <stat> [of] <bound> and with <feature>")
+def stat_and_feature(stat: p.Stat, bound: Bound, feature: p.Filter) -> p.Filter:
+    return all_filters(has_stat(stat, bound), feature)
+
+
 rule("qualifier", "that is not <traits>")(lambda traits: p.IsNot(traits))
+rule("qualifier", "that is not <state>")(lambda state: p.IsNot(p.InState(state)))
 rule("qualifier", "without <feature>")(lambda feature: p.IsNot(feature))
 rule("qualifier", "at <state>")(lambda state: p.InState(state))
 same("late_qualifier", "<qualifier:it>", "with <feature:it>", "named <name:it>")

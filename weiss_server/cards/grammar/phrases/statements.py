@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import ANY_CARD, IN_BATTLE, THIS, any_filter, both, union, where
+from ..build import ANY_CARD, EVERYWHERE, IN_BATTLE, THIS, any_filter, both, where
 from ..checks import check
 from ..parser import Phrase, rule, same, words
-from ..scope import Referent, Scope, require
+from ..scope import Referent, Scope, Unreadable, require
 from .changes import Alteration, Changes, Clauses, flags, for_each
 from .pronouns import this
 from .sorts import Sort
@@ -20,7 +20,7 @@ def continuous(alteration: Alteration) -> Clauses:
     return (p.Clause(subject.cards if own_hand else subject.on_stage(), alteration.changes),)
 
 
-@rule("claim", "<sorts> <predicate> while in <whose> hand", "<sorts> in <whose> hand <predicate>")
+@rule("claim", "[your] <sorts> <predicate> while in <whose> hand", "<sorts> in <whose> hand <predicate>")
 def in_hand(sorts: Sort, predicate: Changes, whose: p.Who) -> Clauses:
     return (p.Clause(where(p.Pile(whose, "hand"), sorts.test), predicate),)
 
@@ -42,12 +42,13 @@ def you_ignore_color(sort: Sort) -> Clauses:
     return played_so(sort, flags("ignores_color"))
 
 
-@rule("claim", "your [<others>] <name> [(, | [,] and) <names>] in all of your zones <predicate>")
-def named_everywhere(
-    name: p.Filter, predicate: Changes, names: tuple[p.Filter, ...] = (), others: p.Filter = ANY_CARD
-) -> Clauses:
-    everywhere = union(*(p.Pile("you", zone) for zone in p.ZONES))
-    return (p.Clause(where(everywhere, any_filter(name, *names), others), predicate),)
+rule("kinds", "<sorts>")(lambda sorts: sorts.test)
+rule("kinds", "<name> (, | [,] and) <names>")(lambda name, names: any_filter(name, *names))
+
+
+@rule("claim", "[all of] your [<others>] <kinds> in all of your zones <predicate>")
+def all_everywhere(kinds: p.Filter, predicate: Changes, others: p.Filter = ANY_CARD) -> Clauses:
+    return (p.Clause(where(EVERYWHERE, kinds, others), predicate),)
 
 
 @rule("claim", "during this card's attack, perform a trigger check 2 times on the trigger step")
@@ -71,10 +72,25 @@ def for_each_first(each: p.Quantity, gains: Changes) -> Clauses:
     return (p.Clause(THIS, for_each(gains, each)),)
 
 
+@rule("claim", "this card gets the following ability <granted> for <each>")
+def ability_for_each(granted: p.AddAbility, each: p.Quantity) -> Clauses:
+    """So many copies of a CONT that adds to a number are one copy that adds so many times as much."""
+    body = granted.ability.body
+    if not isinstance(body, p.Cont):
+        raise Unreadable('"for each" covers something that is not a number')
+    clauses = tuple(replace(clause, changes=for_each(clause.changes, each)) for clause in body.clauses)
+    return (p.Clause(THIS, (p.AddAbility(check(replace(granted.ability, body=p.Cont(clauses)))),)),)
+
+
 @rule("claim", "<object:subject> (cannot|does not) @stand during <whose> stand phase")
 def never_stands(subject: Referent, whose: p.Who) -> Clauses:
     require(subject.who == whose, "the character does not stand in that phase")
     return (p.Clause(subject.on_stage(), flags("cannot_stand_in_stand_phase")),)
+
+
+@rule("claim", "<alteration> [,] and cannot @stand during <whose> stand phase")
+def also_never_stands(alteration: Alteration, whose: p.Who) -> Clauses:
+    return continuous(alteration) + never_stands(alteration.subject, whose)
 
 
 @rule(
@@ -139,6 +155,11 @@ def provided(condition: p.Condition | None, clauses: Clauses) -> Clauses:
 @rule("statement", "[<premises>] (<claims:clauses>|<own_claims:clauses>)")
 def statement(clauses: Clauses, premises: p.Condition | None = None) -> Clauses:
     return provided(premises, clauses)
+
+
+@rule("statement", "if <test>, <own_claims:first>. otherwise, <own_claims:second>")
+def statement_either_way(test: p.Condition, first: Clauses, second: Clauses) -> Clauses:
+    return provided(test, first) + provided(p.Not(test), second)
 
 
 @rule("statement", "[if <test>,] <claim> during <period>")

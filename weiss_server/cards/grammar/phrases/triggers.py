@@ -1,5 +1,6 @@
 """What follows "when" and "at"."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from .sorts import KEYWORD_NAMES, Sort
 
 Triggers = tuple[p.Trigger, ...]
 IS_THIS = p.IsThis()
+_FROM_YOURS = re.compile(r"from your (?!opponent)")
 
 
 class Actor(NamedTuple):
@@ -51,9 +53,23 @@ def the_card_in_a_position(noun: Noun) -> Actor:
     return some_card(noun)
 
 
-@rule("actor", "another of <whose> <plain_noun>")
-def another_card(whose: p.Who, plain_noun: Noun) -> Actor:
+@rule("actor", "another [of <whose>] <plain_noun>")
+def another_card(plain_noun: Noun, whose: p.Who | None = None) -> Actor:
     return some_card(other(plain_noun), whose)
+
+
+@rule("trigger", "when [<other_one>] your or your opponent's <plain_noun> <deeds>")
+def when_anyones_card(
+    scope: Scope, plain_noun: Noun, deeds: tuple[Triggers, ...], other_one: bool = False
+) -> Triggers:
+    noun = other(plain_noun) if other_one else plain_noun
+    both = [when_card(scope, some_card(noun, who), deeds) for who in ("you", "opponent")]
+    del scope.mentioned[-1]
+    scope.mentioned[-1].who = None
+    return both[0] + both[1]
+
+
+words("other_one", {"another of": True})
 
 
 series("either_name", "name", "or")
@@ -115,6 +131,12 @@ def placed(origins: tuple[p.Zone | None, ...] = (None,), cause: p.Trigger | None
     return tuple(replace(cause or p.Trigger("placed", to_zone="stage"), from_zone=zone) for zone in origins)
 
 
+@rule("deed", "is placed on [the] stage from <whose> hand")
+def placed_from_hand(whose: p.Who) -> Triggers:
+    """The hand can be all that says whose the card is."""
+    return (p.Trigger("placed", whose, from_zone="hand", to_zone="stage"),)
+
+
 @rule("deed", "is placed on [the] stage from the marker area of [a card named] <name>")
 def placed_from_beneath(name: p.Filter) -> Triggers:
     return (p.Trigger("placed", from_zone="markers", to_zone="stage", host=name),)
@@ -136,6 +158,7 @@ def climax_placed(whose: p.Who | None = None, zone: p.Zone | None = None) -> Tri
     "deed",
     "[[is] (put|placed)] into (<whose>|the) <zone> from [the|your] stage",
     "put from the stage into <whose> <zone>",
+    "is returned to <whose> <zone> from [the] stage",
 )
 def leaves(zone: p.Zone, whose: p.Who | None = None) -> Triggers:
     return (p.Trigger("leaves", whose, to_zone=zone),)
@@ -155,10 +178,19 @@ def when_leaving_marked(scope: Scope) -> Triggers:
     return (p.Trigger("leaves", subject=all_filters(IS_THIS, p.Marked()), to_zone="waiting_room"),)
 
 
-@rule("trigger", "when (a|your) <sort> is (put|placed) (into|on) (your|the) <zone>")
-def when_put_aside(sort: Sort, zone: p.Zone, text: str) -> Triggers:
-    require(zone in ("level", "memory") and "your" in text, "only the level zone and memory are watched")
-    return (p.Trigger("placed", "you", None if sort.test == ANY_CARD else sort.test, to_zone=zone),)
+@rule("trigger", "when (a|<whose>) <sort> is (put|placed) (into|on) (<whose:owner>|the) <zone>")
+def when_put_aside(
+    sort: Sort, zone: p.Zone, whose: p.Who | None = None, owner: p.Who | None = None
+) -> Triggers:
+    require(zone in ("level", "memory"), "only the level zone and memory are watched")
+    require(len({whose, owner} - {None}) == 1, "the card has no one master")
+    return (p.Trigger("placed", whose or owner, None if sort.test == ANY_CARD else sort.test, to_zone=zone),)
+
+
+@rule("trigger", "when this card is put into your <zone>")
+def when_this_put_aside(scope: Scope, zone: p.Zone) -> Triggers:
+    this(scope)
+    return tuple(replace(part, whose=None) for part in when_put_aside(Sort(IS_THIS, False), zone, "you"))
 
 
 words("deed", {"triggers": (p.Trigger("trigger_check"),)})
@@ -166,7 +198,8 @@ series("deeds", "deed", "(or | , [or])")
 
 
 @rule("trigger", "when <actor> <deeds>")
-def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...]) -> Triggers:
+def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...], text: str = "") -> Triggers:
+    require(actor.who != "opponent" or not _FROM_YOURS.search(text), "the card is in another player's zone")
     triggers = []
     for trigger in (trigger for deed in deeds for trigger in deed):
         masters = {"you" if actor.test == IS_THIS else actor.who, trigger.whose} - {None}
@@ -207,8 +240,9 @@ def either_trigger(scope: Scope, first: Triggers, second: Triggers) -> Triggers:
     return first + second
 
 
-@rule("trigger", "when <actor> is [being] frontal attacked")
+@rule("trigger", "when <actor> is [being] [frontal] attacked")
 def when_attacked(scope: Scope, actor: Actor) -> Triggers:
+    """Only a frontal attack is made on a character (7.2.1.5)."""
     if actor.test == IS_THIS:
         this(scope)
     else:
@@ -247,12 +281,16 @@ words(
 )
 
 
-@rule("trigger", "when [the] damage dealt by <dealer> <canceled>")
+rule("dealer", "<whose> <noun>")(lambda whose, noun: some_card(noun, whose).mastered())
+rule("trigger", "when <damage_ends:first> [or <damage_ends:second>]")(lambda first, second=(): first + second)
+
+
+@rule("damage_ends", "[the] damage dealt by <dealer> <canceled>")
 def when_damage_dealt(dealer: p.Filter, canceled: bool) -> Triggers:
     return (p.Trigger("damage", subject=dealer, canceled=canceled),)
 
 
-@rule("trigger", "when [the] damage <player> (received|receive|receives) <canceled>")
+@rule("damage_ends", "[the] damage <player> (received|receive|receives) <canceled>")
 def when_damage_received(player: p.Who, canceled: bool) -> Triggers:
     return (p.Trigger("damage", player, canceled=canceled),)
 
@@ -263,10 +301,11 @@ def when_named_event_played(name: p.Filter) -> Triggers:
     return (p.Trigger("played", "you", name),)
 
 
-words("user", {"you use": Actor(ANY_CARD, "you"), "you use this card's": Actor(IS_THIS)})
+rule("user", "<player> (use|uses)")(lambda player: Actor(ANY_CARD, player))
+words("user", {"you use this card's": Actor(IS_THIS)})
 
 
-@rule("trigger", "when <user> <quoted>", "when <user> a <quoted> ability")
+@rule("trigger", "when <user> <quoted>", "when <user> a <quoted> [ability]")
 def when_keyword_used(user: Actor, quoted: str) -> Triggers:
     """Other keywords count as used at other moments than the payment of their cost."""
     keyword = KEYWORD_NAMES.get(quoted)
@@ -286,12 +325,12 @@ words(
         "when your opponent refreshes their deck": (p.Trigger("refresh", "opponent"),),
         "when you level up": (p.Trigger("level_up", "you"),),
         "when your opponent levels up": (p.Trigger("level_up", "opponent"),),
-        "at the end of this card's attack": (p.Trigger("attack_ends", subject=IS_THIS),),
+        "at the end of this card's battle opponent's attack": (p.Trigger("attack_ends", other=IS_THIS),),
     },
 )
 
 
-@rule("trigger", "at the beginning of (<whose>|the|all players's) (<phase>|turn)")
+@rule("trigger", "at the (beginning|start) of (<whose>|the|all players's) (<phase>|turn)")
 def at_beginning(phase: p.Phase = "stand", whose: p.Who | None = None) -> Triggers:
     return (p.Trigger("begins", whose, phase=phase),)
 
@@ -306,6 +345,6 @@ def at_either_beginning(whose: p.Who, first: p.Phase, second: p.Phase) -> Trigge
     return at_beginning(first, whose) + at_beginning(second, whose)
 
 
-@rule("trigger", "at the end of the attack of <actor>")
+@rule("trigger", "at the end of the attack of <actor>", "at the end of <actor>'s attack")
 def at_end_of_attack(scope: Scope, actor: Actor) -> Triggers:
     return when_card(scope, actor, ((p.Trigger("attack_ends"),),))
