@@ -763,3 +763,130 @@ def test_the_opponents_backup(start):
     t.attack(0, "frontal")
     t.play(HELPER)
     assert (t.you.count("hand"), t.opponent.count("hand")) == ((1,), (0,))
+
+
+PAIRS = event("Pairs", 'Perform the following action for every 2 cards in your clock. "Draw 1 card."')
+
+
+@pytest.mark.parametrize(("clock", "drawn"), [(1, 0), (4, 2), (5, 2)])
+def test_for_every_two(cast, clock, drawn):
+    assert len(cast(PAIRS, clock=clock).you.hand) == drawn
+
+
+PURGE = event("Purge", "Choose any number of red cards in your hand, and put them into your stock.")
+
+
+def test_any_number(cast):
+    t = cast(PURGE, hand=[RED, RED, RED, BLUE])
+    t.pick(RED, RED)
+    t.decline()
+    assert (t.you.stock, t.you.count("hand")) == ([RED, RED], (2,))
+
+
+BUDGET = event(
+    "Budget",
+    "Look at the top 4 cards of your deck, choose up to 3 characters with 8500 or lower total power from "
+    "among "
+    "them, put them into your hand, and put the rest into your waiting room.",
+)
+
+
+def test_a_choice_within_a_total(cast):
+    t = cast(BUDGET, top=[RED, BLUE, LEVEL_1, LEVEL_2])
+    assert t.options == {RED, BLUE, LEVEL_1}
+    t.pick(LEVEL_1)
+    assert t.options == {RED, BLUE}
+    t.pick(RED)
+    assert (t.asks, set(t.you.hand), set(t.you.waiting_room)) == (
+        "main",
+        {LEVEL_1, RED},
+        {BLUE, LEVEL_2, BUDGET},
+    )
+
+
+SCALES = character(
+    "Scales",
+    "【ACT】 [【REST】 this card] Choose 1 of your opponent's characters, and if the level of that character "
+    "is "
+    "lower than your level, draw 1 card. If it is higher, put the top card of your deck into your stock.",
+)
+
+
+@pytest.mark.parametrize(("card", "counts"), [(RED, (1, 0)), (LEVEL_1, (0, 0)), (LEVEL_2, (0, 1))])
+def test_if_it_is_higher(start, card, counts):
+    t = start("main", stage=[SCALES], level=1, opponent=facing(card))
+    t.use(0)
+    assert t.you.count("hand", "stock") == counts
+
+
+BARTER = event(
+    "Barter",
+    "Choose 1 card in your clock, choose 1 card in your memory, and if those cards have different card "
+    "names, "
+    "draw 1 card.",
+)
+
+
+@pytest.mark.parametrize(("memory", "drawn"), [([BLUE], 1), ([RED], 0), ([], 0)])
+def test_two_different_names(cast, memory, drawn):
+    assert len(cast(BARTER, clock=[RED], memory=memory).you.hand) == drawn
+
+
+MASK = character(
+    "Mask",
+    "【ACT】 [【REST】 this card] Choose 1 character in your waiting room, put it in the stage position that "
+    "this "
+    "card is in, put this card face up underneath that character as a marker, and at the end of the turn, "
+    "exchange those characters.",
+)
+
+
+def test_a_character_changes_places_with_this_card_beneath_it(start):
+    t = start("main", stage=[MASK], waiting_room=[RED])
+    t.use(0)
+    assert t.you.stage == {0: RED}
+    t.skip_to("main", turn=4)
+    assert (t.you.stage, len(t.you.at(0)["markers"])) == ({0: MASK}, 1)
+
+
+ROTATE = character(
+    "Rotate",
+    "【ACT】 [Put this card into your stock & Put the bottom card of your stock into your waiting room] Draw "
+    "1 "
+    "card.",
+)
+
+
+@pytest.mark.parametrize(("stock", "left", "spent"), [([RED, BLUE], [BLUE, ROTATE], RED), ([], [], ROTATE)])
+def test_a_cost_from_the_bottom_of_the_stock(start, stock, left, spent):
+    t = start("main", stage=[ROTATE], stock=stock)
+    t.use(0)
+    assert (t.you.stock, t.you.waiting_room) == (left, [spent])
+
+
+RECAST = character(
+    "Recast",
+    "【ACT】 [(1) Put 1 red character from your stage into your waiting room] Choose 1 character in your "
+    "hand, "
+    "and put it in the position that the character put into your waiting room by this ability's cost was in.",
+)
+
+
+def test_the_position_of_the_character_that_paid(start):
+    t = start("main", stage={0: RECAST, 4: RED}, hand=[BLUE], stock=1)
+    t.use(0)
+    assert t.you.stage == {0: RECAST, 4: BLUE}
+
+
+HEIR = character(
+    "Heir",
+    '【ACT】 [【REST】 this card] Put a marker from underneath your "Spill" underneath this card as a '
+    "marker.",
+)
+
+
+def test_a_marker_from_a_named_character(start):
+    t = start("main", stage=[HEIR, lying(SPILL, markers=[RED, BLUE]), lying(PLAIN, markers=[RED])])
+    t.use(0)
+    t.do("choice_select")
+    assert [len(t.you.at(slot)["markers"]) for slot in range(3)] == [1, 1, 1]

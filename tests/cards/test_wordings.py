@@ -27,6 +27,7 @@ SLIPS = [
     "【CONT】 If this card {in|is} on your back stage, this card gets +1 soul.",
     "{【CONT】|【AUTO】} When this card attacks, draw 1 card.",
     "{【ACT】|【AUTO】} [(1)] When this card attacks, you may pay the cost. If you do, draw 1 card.",
+    "{【ACT】|【CONT】} This card gets +1 soul.",
     "{【AUTO】|【CONT】} During your turn, this card gets +1 soul.",
     "【AUTO】 [(1){|]} When this card attacks, you may pay the cost. If you do, draw 1 card.",
     ACT + "Put 2 cards {form|from} the top of your deck into your stock.",
@@ -85,6 +86,8 @@ WORDINGS = [
     f"【CONT】 This card gets -1 level while in your hand, and {{|this card }}{FREE}.",
     "【CONT】 If this card is in your back stage and {|this card }is not 【REST】, this card gets +1 soul.",
     "【AUTO】 When your {CX|climax} is placed on your {CX|climax} area, draw 1 card.",
+    "【AUTO】 When a climax is placed on your climax area, if {the climax placed|that card} is red, draw 1 "
+    "card.",
     "【AUTO】 At the {start|beginning} of your climax phase, draw 1 card.",
     "【AUTO】 At the end of {your other character's attack|the attack of your other character}, draw 1 card.",
     "【AUTO】 When this card is {returned to|put into} your hand from the stage, draw 1 card.",

@@ -60,6 +60,8 @@ class Scope(Struct):
     zones: tuple[p.Zone, ...] = ()
     mentioned: list[Referent] = []
     chosen: list[Referent] = []
+    #: The chosen character that this card has been put underneath.
+    stacked: p.Cards | None = None
     rested: list[Referent] = []
     #: The cards last looked at or taken from a pile, and those since chosen from among them.
     batch: Referent | None = None
@@ -76,6 +78,8 @@ class Scope(Struct):
     paid: list[Referent] = []
     #: The count that the last "if" compared, which the next may leave out.
     tally: p.Quantity | None = None
+    #: The card and the test of its stat that the last "if" made, which "if it is higher" turns round.
+    compared: tuple[p.Cards, p.HasStat] | None = None
     #: What a player has declared one of. The ability notes the number, or the zone's index here.
     declared: tuple[int | p.Zone, ...] = ()
     #: Who does what a bare verb says, and whom "you" and "their" mean. Only "all players" moves the last two.

@@ -26,7 +26,7 @@ _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
 @rule(
     "ability",
     # The data often has the wrong tag. No text is both a statement and a trigger, so the words settle it.
-    "[<labels:_>] (@cont|@auto) [<labels:__>] <~cont:phrase>",
+    "[<labels:_>] (@cont|@auto|@act) [<labels:__>] <~cont:phrase>",
     "[<labels:_>] (@auto|@cont|@act) [<labels:__>] <~auto:phrase>",
     "[<labels:_>] @act [<labels:__>] <~act:phrase>",
 )

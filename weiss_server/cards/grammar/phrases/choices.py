@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import ONE, OTHER, THIS, union, without
+from ..build import ONE, OTHER, THIS, times, union, without
 from ..parser import Phrase, rule, series
 from ..scope import Referent, Scope, Unreadable, require
 from .destinations import Destination
@@ -13,6 +13,7 @@ from .nouns import Location, Noun, Pick, among_them, other
 from .places import Area, PileEnd
 from .pronouns import this
 from .quantities import Amount
+from .sorts import Sort
 
 Picks = tuple[Pick, ...]
 _DECLARABLE: tuple[p.Zone, ...] = ("deck", "waiting_room")
@@ -95,6 +96,23 @@ def choose_from_either(scope: Scope, by: p.Who, first: Pick, second: Pick) -> p.
     require(not {one.zone, other.zone} & {"deck", "stock", "stage"}, "the two zones are unlike")
     into = _remember(scope, first._replace(noun=one._replace(character=other.character)), by, None)
     return (p.Choose(union(one.cards(), other.cards()), ONE, into.index, first.amount.up_to, by),)
+
+
+@rule("effect", "choose up to <digits> <sorts> with <number> or (lower|less) total <stat> <location>")
+def choose_within_total(
+    scope: Scope, digits: int, sorts: Sort, number: p.Quantity, stat: p.Stat, location: Location
+) -> p.Effects:
+    """They are chosen one at a time, each from what the earlier ones leave of the total."""
+    require(1 < digits <= 3 and scope.batch and location.within == scope.batch.cards, "it cannot be added up")
+    effects: list[p.Choose] = []
+    for _ in range(digits):
+        spent = (times(p.Number(-1), p.Total(stat, p.Var(effect.into))) for effect in effects)
+        fits = p.HasStat(stat, "at_most", p.Sum((number, *spent)) if effects else number)
+        noun = Noun(sorts.test, sorts.character, location).narrowed(fits)
+        count = p.Count(p.Var(effects[-1].into)) if effects else ONE
+        effects.append(choice(scope, "you", Pick(Amount(count, up_to=True), noun)))
+    mention_together(scope, digits)
+    return tuple(effects)
 
 
 @rule("effect", "choose this card and <pick>", "choose <pick> and this card")

@@ -116,7 +116,15 @@ def both_are_level(bound: Bound) -> p.Condition:
 @rule("condition", "<card_stat> is <~bound>")
 def stat_is(scope: Scope, card_stat: p.Total, bound: Phrase) -> p.Condition:
     """It fails when there is no such card, where a comparison would read 0."""
-    return p.Exists(where(card_stat.cards, p.HasStat(card_stat.stat, *bound.read(scope))))
+    scope.compared = card_stat.cards, p.HasStat(card_stat.stat, *bound.read(scope))
+    return p.Exists(where(*scope.compared))
+
+
+@rule("condition", "those cards have different card names")
+def differ_in_name(scope: Scope) -> p.Condition:
+    require([chosen.plural for chosen in scope.chosen] == [False, False], "two cards were not chosen")
+    first, second = (chosen.cards for chosen in scope.chosen)
+    return every(p.Exists(first), p.Exists(where(second, p.IsNot(p.Namesake(first)))))
 
 
 same("description", "<adjective:it>", "<traits:it>")

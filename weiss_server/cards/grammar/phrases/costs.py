@@ -1,6 +1,7 @@
 """What stands in square brackets. No pronoun refers to a cost's cards, but text can name them."""
 
 from ... import program as p
+from ...program.tree import walk
 from ..build import ONE, THIS, where
 from ..parser import rule, same, series, words
 from ..scope import Referent, Scope, Unreadable, require
@@ -29,9 +30,10 @@ def paid_to(destination: Destination) -> p.Place:
     return destination.for_cards("you")
 
 
-def _into(scope: Scope, zone: p.Zone, count: int) -> int:
+def _into(scope: Scope, zone: p.Zone, count: int, source: p.Cards | None = None) -> int:
     cards = scope.variable()
     scope.paid.append(Referent(cards, "you", zone, plural=count > 1))
+    scope.paid[-1].was_on_stage = p.Pile("you", "stage") in walk(source)
     return cards.index
 
 
@@ -43,8 +45,11 @@ def pay_stock(scope: Scope, stock: int) -> Costs:
 
 @rule("cost_part", "put <pile_end> <destination>")
 def from_pile(scope: Scope, pile_end: PileEnd, destination: Destination) -> Costs:
-    require(pile_end.who == "you" and not pile_end.bottom, "a cost takes only from the top of your pile")
+    require(pile_end.who == "you", "a cost's cards are not yours")
     count = fixed(pile_end.amount)
+    if pile_end.bottom:
+        require(pile_end.zone == "stock" and count == 1, "a cost takes from the bottom of no other pile")
+        return move(scope, ((pile_end.cards(), count),), destination)
     return (p.TakeCost(pile_end.zone, count, paid_to(destination), _into(scope, destination.zone, count)),)
 
 
@@ -91,7 +96,7 @@ def either(first: Sort, second: Sort, location: Location) -> Payment:
 @rule("cost_part", "(put|return) <payments> <destination>")
 def move(scope: Scope, payments: tuple[Payment, ...], destination: Destination) -> Costs:
     to, zone = paid_to(destination), destination.zone
-    return tuple(p.MoveCost(cards, count, to, _into(scope, zone, count)) for cards, count in payments)
+    return tuple(p.MoveCost(cards, count, to, _into(scope, zone, count, cards)) for cards, count in payments)
 
 
 @rule("cost_part", "choose <payment> and put it <destination>")

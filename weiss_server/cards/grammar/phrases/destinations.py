@@ -106,6 +106,16 @@ def position_of_moved(scope: Scope, location: Location) -> Position:
     return Position(moved.who, p.SlotOf(moved.cards))
 
 
+@rule(
+    "position",
+    "the [stage] position [that] the character put into (your|the) <zone> by this ability's cost was (on|in)",
+)
+def position_of_paid(scope: Scope, zone: p.Zone) -> Position:
+    paid = [part for part in scope.paid if part.was_on_stage]
+    require([(part.zone, part.plural) for part in paid] == [(zone, False)], "no one character paid the cost")
+    return Position("you", p.SlotOf(paid[0].cards))
+
+
 same("position", "<opening:it>")
 
 

@@ -25,6 +25,11 @@ def perform_action(scope: Scope, quoted_script: Phrase, number: p.Quantity = ONE
     return effects if number == ONE else (p.Repeat(number, effects),)
 
 
+@rule("effect", "perform the following action <quoted_script> for <each>")
+def perform_for_each(quoted_script: p.Effects, each: p.Quantity) -> p.Effects:
+    return (p.Repeat(each, quoted_script),)
+
+
 @rule("effect", "perform the following action <quoted_script> up to <number> times")
 def perform_up_to(quoted_script: p.Effects, number: p.Quantity) -> p.Effects:
     return (p.Repeat(number, (p.May(quoted_script),)),)

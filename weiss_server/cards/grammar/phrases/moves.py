@@ -87,6 +87,8 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
         scope.mention(replace(result, character=True))
     if moved.cards != THIS:
         moved.zone = destination.zone
+    elif isinstance(place, p.ToMarker) and [chosen.cards for chosen in scope.chosen] == [place.under]:
+        scope.stacked = place.under
     if destination.zone == "stage":
         moved.was_on_stage, moved.contested = moved.cards != THIS, False
     effect = p.Move(moved.cards, place, into.index, by)
@@ -163,6 +165,8 @@ def turn_over(object: Referent, face: bool) -> p.Effects:
 
 @rule("effect", "<exchange:_> (them|those (characters|cards)) [as <state>]")
 def exchange(scope: Scope, _: p.Who, state: p.State | None = None) -> p.Effects:
+    if scope.stacked and len(scope.chosen) == 1:
+        return (p.Exchange(scope.stacked, THIS, state),)
     require(len(scope.chosen) >= 2, "two cards were not chosen")
     first, second = scope.chosen[-2:]
     require(first.who == second.who and not first.plural and not second.plural, "they cannot change places")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from weiss_client._shared.limits import LIMITS
+
 from ... import program as p
 from ..build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, union, where
 from ..parser import rule, same, words
@@ -9,6 +11,9 @@ from ..scope import Referent, Scope, Unreadable, require
 from .places import Area, either_wing
 from .quantities import Amount
 from .sorts import Sort
+
+#: A position can hold a second character until the next check timing.
+_MOST_CHARACTERS = 2 * len(p.CENTER_STAGE + p.BACK_STAGE)
 
 
 class Location(NamedTuple):
@@ -248,6 +253,11 @@ def all_markers(whose: p.Who) -> Noun:
     return Noun(ANY_CARD, False, in_marker_area(whose))
 
 
+@rule("plain_noun", "markers [from] underneath <whose> [card named] <name>")
+def markers_of_named(whose: p.Who, name: p.Filter) -> Noun:
+    return markers(Referent(where(p.Pile(whose, "stage"), name), whose, "stage"))
+
+
 @rule("feature", "the same card name as a <plain_noun>")
 def namesake(plain_noun: Noun) -> p.Filter:
     return p.Namesake(plain_noun.cards())
@@ -271,6 +281,15 @@ def each(noun: Noun, whose: p.Who | None = None) -> p.Quantity:
     return p.Count(noun.owned_by(whose).cards())
 
 
+@rule("each", "every <digits> <noun>")
+def each_group(digits: int, noun: Noun) -> p.Quantity:
+    """A program cannot divide, so this adds 1 for each multiple that the count has reached."""
+    require(digits > 1, "it is no group of cards")
+    count, most = p.Count(noun.cards()), _MOST_CHARACTERS if noun.zone == "stage" else LIMITS.deck_size
+    reached = (p.Compare(count, "at_least", p.Number(size)) for size in range(digits, most + 1, digits))
+    return p.Sum(tuple(p.Either(condition, ONE, p.Number(0)) for condition in reached))
+
+
 class Pick(NamedTuple):
     amount: Amount
     noun: Noun
@@ -279,6 +298,11 @@ class Pick(NamedTuple):
 @rule("pick", "<amount> [of <whose>|of the] <noun>")
 def pick(amount: Amount, noun: Noun, whose: p.Who | None = None) -> Pick:
     return Pick(amount, noun.owned_by(whose))
+
+
+@rule("pick", "any number of <noun>")
+def pick_any_number(noun: Noun) -> Pick:
+    return Pick(Amount(p.Number(LIMITS.deck_size), up_to=True), noun)
 
 
 @rule("pick", "another [of <whose>] <plain_noun>")

@@ -57,6 +57,11 @@ def their_battle_opponent(scope: Scope) -> Referent:
     return scope.mention(Referent(p.Other(), "opponent", "stage", character=True))
 
 
+@rule("single", "the climax placed")
+def climax_placed(scope: Scope) -> Referent:
+    return scope.recall(lambda referent: (referent.cards, referent.zone) == (p.Subject(), "climax"))
+
+
 @rule("single", "that attacking character")
 def that_attacker(scope: Scope) -> Referent:
     that = that_character(scope)

@@ -61,6 +61,17 @@ def otherwise(clauses: p.Effects) -> p.Effects:
     return (p.If(OTHERWISE, clauses),)
 
 
+words("beyond", {"higher": "more", "lower": "less"})
+
+
+@rule("sentence", "if it is <beyond>, <~clauses>")
+def the_other_way(scope: Scope, beyond: p.Comparison, clauses: Phrase) -> p.Effects:
+    if not scope.compared or {scope.compared[1].is_, beyond} != {"more", "less"}:
+        raise Unreadable("no card was found to be higher or lower")
+    cards, test = scope.compared
+    return otherwise((p.If(p.Exists(p.Where(cards, replace(test, is_=beyond))), clauses.read(scope)),))
+
+
 @rule("sentence", "when this damage is canceled, <clauses>")
 def when_canceled(clauses: p.Effects) -> p.Effects:
     return (p.If(p.Canceled(), (delay(None, clauses, this_turn=False),)),)
