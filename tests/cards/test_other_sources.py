@@ -115,11 +115,13 @@ def test_text_that_the_official_text_changes_is_settled(library, sources, test_d
     assert differing == {
         # The Japanese card sides with the library.
         *("BD/W95-E063", "JJ/S66-E054", "JJ/SE41-E06", "KC/S42-E075", "MR/W59-E082", "P5/S45-E069"),
+        *("BTR/W107-E015", "DAL/W99-E029", "DAL/W99-E036", "DAL/W99-E037", "DAL/W99-E039"),
         # The official text is cut short, or has an icon for a star.
         *("AOT/S35-E019", "AOT/S35-E107", "FS/S36-E101", "P4/S01-043", "PJS/S91-E010", "PJS/S91-E021"),
+        "AOT/S35-TE17",
         # The official text spells a name or trait otherwise than the cards that have it.
         *("APO/S53-E011", "APO/S53-E076", "APO/S53-TE14", "AW/S18-E015", "BD/W47-E023", "FS/S34-E018"),
-        *("FS/S36-E043", "GBS/S63-E088", "GGO/S59-E018", "SAO/S47-E088"),
+        *("FS/S36-E043", "GBS/S63-E088", "GGO/S59-E018", "SAO/S47-E088", "AOT/S35-TE01"),
     }
 
 
