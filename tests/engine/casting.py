@@ -163,7 +163,8 @@ def _may_place(ability, card):
     """Whether the ability puts cards on the stage, and any names that it asks for include the card's."""
     parts = list(walk(ability))
     names = [part for part in parts if isinstance(part, p.Named)]
-    is_named = not card or not names or any(fits(name, card) for name in names)
+    name_parts = [part for part in parts if isinstance(part, p.NameHas)]
+    is_named = not card or not names or any(fits(name, card) for name in names + name_parts)
     return is_named and any(isinstance(part, (p.ToStage, p.Exchange, p.Perform)) for part in parts)
 
 
