@@ -312,7 +312,7 @@ def test_a_choice_among_chosen_cards(cast):
 
 
 OFFER = event(
-    "Offer",
+    "Keen Offer",
     "Reveal the top 3 cards of your deck, your opponent chooses 1 card from among them, you put it into your "
     "hand, you choose 1 of the revealed cards except the card put into your hand, put it into your stock, "
     "and "
@@ -372,7 +372,7 @@ def test_an_action_up_to_some_times(cast):
 
 
 ECHO = event(
-    "Echo",
+    "Keen Echo",
     "Deal X damage to your opponent 2 times. X is equal to the number of cards in your opponent's clock.",
 )
 
@@ -394,7 +394,7 @@ def test_x_in_three_cases(cast, clock, drawn):
 
 
 FORK = event(
-    "Fork",
+    "Keen Fork",
     "Reveal the top card of your deck. If that card is level 1 or higher, put it into your stock, and if it "
     "is "
     "level 0 or lower, put it into your hand.",
@@ -495,7 +495,7 @@ def test_the_card_that_is_exchanged_in_defends(start):
 
 
 RELIEF = event(
-    "Relief",
+    "Keen Relief",
     "【COUNTER】 Choose 1 of your characters in battle, return it to your hand, choose 1 character in your "
     "back "
     "stage, and move it to the stage position that the character in battle was on as the defending "
@@ -554,7 +554,9 @@ def test_the_battle_opponent_of_another_character(start):
     assert t.opponent.state(2) == "reverse"
 
 
-SURVIVOR = character("Survivor", "【AUTO】 At the end of this card's battle opponent's attack, draw 1 card.")
+SURVIVOR = character(
+    "Keen Survivor", "【AUTO】 At the end of this card's battle opponent's attack, draw 1 card."
+)
 
 
 @pytest.mark.parametrize(("attack", "drawn"), [("frontal", 1), ("side", 0)])
@@ -655,7 +657,7 @@ GATHER = character(
     "this card as markers.",
 )
 HOARD = character(
-    "Hoarder",
+    "Keen Hoarder",
     "【ACT】 [【REST】 this card] Choose 1 card in your hand, and put it face up underneath this card as a "
     "marker.",
 )
@@ -681,7 +683,9 @@ def test_those_characters_are_one_from_each_round(cast):
     assert [t.you.power(slot) for slot in range(3)] == [3500, 3500, 3000]
 
 
-MOURNER = character("Mourner", "【AUTO】 When your opponent's card is put into their memory, draw 1 card.")
+MOURNER = character(
+    "Keen Mourner", "【AUTO】 When your opponent's card is put into their memory, draw 1 card."
+)
 BANISH = event("Banish", "Put the top card of your opponent's deck into their memory.")
 TUCK_AWAY = event("Tuck Away", "Put this card into your memory.")
 
@@ -728,7 +732,7 @@ def test_a_character_that_went_to_the_hand_is_read_as_it_was_on_the_stage(cast):
 
 
 FAREWELL = character(
-    "Farewell",
+    "Keen Farewell",
     "【ACT】 [Put this card into your memory] Shuffle your deck.",
     "【AUTO】 When this card is put into your memory, draw 1 card.",
 )
@@ -773,7 +777,7 @@ def test_for_every_two(cast, clock, drawn):
     assert len(cast(PAIRS, clock=clock).you.hand) == drawn
 
 
-PURGE = event("Purge", "Choose any number of red cards in your hand, and put them into your stock.")
+PURGE = event("Keen Purge", "Choose any number of red cards in your hand, and put them into your stock.")
 
 
 def test_any_number(cast):
