@@ -98,8 +98,9 @@ wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
 
 # Between them, these use every dependency.
-WHEEL_TESTS := cards/test_commands.py cards/test_deck_files.py client/test_snapshots.py frameworks/test_gym.py \
-	server/test_commands.py server/test_lifecycle.py server/test_operation.py stored/test_samples.py
+WHEEL_TESTS := cards/test_commands.py cards/test_deck_files.py client/test_mistakes.py client/test_snapshots.py \
+	frameworks/test_gym.py server/test_commands.py server/test_lifecycle.py server/test_operation.py \
+	stored/test_samples.py
 
 # Installs the wheel into the target's environment, and runs those tests from there, so that no process imports
 # this folder's packages. It takes an extra, more tests, and flags for pip.
