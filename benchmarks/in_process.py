@@ -23,7 +23,7 @@ def job(
         envs,
         lanes=1,
         obs="tokens" if spec_version == 2 else "int16",
-        action_records=spec_version == 2,
+        legal_ids=True,
         masks=masks,
         views=True,
         records=False,

@@ -6,8 +6,8 @@ from client.batches import ended
 from client.test_layout_2 import assert_says_the_same, both
 from table import character, side
 
-TUTOR = character(
-    "Tutor",
+LECTURER = character(
+    "Lecturer",
     "【CONT】 All of your other characters get the following ability. "
     '"【AUTO】 When this card attacks, this card gets +500 power until end of turn."',
 )
@@ -16,7 +16,7 @@ TUTOR = character(
 @pytest.mark.parametrize("copy", [True, False])
 def test_effects_past_a_rows_room_travel_beside_it(server, invented_library, copy):
     pools = both(server, 3, cards=invented_library, copy=copy, max_decisions=12)
-    crowded = {"players": [side(stage=[TUTOR] * 5)] * 2}
+    crowded = {"players": [side(stage=[LECTURER] * 5)] * 2}
     printed, positions = pools[0].card_table(), [crowded, None, crowded]
     batches = [pool.reset(positions=positions) for pool in pools]
     assert np.bincount(batches[1].more_effects["row"]).tolist() == [20, 0, 20]

@@ -52,19 +52,24 @@ def test_garbage_in_a_ring_harms_only_its_pool(serve):
     vandal = daemon.server.pool(32, max_decisions=30)
     pool.reset(), twin.reset(), vandal.reset(range(0, 32, 2), decks=[("memory", "aggro")] * 16)
     shape = native.Shape(
-        32, 2, "int16", action_records=False, masks=True, views=False, records=False, max_decisions=30
+        32, 2, "int16", legal_ids=False, masks=True, views=False, records=False, max_decisions=30
     )
     with daemon.ring_of(vandal).open("r+b") as file, mmap.mmap(file.fileno(), 0) as ring:
         assert len(ring) == native.ring_layout(shape).size
         # A header of 128 bytes, two lanes of 128, and then their queues, of 32 tasks each.
-        posted, queues, task = (128, 256), 384, struct.Struct("QIIiBBBx")
+        posted, queues, task = (128, 256), 384, struct.Struct("QIIiBBBB")
         for round in range(600):
             if round % 4 == 0:
                 start = draw.choice([0, 0, draw.randrange(len(ring) - 4096)])
                 ring[start : start + 4096] = draw.randbytes(4096)
             for index in range(64):
                 ids = [draw.choice([draw.randrange(34)] * 9 + [2**31 - 1]) for _ in range(3)]
-                codes = draw.randrange(7), draw.randrange(3), draw.randrange(16)
+                codes = (
+                    draw.randrange(11),
+                    draw.randrange(6),
+                    draw.choice([1, 1, 2, 5, 70]),
+                    draw.randrange(32),
+                )
                 task.pack_into(ring, queues + index * task.size, draw.getrandbits(64), *ids, *codes)
             for offset in posted:
                 (count,) = struct.unpack_from("I", ring, offset)

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._shared import native, protocol
 from .._shared.address import SHARED_MEMORY
-from .._shared.errors import IllegalAction, ServerLost, UsageError
+from .._shared.errors import CapacityError, IllegalAction, ServerLost, UsageError
 from .._shared.native import ffi, lib
 from .._shared.options import PoolOptions
 from .._shared.spec import ACTION_RECORD, SPILLED_EFFECT
@@ -20,6 +20,7 @@ from .arguments import Array
 from .batch import RAGGED, Batch
 from .buffers import Bundle, address_of, room
 from .interrupted import HeldRows
+from .loans import Loans
 
 _LEGAL_ID = np.dtype(np.uint16)
 _OFFSET = np.dtype(np.uint32)
@@ -27,9 +28,14 @@ _ENV = np.dtype(np.uint32)
 _ADDRESSES, _IDS = ffi.typeof("uintptr_t[]"), ffi.typeof("int64_t[]")
 _STEPS = (lib.Step, lib.StepWith, lib.Rollout, lib.Playout, lib.Logits32, lib.Logits64)
 
-#: A call's order, its batch's leading axes, its columns and their addresses if it has its own, how many
-#: batches came before it, and whether its arrays are new. It is a plain tuple, since every step makes one.
-Call: TypeAlias = tuple[int, tuple[int, ...], list[Any], object, int, bool]
+_REFUSALS = {lib.Usage: UsageError, lib.Illegal: IllegalAction, lib.Capacity: CapacityError}
+_NO_SLOT = -1
+#: Observations of fewer bytes than this are as quickly copied as lent.
+_WORTH_LENDING = 1 << 16
+
+#: A call's order, its batch's leading axes and slot, its columns and their addresses if it has its own, how
+#: many batches came before it, and whether its arrays are new. Every step makes one, so it is a plain tuple.
+Call: TypeAlias = tuple[int, tuple[int, ...], int, list[Any], object, int, bool]
 
 
 class Ring:
@@ -51,8 +57,8 @@ class Ring:
         self._layout = native.ring_layout(opened.shape)
         self._check_alive = check_alive
         self._copy = options.copy
-        self._packs = options.legal in ("ids", "both")
-        self._has_records = opened.shape.action_records
+        self._packs = opened.shape.legal_ids
+        self._has_records = opened.shape.legal_ids and opened.shape.obs == "tokens"
         self._no_effects = room((0,), SPILLED_EFFECT)[0] if opened.shape.obs == "tokens" else None
         attachment = {
             "ring": str(path),
@@ -60,7 +66,6 @@ class Ring:
             "shape": opened.shape,
             "workers": opened.workers,
             "refuse_illegal": options.on_illegal == "raise",
-            "pack_legal": self._packs,
         }
         self._handle = ffi.cast("WeissRing *", native.call(lib.weiss_ring_open, attachment))
         weakref.finalize(self, lib.weiss_ring_close, self._handle).atexit = False
@@ -81,6 +86,11 @@ class Ring:
         ]
         #: The small columns of the latest batch that was copied, and its leading axes.
         self._small: tuple[tuple[int, ...], Bundle] = ((), Bundle([]))
+        self._loans = Loans(self._handle, self._layout)
+        #: A batch that is lent keeps its whole slot, so it must fill at least half.
+        self._rows_to_lend = max(opened.shape.num_envs / 2, 2 * _WORTH_LENDING / self._final_bytes)
+        #: The slot of the latest views.
+        self._slot = 0
         if not self._copy:
             self._map_views(opened.shape.num_envs, path.open("rb"))
 
@@ -88,10 +98,10 @@ class Ring:
         # The arrays keep this mapping alive, so one that outlives the pool stays readable.
         with file:
             memory = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-        slots = range(len(self._layout.columns[0].offsets))
+        slots = self._layout.slots[:2]
         self._views: list[list[Any]] = [
             [
-                np.frombuffer(memory, dtype, envs * column.width, column.offsets[slot]).reshape(envs, *row)
+                np.frombuffer(memory, dtype, envs * column.width, slot + column.offset).reshape(envs, *row)
                 if column.width
                 else None
                 for column, (dtype, row) in zip(self._layout.columns, self._formats, strict=True)
@@ -121,16 +131,26 @@ class Ring:
         if self.call or self._held:
             self._check_held(order, env_ids)
         columns: list[Any] = []
-        copies = ffi.NULL
+        slot, copies = 1 - self._slot, ffi.NULL
         leading = (rows,) if steps is None else (steps, rows)
         if self._copy or steps is not None:
+            lends = steps is None and order != lib.Receive and rows >= self._rows_to_lend
+            slot, memory = (lends and self._loans.borrow()) or (_NO_SLOT, None)
             columns, addresses = (
-                self._fresh_columns(leading) if out is None else self._columns_of(out, leading)
+                self._fresh_columns(leading, memory) if out is None else self._columns_of(out, leading)
             )
             copies = ffi.new(_ADDRESSES, addresses)
-        self.call = (order, leading, columns, copies, self._sizes.batches, bool(columns) and out is None)
-        self._perform(order, option, rows, env_ids, data, steps or 1, copies, timeout)
-        batch = self._batch(leading, columns)
+        self.call = (
+            order,
+            leading,
+            slot,
+            columns,
+            copies,
+            self._sizes.batches,
+            bool(columns) and out is None,
+        )
+        self._perform(order, option, rows, env_ids, data, steps or 1, slot, copies, timeout)
+        batch = self._batch(leading, slot, columns)
         if self._held:
             self._held = self._held_apart_from(batch)
         if out is None:
@@ -144,7 +164,7 @@ class Ring:
         self.recover()
         obs, address = room((rows, *self._final_shape[1:]), self._obs_dtype)
         request = np.array([seat, visibility], np.int64)
-        self._perform(lib.Observe, 0, rows, env_ids, request, 1, ffi.new(_ADDRESSES, [address]))
+        self._perform(lib.Observe, 0, rows, env_ids, request, 1, _NO_SLOT, ffi.new(_ADDRESSES, [address]))
         return obs
 
     def send(self, rows: int, env_ids: Array | None, actions: Array) -> None:
@@ -173,7 +193,7 @@ class Ring:
         if isinstance(call := self.call, HeldRows):
             self.call, self._held = None, [call, *self._held]
         elif call:
-            order, leading, columns, copies, batches, is_fresh = call
+            order, leading, slot, columns, copies, batches, is_fresh = call
             lib.weiss_ring_cut_short(self._handle)
             self._see_through(lib.Running, copies, timeout)
             held = self._held
@@ -182,7 +202,7 @@ class Ring:
                 if len(leading) > 1:
                     leading = (self._sizes.steps, leading[1])
                     columns = [None if column is None else column[: leading[0]] for column in columns]
-                batch = self._batch(leading, columns)
+                batch = self._batch(leading, slot, columns)
                 final_envs, address = room((len(batch.final_obs),), _ENV)
                 lib.weiss_ring_final_envs(self._handle, address)
                 rows = HeldRows(batch, final_envs, order == lib.Receive)
@@ -209,9 +229,11 @@ class Ring:
         """An env that has moved on has no use for its older row."""
         return [rest for held in self._held if len((rest := held.without(batch.env_ids)).envs)]
 
-    def _batch(self, leading: tuple[int, ...], columns: list[Any]) -> Batch:
-        if not (owned := bool(columns)):
-            columns = self._views[self._sizes.slot]
+    def _batch(self, leading: tuple[int, ...], slot: int, columns: list[Any]) -> Batch:
+        if owned := bool(columns):
+            self._loans.filling = None
+        else:
+            self._slot, columns = slot, self._views[slot]
             if leading[0] != len(columns[0]):
                 columns = [None if column is None else column[: leading[0]] for column in columns]
         return Batch(*columns, *self._ragged(leading, owned))
@@ -224,6 +246,7 @@ class Ring:
         env_ids: Array | None,
         data: Array | None,
         steps: int = 1,
+        slot: int = _NO_SLOT,
         copies: object = ffi.NULL,
         timeout: float = math.inf,
     ) -> None:
@@ -232,7 +255,7 @@ class Ring:
         status = lib.Busy
         while status == lib.Busy:
             status = lib.weiss_ring_run(
-                self._handle, order, option, steps, rows, ids, payload, copies, self._sizes
+                self._handle, order, option, steps, rows, ids, payload, slot, copies, self._sizes
             )
             if status != lib.Done:
                 status = self._see_through(status, copies, timeout)
@@ -259,8 +282,7 @@ class Ring:
                     raise TimeoutError(
                         f"the rows were not ready within {timeout:g} s; they are still in flight"
                     )
-        if status in (lib.Usage, lib.Illegal):
-            kind = UsageError if status == lib.Usage else IllegalAction
+        if kind := _REFUSALS.get(status):
             raise kind(ffi.string(lib.weiss_ring_message(self._handle)).decode())
         if status == lib.Lost:
             raise ServerLost("this pool's games are lost: its daemon has stopped, or its log says why")
@@ -268,14 +290,26 @@ class Ring:
             self._check_alive()
         return status
 
-    def _fresh_columns(self, leading: tuple[int, ...]) -> tuple[list[Array | None], list[int]]:
-        """Observations and masks have buffers of their own, so keeping a small field doesn't keep them."""
+    def _fresh_columns(
+        self, leading: tuple[int, ...], slot: Array | None
+    ) -> tuple[list[Array | None], list[int]]:
+        """Observations and masks lie in the slot, or in buffers of their own. A small field keeps neither."""
         formats = self._formats
         if leading != self._small[0]:
             self._small = (leading, Bundle([(leading + row, dtype) for dtype, row in formats[2:]]))
         (obs_dtype, obs_row), (mask_dtype, mask_row) = formats[:2]
-        obs, obs_address = room(leading + obs_row, obs_dtype)
-        masks, masks_address = room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
+        if slot is None:
+            obs, obs_address = room(leading + obs_row, obs_dtype)
+            masks, masks_address = room(leading + mask_row, mask_dtype) if mask_row != (0,) else (None, 0)
+        else:
+            obs, masks, obs_address, masks_address = (
+                np.ndarray(leading + obs_row, obs_dtype, slot),
+                None,
+                0,
+                0,
+            )
+            if mask_row != (0,):
+                masks = np.ndarray(leading + mask_row, mask_dtype, slot, self._layout.columns[1].offset)
         small, addresses = self._small[1].make()
         return [obs, masks, *small], [obs_address, masks_address, *addresses]
 
@@ -315,7 +349,7 @@ class Ring:
             records, records_address = room(ids.shape, ACTION_RECORD) if self._has_records else (None, 0)
         else:
             (ids, ids_address), (offsets, offsets_address), (records, records_address) = self._legal[
-                sizes.slot
+                self._slot
             ]
             ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]
             records = records[: len(ids)] if self._has_records else None

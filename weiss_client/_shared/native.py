@@ -20,7 +20,7 @@ class Shape(msgspec.Struct, frozen=True):
     num_envs: int
     lanes: int
     obs: Literal["int16", "int32", "tokens"]
-    action_records: bool
+    legal_ids: bool
     masks: bool
     views: bool
     records: bool
@@ -28,13 +28,12 @@ class Shape(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, options: PoolOptions, lanes: int) -> Self:
-        tokens, masks = options.spec_version == 2, options.legal in ("mask", "both")
         return cls(
             options.num_envs,
             lanes,
-            "tokens" if tokens else options.obs_dtype,
-            tokens and options.legal in ("ids", "both"),
-            masks,
+            "tokens" if options.spec_version == 2 else options.obs_dtype,
+            options.legal in ("ids", "both"),
+            options.legal in ("mask", "both"),
             not options.copy,
             options.records,
             options.max_decisions,
@@ -45,8 +44,8 @@ class Column(msgspec.Struct, frozen=True):
     name: str
     dtype: str
     width: int
-    #: One for each slot of the ring that a batch can be in.
-    offsets: list[int]
+    #: From the start of a slot.
+    offset: int
 
 
 class RingLayout(msgspec.Struct, frozen=True):
@@ -54,6 +53,9 @@ class RingLayout(msgspec.Struct, frozen=True):
     #: How much of that needs memory from the start.
     reserved: int
     columns: list[Column]
+    #: The offset of each slot that a batch can be in, and the size of one.
+    slots: list[int]
+    slot_bytes: int
     max_legal: int
     #: The offset of the flag that the daemon sets when the pool can no longer be served.
     lost: int
@@ -63,6 +65,7 @@ class RingLayout(msgspec.Struct, frozen=True):
 
 class RecordsLayout(msgspec.Struct, frozen=True):
     size: int
+    reserved: int
     total_names: list[str]
     #: The offset of each lane's running totals.
     totals: list[int]

@@ -64,7 +64,10 @@ class HostedPool:
         self._staged: list[list[dict[str, Any]]] = [[] for _ in workers]
 
     async def open(self, prefix: str, access: Access) -> protocol.Opened:
-        sizes = {"ring": (self.layout.size, self.layout.reserved), "records": (self._records.size,) * 2}
+        sizes = {
+            "ring": (self.layout.size, self.layout.reserved),
+            "records": (self._records.size, self._records.reserved),
+        }
         check_room(sum(reserved for _, reserved in sizes.values()))
         await asyncio.to_thread(
             self._segments.extend, (Segment(f"{prefix}-{self.number}-{part}", *sizes[part]) for part in sizes)

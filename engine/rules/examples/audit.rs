@@ -17,7 +17,6 @@ use weiss_rules::settings::Settings;
 use weiss_rules::state::EngineStatus;
 use weiss_rules::stored::GameState;
 use weiss_rules::{Game, Setup, Start, Table};
-use zerocopy::FromZeros;
 
 /// One decision in this many also has every legal action tried, and a permuted twin played on beside it.
 const THOROUGH: u64 = 8;
@@ -86,8 +85,7 @@ fn tokenize(game: &Game, setup: Setup, seat: Seat, visibility: Visibility) -> To
 fn layout_2(game: &Game, setup: Setup, viewer: Seat) -> (Tokens, Vec<ActionRecord>) {
     let (mut tokens, mut records) = (tokenize(game, setup, viewer, Visibility::Public), Vec::new());
     if game.decision().is_some_and(|decision| decision.seat == viewer) {
-        records.resize(game.legal_actions().len(), ActionRecord::new_zeroed());
-        game.record_actions(setup, Visibility::Public, &mut records);
+        records.extend(game.action_records(setup, Visibility::Public));
     }
     tokens.row.reserved[0] = match LEAK.get().copied().flatten() {
         None => 0,

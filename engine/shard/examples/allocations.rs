@@ -52,8 +52,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             bench.call(None, Order::Receive(envs));
         }
         let ragged = &bench.client.ragged;
-        for (action, &end) in actions.iter_mut().zip(&ragged.legal_offsets[1..]) {
-            *action = ragged.legal_ids[end as usize - 1].into();
+        for (action, &end) in actions.iter_mut().zip(&ragged.legal.offsets[1..]) {
+            *action = ragged.legal.ids[end as usize - 1].into();
         }
         games += usize::from(!ragged.final_obs.is_empty());
     }

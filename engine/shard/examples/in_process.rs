@@ -28,6 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "rollout" => (Order::Rollout { policy, steps: 32 }, 32),
         _ => (Order::Playout(policy), 1),
     };
+    bench.copies = !hashes.is_empty();
     for step in 0..=STAGGER {
         let envs: Vec<i64> = (step as i64..bench.envs as i64).step_by(STAGGER).collect();
         bench.call((step > 0).then_some(&envs), Order::Reset { seeds: &[], staged: false });
@@ -43,8 +44,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if !hashes.is_empty() {
             bench.columns.iter().for_each(|column| hash.write(column));
             hash.write(&bench.client.ragged.final_obs);
-            bench.client.ragged.legal_ids.iter().for_each(|&id| hash.write_u16(id));
-            hash.write(zerocopy::IntoBytes::as_bytes(&bench.client.ragged.action_records[..]));
+            bench.client.ragged.legal.ids.iter().for_each(|&id| hash.write_u16(id));
+            hash.write(zerocopy::IntoBytes::as_bytes(&bench.client.ragged.legal.records[..]));
         }
     }
     let hash = hashes.first().map(|_| hash.finish());

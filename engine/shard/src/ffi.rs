@@ -1,7 +1,7 @@
 //! The C interface. Off the step path everything is JSON: a reply is `{"ok": ...}` or `{"error": "..."}`, in a
 //! string that the caller frees with [`weiss_free`].
 
-use crate::client::{Client, Destination, Order, Refusal};
+use crate::client::{Client, Destination, Loan, Order, Refusal};
 use crate::ring::{Column, NAP};
 use crate::spec;
 use crate::worker::{ServeState, Shard};
@@ -110,6 +110,8 @@ pub enum WeissStatus {
     Usage,
     /// An action is not legal, and `weiss_ring_message` says which.
     Illegal,
+    /// The shared memory is full.
+    Capacity,
     /// The daemon has given the pool up.
     Lost,
 }
@@ -149,7 +151,6 @@ pub enum WeissOrder {
 /// What a finished job left.
 #[repr(C)]
 pub struct WeissSizes {
-    slot: usize,
     legal_ids: usize,
     final_bytes: usize,
     /// How many effects are beside the rows, and how many beside the final observations.
@@ -166,8 +167,7 @@ pub struct WeissSizes {
 impl WeissSizes {
     fn of(client: &Client) -> WeissSizes {
         WeissSizes {
-            slot: client.slot,
-            legal_ids: client.ragged.legal_ids.len(),
+            legal_ids: client.ragged.legal.ids.len(),
             final_bytes: client.ragged.final_obs.len(),
             more_effects: client.ragged.more_effects[0].len(),
             more_final_effects: client.ragged.more_effects[1].len(),
@@ -210,6 +210,8 @@ pub extern "C" fn weiss_ring_message(ring: &WeissRing) -> *const c_char {
 
 /// Checks an order and posts it, and then goes on as `weiss_ring_resume`, though a `Receive` does not wait.
 ///
+/// The batch is put together in `slot`, which must be one that has memory. If that is negative, all of it is copied out.
+///
 /// # Safety
 /// `env_ids` has `rows` entries, or is null and `rows` is the pool's size. `data` is aligned and as the order
 /// says. `copies` is as for `weiss_ring_resume`.
@@ -222,6 +224,7 @@ pub unsafe extern "C" fn weiss_ring_run(
     rows: usize,
     env_ids: *const i64,
     data: *const c_void,
+    slot: isize,
     copies: *const usize,
     sizes: &mut WeissSizes,
 ) -> WeissStatus {
@@ -266,11 +269,12 @@ pub unsafe extern "C" fn weiss_ring_run(
         return WeissStatus::Busy;
     }
     let patience = if let Order::Receive(_) = order { 0.0 } else { f64::INFINITY };
-    let (status, message) = match ring.client.begin(env_ids, order) {
+    let (status, message) = match ring.client.begin(env_ids, order, slot.try_into().ok()) {
         // SAFETY: the caller's promise.
         Ok(()) => return unsafe { weiss_ring_resume(ring, patience, copies, sizes) },
         Err(Refusal::Usage(message)) => (WeissStatus::Usage, message),
         Err(Refusal::Illegal(message)) => (WeissStatus::Illegal, message),
+        Err(Refusal::Capacity(message)) => (WeissStatus::Capacity, message),
     };
     ring.message = CString::new(message).unwrap_or_default();
     status
@@ -280,6 +284,11 @@ pub unsafe extern "C" fn weiss_ring_run(
 struct Copies(*const usize);
 
 impl Destination for Copies {
+    fn takes(&self, column: Column) -> bool {
+        // SAFETY: the promise of `weiss_ring_resume`'s caller.
+        !self.0.is_null() && unsafe { self.0.add(column as usize).read() } != 0
+    }
+
     #[inline(always)]
     fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8] {
         if bytes == 0 {
@@ -296,7 +305,8 @@ impl Destination for Copies {
 /// Goes on with the job for at most `seconds`, and about a tenth of a second, so that Python can handle signals.
 ///
 /// # Safety
-/// `copies` is null, or has for each column the address of room for all of the job's steps and rows.
+/// `copies` is null, or has for each column the address of room for all of the job's steps and rows, or 0 for one that is
+/// to stay in the slot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weiss_ring_resume(
     ring: &mut WeissRing,
@@ -306,7 +316,7 @@ pub unsafe extern "C" fn weiss_ring_resume(
 ) -> WeissStatus {
     let client = &mut ring.client;
     let patience = Duration::try_from_secs_f64(seconds.max(0.0)).map_or(NAP, |patience| patience.min(NAP));
-    let finished = client.advance(patience, (!copies.is_null()).then_some(Copies(copies)));
+    let finished = client.advance(patience, &mut Copies(copies));
     *sizes = WeissSizes::of(client);
     match (finished, client.is_lost()) {
         (true, _) => WeissStatus::Done,
@@ -341,9 +351,9 @@ pub unsafe extern "C" fn weiss_ring_ragged(
     let ragged = &ring.client.ragged;
     // SAFETY: the caller's promise.
     unsafe {
-        copy_to(&ragged.legal_ids, legal_ids);
-        copy_to(&ragged.legal_offsets, legal_offsets);
-        copy_to(&ragged.action_records, action_records);
+        copy_to(&ragged.legal.ids, legal_ids);
+        copy_to(&ragged.legal.offsets, legal_offsets);
+        copy_to(&ragged.legal.records, action_records);
         copy_to(&ragged.final_obs, final_obs);
     }
 }
@@ -396,4 +406,31 @@ pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing, taken: usize) -> *mu
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_set_record_rate(ring: &WeissRing, rate: f64) {
     ring.client.set_record_rate(rate);
+}
+
+/// A slot's memory, mapped for arrays that the caller owns.
+pub struct WeissLoan(Loan);
+
+/// Finds memory for a slot, and maps it. It is null if that cannot be done.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_loan_open(ring: &WeissRing, slot: usize) -> Option<Box<WeissLoan>> {
+    Loan::of(ring.client.ring(), slot).map(|loan| Box::new(WeissLoan(loan)))
+}
+
+/// The address of the slot's first byte.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_loan_start(loan: &WeissLoan) -> *mut c_void {
+    loan.0.start
+}
+
+/// Makes the memory this process's own, at the same address. Returns whether that could be done.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_loan_make_private(loan: &WeissLoan) -> bool {
+    loan.0.make_private()
+}
+
+/// Unmaps the memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_loan_close(loan: Box<WeissLoan>) {
+    drop(loan);
 }

@@ -42,27 +42,18 @@ pub fn claim<T>(start: *const u8) {
     each_line!("prefetchw", start, 0, size_of::<T>());
 }
 
-/// The parts of a game that most steps read, in two halves with other work between them. A processor drops the
-/// prefetches that it has no room for, and all at once cost a large pool a quarter of its speed on Zen 5.
-#[derive(Clone, Copy)]
-pub struct Upcoming(*const Game);
-
 macro_rules! claim_parts {
     ($game:expr, $($index:literal)*) => {
         $(each_line!("prefetchw", $game, Game::HOT_PARTS[$index].0, Game::HOT_PARTS[$index].1);)*
     };
 }
 
-impl Upcoming {
-    #[inline(always)]
-    pub fn begin(game: &Game) -> Upcoming {
-        claim_parts!(game, 0 1);
-        Upcoming(game)
-    }
+#[inline(always)]
+pub fn claim_game_start(game: &Game) {
+    claim_parts!(game, 0 1);
+}
 
-    #[inline(always)]
-    pub fn finish(self) {
-        const _: () = assert!(Game::HOT_PARTS.len() == 14);
-        claim_parts!(self.0, 2 3 4 5 6 7 8 9 10 11 12 13);
-    }
+#[inline(always)]
+pub fn claim_game_rest(game: &Game) {
+    claim_parts!(game, 2 3 4 5 6 7 8 9 10 11 12 13);
 }

@@ -15,6 +15,8 @@ pub struct Bench {
     shard: Shard,
     /// The latest rows.
     pub columns: [Vec<u8>; Column::COUNT],
+    /// Whether they are copied there from a step's slot.
+    pub copies: bool,
     serving: ServeState,
 }
 
@@ -25,7 +27,7 @@ impl Bench {
         let (open, [bells, pulse]) = (&job["open"], from_value::<[PathBuf; 2]>(job["paths"].clone())?);
         let shape = &open["config"]["shape"];
         let client = Client::open(from_value(json!({
-            "ring": open["ring"], "bells": bells, "shape": shape, "workers": [0], "refuse_illegal": true, "pack_legal": true,
+            "ring": open["ring"], "bells": bells, "shape": shape, "workers": [0], "refuse_illegal": true,
         }))?)?;
         let shard = Shard::open(&bells, &pulse, 0)?;
         shard.command(1, from_value(json!({"open": open}))?)?;
@@ -34,13 +36,15 @@ impl Bench {
             envs: from_value(shape["num_envs"].clone())?,
             shard,
             columns: Default::default(),
+            copies: true,
             serving: ServeState::default(),
         })
     }
 
     /// Carries an order out, and returns how long the shard took.
     pub fn call(&mut self, env_ids: Option<&[i64]>, order: Order) -> Duration {
-        self.client.begin(env_ids, order).expect("the order is sound");
+        let copies = self.copies || matches!(order, Order::Rollout { .. });
+        self.client.begin(env_ids, order, Some(self.client.batches % 2)).expect("the order is sound");
         let mut serving = Duration::ZERO;
         loop {
             let start = Instant::now();
@@ -48,16 +52,20 @@ impl Bench {
                 self.shard.serve_once(&mut self.serving);
             }
             serving += start.elapsed();
-            if self.client.advance(Duration::ZERO, Some(Columns(&mut self.columns))) {
+            if self.client.advance(Duration::ZERO, &mut Columns(&mut self.columns, copies)) {
                 return serving;
             }
         }
     }
 }
 
-struct Columns<'a>(&'a mut [Vec<u8>; Column::COUNT]);
+struct Columns<'a>(&'a mut [Vec<u8>; Column::COUNT], bool);
 
 impl Destination for Columns<'_> {
+    fn takes(&self, _: Column) -> bool {
+        self.1
+    }
+
     fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8] {
         let column = &mut self.0[column as usize];
         column.resize(column.len().max(offset + bytes), 0);

@@ -33,11 +33,6 @@ impl Flight {
         self.aloft[env as usize] = true;
     }
 
-    /// Forgets the latest, down to this many.
-    pub fn truncate(&mut self, count: usize) {
-        self.sent.drain(count..).for_each(|(env, _)| self.aloft[env as usize] = false);
-    }
-
     /// Forgets the steps of these envs. `on_each` gets the env and the task's number of each.
     pub fn discard(&mut self, envs: impl Iterator<Item = u32>, mut on_each: impl FnMut(u32, u32)) {
         if !self.sent.is_empty() {

@@ -61,6 +61,7 @@ impl Forks {
                         env: source,
                         kind: TaskKind::Export as u8,
                         value: own as i32,
+                        count: 1,
                         ..Task::default()
                     });
                 }

@@ -2,18 +2,21 @@
 
 mod flight;
 mod forks;
+mod inputs;
+mod loans;
 mod order;
 mod queues;
 mod ragged;
 mod rollout;
-mod sample;
 
+pub use loans::Loan;
 pub use order::{Order, Refusal};
+pub use ragged::LegalActions;
 
-use crate::ring::{Bells, Column, Place, Ring, Shape, Task};
+use crate::ring::{BATCH_SLOTS, BY_ENV, Bells, Column, Place, Ring, Shape, Task};
 use flight::Flight;
 use forks::Forks;
-use order::Checks;
+use inputs::Inputs;
 use queues::Queues;
 use ragged::Ragged;
 use rollout::Rollout;
@@ -22,9 +25,6 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use strum::VariantArray;
-
-/// How many rows ahead cache lines are asked for.
-const LOOKAHEAD: usize = 12;
 
 /// What a client needs to attach to a pool.
 #[derive(Deserialize)]
@@ -40,12 +40,13 @@ pub struct Attachment {
     pub workers: Vec<usize>,
     /// Whether an illegal action refuses the whole order.
     pub refuse_illegal: bool,
-    /// Whether legal ids are gathered with the rows.
-    pub pack_legal: bool,
 }
 
 /// The caller's own memory for a job's rows.
 pub trait Destination {
+    /// Whether it has room for the column. If not, that is left in the job's slot.
+    fn takes(&self, column: Column) -> bool;
+
     /// The room for `bytes` bytes of a column, from `offset` on. The offset counts through all of the job's steps.
     fn room(&mut self, column: Column, offset: usize, bytes: usize) -> &mut [u8];
 }
@@ -65,18 +66,20 @@ enum Job {
 pub struct Client {
     queues: Queues,
     shape: Shape,
-    checks: Checks,
+    inputs: Inputs,
     job: Job,
     /// The job's envs, and whether they are all of the pool's, in order.
     envs: Vec<u32>,
     all_envs: bool,
     named: Vec<bool>,
+    /// Where the workers write the job's rows, a task's together.
+    runs: Vec<Place>,
     /// Whether every env is known to have had its first game.
     all_started: bool,
     flight: Flight,
     forks: Forks,
-    /// Where the job's rows go.
-    pub slot: usize,
+    /// The slot in which the job's batch is left, if it has one.
+    pub slot: Option<usize>,
     /// The parts of the job's batch whose size depends on the games.
     pub ragged: Ragged,
     /// How many jobs have been finished with rows.
@@ -88,23 +91,23 @@ pub struct Client {
 impl Client {
     /// Maps the ring.
     pub fn open(attachment: Attachment) -> Result<Client, String> {
-        let Attachment { ring, bells, shape, workers, refuse_illegal, pack_legal } = attachment;
+        let Attachment { ring, bells, shape, workers, refuse_illegal } = attachment;
         let bells = Bells::open(&bells, workers.iter().max().map_or(0, |last| last + 1))?;
         let (envs, mut ragged) = (shape.num_envs as usize, Ragged::default());
-        ragged.packs_legal = pack_legal;
         ragged.clear(&shape);
         Ok(Client {
             queues: Queues::new(Ring::open(&ring, shape)?, bells, workers),
             shape,
-            checks: Checks::new(refuse_illegal),
+            inputs: Inputs::new(refuse_illegal),
             job: Job::Nothing,
             envs: Vec::with_capacity(envs),
             all_envs: false,
             named: vec![false; envs],
+            runs: Vec::with_capacity(envs),
             all_started: false,
             flight: Flight::new(envs),
             forks: Forks::new(&shape),
-            slot: 0,
+            slot: None,
             ragged,
             batches: 0,
             steps: 0,
@@ -114,6 +117,11 @@ impl Client {
     /// Whether the daemon has given the pool up.
     pub fn is_lost(&self) -> bool {
         self.queues.ring.header().lost.load(Relaxed) != 0
+    }
+
+    /// The ring.
+    pub fn ring(&self) -> &Ring {
+        &self.queues.ring
     }
 
     /// Sets the share of finished games whose records are wanted.
@@ -139,7 +147,7 @@ impl Client {
     pub fn discard_flight(&mut self) {
         self.flight.discard(0..self.shape.num_envs, |env, task| {
             if self.queues.is_done(env, task) {
-                self.ragged.keep_record(&self.queues.ring, env);
+                keep_record(&mut self.ragged, &self.queues.ring, env);
             }
         });
     }
@@ -152,49 +160,48 @@ impl Client {
         !order.starts_afresh() || self.queues.wait(0, patience)
     }
 
-    /// Checks the whole order, and posts it if it is sound. [`Self::make_way`] comes first.
-    pub fn begin(&mut self, env_ids: Option<&[i64]>, order: Order) -> Result<(), Refusal> {
+    /// Checks the whole order, and posts it if it is sound. [`Self::make_way`] comes first. A batch is put together in
+    /// `slot`, which has memory. With none, its destination must take every column.
+    pub fn begin(
+        &mut self,
+        env_ids: Option<&[i64]>,
+        order: Order,
+        slot: Option<usize>,
+    ) -> Result<(), Refusal> {
+        assert!(slot.is_none_or(|slot| slot < BATCH_SLOTS));
         if let Order::Receive(count) = order {
-            self.job = Job::Receive(count.min(self.flight.count()));
+            (self.job, self.slot) = (Job::Receive(count.min(self.flight.count())), slot);
             return Ok(());
         }
         self.select(env_ids).and_then(|()| self.check_ready(order)).map_err(Refusal::Usage)?;
-        if let Order::Settle = order {
-            self.job = Job::Settle;
-            return Ok(());
-        }
-        let (slot, in_flight) = (self.next_slot(), self.flight.count());
-        if let Order::Rollout { policy, steps } = order {
-            let mut rollout = Box::new(Rollout::new(policy, steps, slot, &self.shape));
-            rollout.post(&mut self.queues, &self.envs);
-            (self.job, self.slot) = (Job::Rollout(rollout), slot);
-            self.ragged.clear(&self.shape);
-            return Ok(());
-        }
-        if let Err(refusal) = self.write_tasks(order, slot) {
-            self.queues.withdraw();
-            self.flight.truncate(in_flight);
-            return Err(refusal);
-        }
+        self.inputs.write(order, &self.envs, &self.queues.ring)?;
         if order.starts_afresh() {
-            let keep_record = |env, _| self.ragged.keep_record(&self.queues.ring, env);
-            self.flight.discard(self.envs.iter().copied(), keep_record);
+            let keep = |env, _| keep_record(&mut self.ragged, &self.queues.ring, env);
+            self.flight.discard(self.envs.iter().copied(), keep);
         }
-        self.forks.write_round(&mut self.queues);
-        self.queues.post();
-        match order {
-            Order::Send(_) => {}
-            Order::Observe { .. } => self.job = Job::Observations,
-            _ => {
-                (self.job, self.slot) = (Job::Rows, slot);
+        self.job = match order {
+            Order::Settle => Job::Settle,
+            Order::Rollout { policy, steps } => {
+                let mut rollout = Box::new(Rollout::new(policy, steps, &self.shape));
+                rollout.post(&mut self.queues, &self.envs);
                 self.ragged.clear(&self.shape);
+                Job::Rollout(rollout)
             }
-        }
+            // These leave the latest batches as they are.
+            Order::Send(_) => {
+                self.post(order, None);
+                Job::Nothing
+            }
+            Order::Observe { .. } => {
+                self.post(order, None);
+                Job::Observations
+            }
+            _ => {
+                self.post(order, slot);
+                Job::Rows
+            }
+        };
         Ok(())
-    }
-
-    fn next_slot(&self) -> usize {
-        (self.slot + 1) % self.shape.flight_slot()
     }
 
     fn check_id(&self, id: i64) -> Result<u32, String> {
@@ -237,7 +244,7 @@ impl Client {
 
     fn check_idle(&self, envs: &[u32]) -> Result<(), String> {
         // A worker may be writing the decision of an env that has a step in flight, so that is ruled out first.
-        let is_new = |env: &&u32| self.queues.ring.legal(**env as usize).started == 0;
+        let is_new = |env: &&u32| !self.queues.ring.is_started(**env as usize);
         if let Some(env) = self.flight.first_among(envs) {
             Err(format!("env {env} has a step in flight: call recv() first"))
         } else if let Some(env) = envs.iter().take_while(|_| !self.all_started).find(is_new) {
@@ -247,39 +254,34 @@ impl Client {
         }
     }
 
-    fn write_tasks(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
-        // Each of the usual orders gets a loop of its own, with no match in it.
-        match order {
-            Order::Step(_) => self.write_each(order, slot),
-            Order::StepWith(_) => self.write_each(order, slot),
-            Order::Logits32 { .. } => self.write_each(order, slot),
-            _ => self.write_each(order, slot),
+    /// Posts a task for each run of the job's envs.
+    fn post(&mut self, order: Order, slot: Option<usize>) {
+        let mut index = 0;
+        self.slot = slot;
+        self.runs.clear();
+        while let Some(&env) = self.envs.get(index) {
+            let rows = if order.is_by_row() { 1 } else { self.queues.run_length(&self.envs[index..]) };
+            let (slot, row) = slot.map_or((BY_ENV, env as usize), |slot| (slot, index));
+            let task =
+                Task { env, row: row as u32, slot: slot as u8, count: rows as u8, ..order.task(index) };
+            if let Order::Fork { .. } = order {
+                self.forks.add(task);
+            } else {
+                let number = self.queues.write(task);
+                if let Order::Send(_) = order {
+                    (env..env + rows as u32).for_each(|env| self.flight.add(env, number));
+                }
+            }
+            self.runs.push(Place { slot, row, env: env as usize, rows });
+            index += rows;
         }
+        self.forks.write_round(&mut self.queues);
+        self.queues.post();
     }
 
-    #[inline(always)]
-    fn write_each(&mut self, order: Order, slot: usize) -> Result<(), Refusal> {
-        // These leave the latest batches as they are.
-        let is_apart = matches!(order, Order::Send(_) | Order::Observe { .. });
-        let slot = if is_apart { self.shape.flight_slot() } else { slot } as u8;
-        for (row, &env) in self.envs.iter().enumerate() {
-            if let Some(&later) = self.envs.get(row + LOOKAHEAD) {
-                order.fetch_ahead(row + LOOKAHEAD, &self.queues.ring, later as usize);
-            }
-            let place = Task { env, row: if is_apart { env } else { row as u32 }, slot, ..Task::default() };
-            let task = order.task(place, row, &self.queues.ring, &mut self.checks)?;
-            match order {
-                Order::Fork { .. } => self.forks.add(task),
-                Order::Send(_) => self.flight.add(env, self.queues.write(task)),
-                _ => _ = self.queues.write(task),
-            }
-        }
-        Ok(())
-    }
-
-    /// Goes on with the job for about `patience` at most, and returns whether it is finished. The rows are copied
-    /// to the destination, which a rollout and an observation must have. Otherwise they are left in [`Self::slot`].
-    pub fn advance(&mut self, patience: Duration, mut destination: Option<impl Destination>) -> bool {
+    /// Goes on with the job for about `patience` at most, and returns whether it is finished. A rollout's
+    /// destination must take every column, and an observation's the first.
+    pub fn advance(&mut self, patience: Duration, destination: &mut impl Destination) -> bool {
         let mut start = None;
         loop {
             let pending = match &self.job {
@@ -294,7 +296,8 @@ impl Client {
             let goes_on = match &mut self.job {
                 Job::Nothing | Job::Settle => false,
                 &mut Job::Receive(count) => {
-                    self.receive(count, destination.as_mut());
+                    self.land(count);
+                    self.collect(destination);
                     false
                 }
                 Job::Rows if !self.forks.is_finished() => {
@@ -303,15 +306,14 @@ impl Client {
                     true
                 }
                 Job::Rows => {
-                    self.collect(destination.as_mut());
+                    self.collect(destination);
                     false
                 }
                 Job::Observations => {
-                    self.fetch_apart(Column::Obs, destination.as_mut());
+                    self.copy_out(Column::Obs, destination);
                     false
                 }
                 Job::Rollout(rollout) => {
-                    let destination = destination.as_mut().expect("a rollout has a destination");
                     rollout.read(&self.queues, &self.envs, &mut self.ragged, destination);
                     let goes_on = rollout.post(&mut self.queues, &self.envs);
                     if !goes_on {
@@ -329,40 +331,48 @@ impl Client {
         }
     }
 
-    fn collect(&mut self, destination: Option<&mut impl Destination>) {
-        let ring = &self.queues.ring;
-        (self.batches, self.steps) = (self.batches + 1, 1);
-        self.ragged.gather(ring, &self.envs, |row| Place { slot: self.slot, row });
-        let Some(destination) = destination else { return };
-        for &column in Column::VARIANTS {
-            let bytes = self.envs.len() * column.row_bytes(&self.shape);
-            ring.memory.read_into(ring.layout.column(self.slot, column), destination.room(column, 0, bytes));
-        }
-    }
-
-    /// A step in flight leaves its row at its env's index of a slot for the purpose, and it is fetched from there.
-    fn receive(&mut self, count: usize, mut destination: Option<&mut impl Destination>) {
-        (self.all_envs, self.slot) = (false, self.next_slot());
-        (self.batches, self.steps) = (self.batches + 1, 1);
+    /// Makes the job's envs those of the steps that have been in flight longest.
+    fn land(&mut self, count: usize) {
+        self.all_envs = false;
         self.flight.land(count, &self.queues, &mut self.envs);
-        self.ragged.clear(&self.shape);
-        let place = |row: usize| Place { slot: self.shape.flight_slot(), row: self.envs[row] as usize };
-        self.ragged.gather(&self.queues.ring, &self.envs, place);
-        Column::VARIANTS.iter().for_each(|&column| self.fetch_apart(column, destination.as_deref_mut()));
+        self.runs.clear();
+        self.runs.extend(self.envs.iter().map(|&env| by_env(env)));
     }
 
-    /// Gathers the job's entries of a column from the slot of steps in flight.
-    fn fetch_apart(&self, column: Column, mut destination: Option<&mut impl Destination>) {
-        let ring = &self.queues.ring;
-        let [from, to] = [self.shape.flight_slot(), self.slot].map(|slot| ring.layout.column(slot, column));
-        let (width, mut filled) = (column.row_bytes(&self.shape), 0);
-        for run in self.envs.chunk_by(|&env, &next| env + 1 == next) {
-            let (source, bytes) = (from + run[0] as usize * width, run.len() * width);
-            match &mut destination {
-                Some(destination) => ring.memory.read_into(source, destination.room(column, filled, bytes)),
-                None => ring.memory.copy_from(to + filled, &ring.memory, source, bytes),
+    fn collect(&mut self, destination: &mut impl Destination) {
+        (self.batches, self.steps) = (self.batches + 1, 1);
+        self.ragged.clear(&self.shape);
+        self.ragged.gather(&self.queues.ring, &self.runs);
+        self.runs.dedup_by(|next, run| {
+            let follows = run.row + run.rows == next.row;
+            run.rows += usize::from(follows) * next.rows;
+            follows
+        });
+        Column::VARIANTS.iter().for_each(|&column| self.copy_out(column, destination));
+    }
+
+    /// Brings the job's entries of a column to the destination, or else to the job's slot.
+    fn copy_out(&self, column: Column, destination: &mut impl Destination) {
+        let (Ring { memory, layout }, width, mut filled) =
+            (&self.queues.ring, column.row_bytes(&self.shape), 0);
+        for run in &self.runs {
+            let (source, bytes) = (layout.cell(run.slot, run.row, column), run.rows * width);
+            if destination.takes(column) {
+                memory.read_into(source, destination.room(column, filled * width, bytes));
+            } else if let Some(slot) = self.slot.filter(|&slot| slot != run.slot) {
+                memory.copy_from(layout.cell(slot, filled, column), memory, source, bytes);
             }
-            filled += bytes;
+            filled += run.rows;
         }
     }
+}
+
+/// Where the row of an env's step in flight lies.
+fn by_env(env: u32) -> Place {
+    Place { slot: BY_ENV, row: env as usize, env: env as usize, rows: 1 }
+}
+
+/// Keeps the record of any game that a step in flight has ended, before its row is thrown away.
+fn keep_record(ragged: &mut Ragged, ring: &Ring, env: u32) {
+    ragged.keep_record(ring, env, ring.margin(by_env(env)).notes.get(0).flags);
 }

@@ -1,17 +1,17 @@
 //! The client's end of the lanes' queues.
 
-use crate::ring::{Bells, Ring, Task, Waiter};
+use crate::ring::{Bells, MAX_RUN, Ring, Task, Waiter};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-/// Tasks are written one by one, and then all posted or all withdrawn.
+/// Tasks are written one by one, and then all posted.
 pub struct Queues {
     pub ring: Ring,
     bells: Bells,
     /// The worker of each lane, and the lane of each env.
     workers: Vec<usize>,
     lanes: Vec<u16>,
-    /// How many tasks each lane has been posted, and how many have been written for it.
+    /// How far each lane's queue has been posted, and how far it has been written.
     posted: Vec<u32>,
     written: Vec<u32>,
     waiter: Waiter,
@@ -38,18 +38,23 @@ impl Queues {
         self.lanes[env as usize].into()
     }
 
+    /// How many of the envs, from the first on, one task can serve.
+    #[inline]
+    pub fn run_length(&self, envs: &[u32]) -> usize {
+        let first = envs[0];
+        let in_lane = self.ring.layout.shape.envs_of(self.lane_of(first)).end - first as usize;
+        let envs = &envs[..envs.len().min(in_lane).min(MAX_RUN)];
+        envs.iter().zip(first..).take_while(|&(&env, expected)| env == expected).count()
+    }
+
     /// Writes a task, and returns its number in its lane.
     #[inline]
     pub fn write(&mut self, task: Task) -> u32 {
         let lane = self.lane_of(task.env);
         let number = self.written[lane];
         self.ring.memory.write(self.ring.layout.task(lane, number), &task);
-        self.written[lane] = number.wrapping_add(1);
+        self.written[lane] = number.wrapping_add(task.count.into());
         number
-    }
-
-    pub fn withdraw(&mut self) {
-        self.written.copy_from_slice(&self.posted);
     }
 
     pub fn post(&mut self) {
@@ -65,7 +70,7 @@ impl Queues {
         self.ring.lane(self.lane_of(env)).done.load(SeqCst).wrapping_sub(number).cast_signed() > 0
     }
 
-    /// Waits until at most `pending` tasks are not done, and returns whether that came about in time.
+    /// Waits until the tasks that are not done have at most `pending` envs, and returns whether that came about in time.
     pub fn wait(&mut self, pending: usize, patience: Duration) -> bool {
         let (ring, header) = (&self.ring, self.ring.header());
         let total = self.posted.iter().fold(0, |total: u32, &count| total.wrapping_add(count));

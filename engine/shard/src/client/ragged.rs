@@ -1,10 +1,6 @@
 //! The parts of a batch whose size depends on the games.
 
-use super::LOOKAHEAD;
-use crate::prefetch::fetch;
-use crate::ring::{
-    Column, ENDED, FIRST_IDS, FIRST_RECORDS, LATEST, Legal, ObsFormat, Place, RECORDED, Ring, SPILLED, Shape,
-};
+use crate::ring::{CROWDED, Column, ENDED, LATEST, ObsFormat, Place, RECORDED, Ring, SPILLED, Shape};
 use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
 use weiss_rules::episode::Episode;
@@ -40,15 +36,86 @@ pub struct Rarities {
     effects: [Vec<Effect>; 3],
 }
 
+/// The legal actions of some rows, one row after another.
+#[derive(Default)]
+pub struct LegalActions {
+    /// Their ids.
+    pub ids: Vec<ActionId>,
+    /// One for each id, if the ring has any.
+    pub records: Vec<ActionRecord>,
+    /// Where each row's end.
+    pub offsets: Vec<u32>,
+}
+
+impl LegalActions {
+    /// Notes that a row begins here.
+    pub fn mark(&mut self) {
+        self.offsets.push(self.ids.len() as u32);
+    }
+
+    /// Adds those of a task's rows. `env_of` gives the env of each.
+    pub(crate) fn add_rows(&mut self, ring: &Ring, place: Place, env_of: impl Fn(usize) -> usize) {
+        let (margin, has_records) = (ring.margin(place), ring.layout.shape.has_action_records());
+        let (mut row, mut start) = (0, 0);
+        while row < place.rows {
+            // The rows up to a crowded one are taken together.
+            let (before, mut end, mut crowded) = (self.ids.len() - start, start, None);
+            while row < place.rows && crowded.is_none() {
+                let note = margin.notes.get(row);
+                end = (end + usize::from(note.packed)).min(margin.ids.count());
+                self.offsets.push((before + end) as u32);
+                (crowded, row) = ((note.flags & CROWDED != 0).then_some(row), row + 1);
+            }
+            margin.ids.part(start, end - start).append_to(&mut self.ids);
+            if has_records {
+                margin.records.part(start, end - start).append_to(&mut self.records);
+            }
+            if let Some(row) = crowded {
+                self.add_crowded(ring, env_of(row));
+            }
+            start = end;
+        }
+    }
+
+    #[cold]
+    fn add_crowded(&mut self, ring: &Ring, env: usize) {
+        let mut room = [0; MAX_LEGAL];
+        let ids = ring.legal(env, &mut room);
+        self.ids.extend_from_slice(ids);
+        if ring.layout.shape.has_action_records() {
+            ring.spilled_records(env, ids.len()).append_to(&mut self.records);
+        }
+        self.offsets.pop();
+        self.mark();
+    }
+
+    /// Adds a row that has so many of the other's actions, from a start on. The other has [`PADDING`] after its last.
+    #[inline(always)]
+    pub fn add_from(&mut self, other: &LegalActions, [start, count]: [u32; 2]) {
+        #[inline(always)]
+        fn add<T: Copy>(list: &mut Vec<T>, from: &[T], count: usize) {
+            let len = list.len();
+            if count > PADDING {
+                return list.extend_from_slice(&from[..count]);
+            }
+            list.extend_from_slice(&from[..PADDING]);
+            list.truncate(len + count);
+        }
+        add(&mut self.ids, &other.ids[start as usize..], count as usize);
+        if !other.records.is_empty() {
+            add(&mut self.records, &other.records[start as usize..], count as usize);
+        }
+        self.mark();
+    }
+}
+
+/// How many actions are copied at once, whatever their count, since a copy of a length that cannot be predicted costs more.
+pub const PADDING: usize = 16;
+
 #[derive(Default)]
 pub struct Ragged {
-    /// Whether legal ids are wanted.
-    pub packs_legal: bool,
-    pub legal_ids: Vec<ActionId>,
-    /// One more than the rows, for each step.
-    pub legal_offsets: Vec<u32>,
-    /// One for each of `legal_ids`, if the ring has any.
-    pub action_records: Vec<ActionRecord>,
+    /// A step's offsets begin with where its first row's actions do.
+    pub legal: LegalActions,
     /// The effects beside the rows, and those beside the final observations.
     pub more_effects: [Vec<Spilled>; 2],
     pub final_obs: Vec<u8>,
@@ -60,9 +127,6 @@ pub struct Ragged {
 }
 
 impl Ragged {
-    /// How many ids are copied at once, whatever their count, since a copy of a length that cannot be predicted costs more.
-    pub const PADDING: usize = 32;
-
     /// Leaves just the room that one step can need, so that a step allocates nothing and a rollout's memory goes back.
     pub fn clear(&mut self, shape: &Shape) {
         fn clear<T>(list: &mut Vec<T>, room: usize) {
@@ -71,10 +135,11 @@ impl Ragged {
             list.reserve_exact(room);
         }
         let envs = shape.num_envs as usize;
-        clear(&mut self.legal_ids, envs * MAX_LEGAL);
-        clear(&mut self.action_records, if shape.action_records { envs * MAX_LEGAL } else { 0 });
+        let most = |is_there: bool| usize::from(is_there) * envs * MAX_LEGAL;
+        clear(&mut self.legal.ids, most(shape.legal_ids));
+        clear(&mut self.legal.records, most(shape.has_action_records()));
+        clear(&mut self.legal.offsets, envs + 1);
         self.more_effects.iter_mut().for_each(Vec::clear);
-        clear(&mut self.legal_offsets, envs + 1);
         clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
         clear(&mut self.final_envs, envs);
     }
@@ -91,75 +156,34 @@ impl Ragged {
         &self.finished
     }
 
-    /// Adds one step's. `place` says where the row of each index lies.
-    pub fn gather(&mut self, ring: &Ring, envs: &[u32], place: impl Fn(usize) -> Place) {
-        if self.packs_legal {
-            self.legal_offsets.push(self.legal_ids.len() as u32);
+    /// Adds one step's. `runs` says where its rows lie, a task's together.
+    pub fn gather(&mut self, ring: &Ring, runs: &[Place]) {
+        let (has_ids, mut first) = (ring.layout.shape.legal_ids, 0);
+        if has_ids {
+            self.legal.mark();
         }
-        for (row, &env) in envs.iter().enumerate() {
-            if let Some(&later) = envs.get(row + LOOKAHEAD) {
-                fetch::<Legal>(ring.memory.address(ring.layout.legal(later as usize)));
-                if let Some(records) = ring.action_records_address(later as usize) {
-                    fetch::<[ActionRecord; FIRST_RECORDS]>(records);
-                }
+        for &run in runs {
+            if has_ids {
+                self.legal.add_rows(ring, run, |index| run.env + index);
             }
-            let legal = ring.legal(env as usize);
-            if self.packs_legal {
-                let (count, start) = (usize::from(legal.count), self.legal_ids.len());
-                if count <= FIRST_IDS {
-                    self.legal_ids.extend_from_slice(&legal.ids);
-                    self.legal_ids.truncate(start + count);
-                } else {
-                    self.legal_ids.extend(ring.many_ids(env as usize));
-                }
-                if ring.layout.shape.action_records {
-                    ring.read_action_records(
-                        env as usize,
-                        self.legal_ids.len() - start,
-                        &mut self.action_records,
-                    );
-                }
-                self.legal_offsets.push(self.legal_ids.len() as u32);
-            }
-            if legal.ending != 0 {
-                let (mut finals, has_ended) =
-                    (std::mem::take(&mut self.final_obs), legal.ending & ENDED != 0);
-                let effects = self.read_rarities(ring, env, place(row), &mut finals);
+            let notes = ring.margin(run).notes;
+            for index in (0..run.rows).filter(|&index| notes.get(index).flags & (ENDED | SPILLED) != 0) {
+                let (flags, mut finals) = (notes.get(index).flags, std::mem::take(&mut self.final_obs));
+                let place = Place { row: run.row + index, env: run.env + index, ..run };
+                let effects = self.read_rarities(ring, place, flags, &mut finals);
                 self.final_obs = finals;
-                self.note_rarities(row, has_ended.then_some(env), effects);
+                self.note_rarities(first + index, (flags & ENDED != 0).then_some(place.env as u32), effects);
             }
+            first += run.rows;
         }
     }
 
-    /// Adds one step's legal actions. Each row has so many of the padded lists, from a start on.
-    pub fn add_step(&mut self, (ids, records): (&[ActionId], &[ActionRecord]), rows: &[[u32; 2]]) {
-        #[inline(always)]
-        fn add<T: Copy, const N: usize>(list: &mut Vec<T>, from: &[T], [start, count]: [u32; 2]) {
-            let (from, count, len) = (&from[start as usize..], count as usize, list.len());
-            if count > N {
-                return list.extend_from_slice(&from[..count]);
-            }
-            list.extend_from_slice(&from[..N]);
-            list.truncate(len + count);
-        }
-        if self.packs_legal {
-            self.legal_offsets.push(self.legal_ids.len() as u32);
-            for &span in rows {
-                add::<_, { Self::PADDING }>(&mut self.legal_ids, ids, span);
-                if !records.is_empty() {
-                    add::<_, FIRST_RECORDS>(&mut self.action_records, records, span);
-                }
-                self.legal_offsets.push(self.legal_ids.len() as u32);
-            }
-        }
-    }
-
-    /// What came with the env's latest row, which lies at `place`, if anything did. A finished game's record is kept at once.
-    pub fn rarities_of(&mut self, ring: &Ring, env: u32, place: Place) -> Option<Rarities> {
-        (ring.legal(env as usize).ending != 0).then(|| {
+    /// What came with an env's latest row, whose note has these flags, if anything did. A finished game's record is kept at once.
+    pub fn rarities_of(&mut self, ring: &Ring, place: Place, flags: u16) -> Option<Rarities> {
+        (flags & (ENDED | SPILLED) != 0).then(|| {
             let mut finals = Vec::new();
-            let effects = self.read_rarities(ring, env, place, &mut finals);
-            Rarities { env, finals, effects }
+            let effects = self.read_rarities(ring, place, flags, &mut finals);
+            Rarities { env: place.env as u32, finals, effects }
         })
     }
 
@@ -173,23 +197,24 @@ impl Ragged {
     fn read_rarities(
         &mut self,
         ring: &Ring,
-        env: u32,
         place: Place,
+        flags: u16,
         finals: &mut Vec<u8>,
     ) -> [Vec<Effect>; 3] {
-        let (shape, index, mut effects) = (ring.layout.shape, env as usize, <[Vec<Effect>; 3]>::default());
-        let (ending, bytes, start) = (ring.legal(index).ending, shape.observation_bytes(), finals.len());
-        if ending & ENDED != 0 {
+        let (shape, index, mut effects) = (ring.layout.shape, place.env, <[Vec<Effect>; 3]>::default());
+        let (bytes, start) = (shape.observation_bytes(), finals.len());
+        if flags & ENDED != 0 {
             finals.resize(start + 2 * bytes, 0);
             ring.memory.read_into(ring.layout.finals(index), &mut finals[start..]);
-            self.keep_record(ring, env);
+            self.keep_record(ring, index as u32, flags);
         }
         if shape.obs == ObsFormat::Tokens {
-            for seat in (0..2).filter(|_| ending & ENDED != 0) {
+            for seat in (0..2).filter(|_| flags & ENDED != 0) {
                 effects[seat] = ring.more_effects(index, seat, ring.layout.finals(index) + seat * bytes);
             }
-            if ending & SPILLED != 0 {
-                effects[LATEST] = ring.more_effects(index, LATEST, ring.entry(place, Column::Obs));
+            if flags & SPILLED != 0 {
+                effects[LATEST] =
+                    ring.more_effects(index, LATEST, ring.layout.cell(place.slot, place.row, Column::Obs));
             }
         }
         effects
@@ -203,9 +228,9 @@ impl Ragged {
         self.final_envs.extend(ended);
     }
 
-    /// Keeps the record of the game that ended in the env's latest row, if one did and it was sampled.
-    pub fn keep_record(&mut self, ring: &Ring, env: u32) {
-        if ring.legal(env as usize).ending & RECORDED != 0 && ring.layout.shape.records {
+    /// Keeps the record of the game that ended in the env's latest row, if the flags of its note say that there is one.
+    pub fn keep_record(&mut self, ring: &Ring, env: u32, flags: u16) {
+        if flags & RECORDED != 0 && ring.layout.shape.records {
             let record = ring.layout.finished(env as usize);
             let progress = record.progress(&ring.memory);
             let (number, episode) =

@@ -5,11 +5,10 @@
 
 use super::Destination;
 use super::queues::Queues;
-use super::ragged::{Ragged, Rarities};
-use crate::ring::{Column, Place, Ring, STRETCH_STEPS, Shape, Task, TaskKind};
+use super::ragged::{LegalActions, PADDING, Ragged, Rarities};
+use crate::ring::{Column, LAST, Place, Ring, STRETCH_STEPS, STRETCHES, Shape, Task, TaskKind};
 use std::collections::VecDeque;
 use strum::VariantArray;
-use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::observation::tokens::ActionRecord;
 use zerocopy::FromZeros;
@@ -34,29 +33,27 @@ struct Lane {
 
 pub struct Rollout {
     policy: Policy,
-    slot: usize,
     steps: usize,
     /// The steps before this round, and the round's own.
     pub steps_done: usize,
     round: usize,
     lanes: Vec<Lane>,
-    /// The round's legal actions and their records as they came, and where those of each step and env lie.
-    ids: Vec<ActionId>,
-    records: Vec<ActionRecord>,
+    /// The round's legal actions as they came, and the start and the count of those of each step and env.
+    legal: LegalActions,
     spans: Vec<[u32; 2]>,
     /// What else came with the round's rows, each with the index of its row in the batch.
     rarities: Vec<(usize, Rarities)>,
 }
 
 impl Rollout {
-    pub fn new(policy: Policy, steps: usize, slot: usize, shape: &Shape) -> Rollout {
+    pub fn new(policy: Policy, steps: usize, shape: &Shape) -> Rollout {
         let lane = |lane| Lane {
             free: (0..shape.stretches()).map(|at| (lane * shape.stretches() + at) * STRETCH_STEPS).collect(),
             ..Lane::default()
         };
-        let (lanes, (ids, records, spans, rarities)) =
+        let (lanes, (legal, spans, rarities)) =
             ((0..shape.lanes as usize).map(lane).collect(), Default::default());
-        Rollout { policy, slot, steps, steps_done: 0, round: 0, lanes, ids, records, spans, rarities }
+        Rollout { policy, steps, steps_done: 0, round: 0, lanes, legal, spans, rarities }
     }
 
     /// Makes the round under way the last.
@@ -92,7 +89,8 @@ impl Rollout {
                     row: row as u32,
                     value: self.policy as i32,
                     kind: TaskKind::Rollout as u8,
-                    slot: self.slot as u8,
+                    slot: STRETCHES as u8,
+                    count: 1,
                     flags: 0,
                 };
                 lane.posted.push_back((leg, queues.write(task), row));
@@ -114,9 +112,17 @@ impl Rollout {
             while let Some(&(leg, task, row)) = self.lanes[lane].posted.front()
                 && queues.is_done(envs[leg.index], task)
             {
-                let steps = self.read_stretch(&queues.ring, leg, row, envs.len(), destination);
-                let (step, last) = (leg.step + steps, Place { slot: self.slot, row: row + steps - 1 });
-                if let Some(rarities) = ragged.rarities_of(&queues.ring, envs[leg.index], last) {
+                let (ring, env) = (&queues.ring, envs[leg.index] as usize);
+                let mut place = Place { slot: STRETCHES, row, env, rows: self.round - leg.step };
+                let notes = ring.margin(place).notes;
+                let last =
+                    (0..place.rows).find(|&step| notes.get(step).flags & LAST != 0).unwrap_or(place.rows - 1);
+                place.rows = last + 1;
+                self.read_stretch(ring, leg, place, envs.len(), destination);
+                let step = leg.step + place.rows;
+                if let Some(rarities) =
+                    ragged.rarities_of(ring, Place { row: row + last, ..place }, notes.get(last).flags)
+                {
                     self.rarities.push(((self.steps_done + step - 1) * envs.len() + leg.index, rarities));
                 }
                 let lane = &mut self.lanes[lane];
@@ -132,35 +138,28 @@ impl Rollout {
         }
     }
 
-    /// Returns how many steps it has.
     fn read_stretch(
         &mut self,
         ring: &Ring,
         leg: Leg,
-        row: usize,
+        place: Place,
         envs: usize,
         destination: &mut impl Destination,
-    ) -> usize {
-        let stretch = ring.stretch(row).expect("it is one of the lane's");
-        let index = stretch.index();
-        let ends = &index.ends()[..index.ends().len().min(self.round - leg.step)];
-        let (first, mut start) = (self.ids.len(), 0);
-        for (step, &end) in (leg.step..).zip(ends) {
-            self.spans[step * envs + leg.index] = [first as u32 + u32::from(start), (end - start).into()];
-            start = end;
-        }
-        self.ids.resize(first + usize::from(start), 0);
-        stretch.read_ids(&mut self.ids[first..]);
-        if ring.layout.shape.action_records {
-            self.records.resize(self.ids.len(), ActionRecord::new_zeroed());
-            stretch.read_records(&mut self.records[first..]);
+    ) {
+        if ring.layout.shape.legal_ids {
+            self.legal.offsets.clear();
+            self.legal.mark();
+            self.legal.add_rows(ring, place, |_| place.env);
+            for (step, ends) in (leg.step..).zip(self.legal.offsets.windows(2)) {
+                self.spans[step * envs + leg.index] = [ends[0], ends[1] - ends[0]];
+            }
         }
 
         let target = (self.steps_done + leg.step) * envs + leg.index;
         for &column in Column::VARIANTS {
-            let source = ring.entry(Place { slot: self.slot, row }, column);
+            let source = ring.layout.cell(STRETCHES, place.row, column);
             let mut copy = |bytes: usize| {
-                for step in 0..ends.len() {
+                for step in 0..place.rows {
                     let room = destination.room(column, (target + step * envs) * bytes, bytes);
                     ring.memory.read_into(source + step * bytes, room);
                 }
@@ -174,18 +173,23 @@ impl Rollout {
                 bytes => copy(bytes),
             }
         }
-        ends.len()
     }
 
     fn end_round(&mut self, envs: usize, shape: &Shape, ragged: &mut Ragged) {
-        self.ids.extend([0; Ragged::PADDING]);
-        if shape.action_records {
-            self.records.resize(self.ids.len(), ActionRecord::new_zeroed());
+        if shape.legal_ids {
+            self.legal.ids.extend([0; PADDING]);
+            if shape.has_action_records() {
+                self.legal.records.extend([ActionRecord::new_zeroed(); PADDING]);
+            }
+            for step in 0..self.round {
+                ragged.legal.mark();
+                self.spans[step * envs..][..envs]
+                    .iter()
+                    .for_each(|&span| ragged.legal.add_from(&self.legal, span));
+            }
+            self.legal.ids.clear();
+            self.legal.records.clear();
         }
-        (0..self.round)
-            .for_each(|step| ragged.add_step((&self.ids, &self.records), &self.spans[step * envs..][..envs]));
-        self.ids.clear();
-        self.records.clear();
         self.rarities.sort_unstable_by_key(|&(row, _)| row);
         self.rarities.drain(..).for_each(|(row, rarities)| ragged.add_rarities(row, rarities));
         self.steps_done += std::mem::take(&mut self.round);

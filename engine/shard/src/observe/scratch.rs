@@ -8,31 +8,30 @@ use super::ObservationWriter;
 use crate::ring::{Segment, Shape};
 use weiss_rules::action::MAX_LEGAL;
 use weiss_rules::observation::Observation;
-use weiss_rules::observation::tokens::{ActionRecord, Tokens};
-use zerocopy::FromZeros;
+use weiss_rules::observation::tokens::Tokens;
 
 /// The most bytes of observations that one worker keeps in the caches for a pool: about what a core has to itself.
 const CACHED_BYTES: usize = 1 << 20;
 
-/// Room for an observation of any format, each starting a cache line, and for the records of a decision's actions.
+/// Room for an observation of any format, each starting a cache line, and for sampling.
 #[repr(C, align(64))]
 pub struct Scratch {
     pub narrow: Observation<i16>,
     pub wide: Observation<i32>,
     pub tokens: Tokens,
-    pub actions: [ActionRecord; MAX_LEGAL],
+    pub sums: [f32; MAX_LEGAL],
     /// Whether rows go past the caches. The processor then has AVX-512.
     streams: bool,
 }
 
 impl Scratch {
     pub fn for_pool(shape: &Shape, writer: ObservationWriter) -> Box<Scratch> {
-        let bytes = shape.envs_of(0).len() * shape.flight_slot() * shape.observation_bytes();
+        let bytes = shape.envs_of(0).len() * 2 * shape.observation_bytes();
         Box::new(Scratch {
             narrow: Observation::BLANK,
             wide: Observation::BLANK,
             tokens: Tokens::default(),
-            actions: FromZeros::new_zeroed(),
+            sums: [0.0; _],
             streams: writer.has_avx512() && bytes > CACHED_BYTES,
         })
     }

@@ -4,10 +4,9 @@
 use crate::ring::Segment;
 use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
-use std::ops::Range;
 use weiss_rules::action::ActionId;
 use weiss_rules::catalog::{CardKey, Matchup};
-use weiss_rules::episode::{Episode, Opening};
+use weiss_rules::episode::{Episode, FORFEIT, Opening};
 use weiss_rules::ids::{DECK_SIZE, Seat};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
@@ -34,9 +33,8 @@ pub fn listed(decks: &Decks) -> [Vec<CardKey>; 2] {
 #[repr(C)]
 pub struct Extent {
     pub steps: u32,
-    /// The cells that the opening and the actions take up.
+    /// The cells that the opening, the actions and the redeals take up.
     pub cells: u32,
-    pub redeals: u32,
 }
 
 /// What an env remembers beside its game.
@@ -60,12 +58,13 @@ pub struct Progress {
     pub reported: u8,
     /// The engine status for which the game was thrown away, or 0.
     pub failure: u16,
+    #[serde(skip)]
+    pub padding: u32,
 }
 
-/// Any position or state follows it, in postcard's encoding, and then the actions. Each takes cells of two bytes, and the redeals run backwards from the record's end.
-#[repr(C, align(64))]
+/// Cells of two bytes follow it: any position or state, in postcard's encoding, and then the actions and redeals.
+#[repr(C)]
 struct Head {
-    progress: Progress,
     standing: Standing,
     origin: Origin,
 }
@@ -99,52 +98,82 @@ fn encode(opening: &Opening) -> Vec<u8> {
 
 const CELL: usize = size_of::<ActionId>();
 
-/// The step, and the two halves of the seed.
-type Redeal = [u32; 3];
+/// A redeal's first cell has this bit, which no action but [`FORFEIT`] has, and the high half of its step. The low half
+/// follows, and then the seed.
+const REDEAL: u16 = 1 << 15;
+const REDEAL_CELLS: usize = 6;
 
-/// Where one record lies in a segment.
+/// How much of a record few games outgrow.
+const NEAR_BYTES: usize = 2048;
+const LINE: usize = 64;
+/// No page is smaller.
+const PAGE: usize = 4096;
+
+/// Where one record lies in a segment. Its start lies in one place and the rest in another, which takes no memory until a
+/// game is that long.
 #[derive(Clone, Copy)]
 pub struct Record {
-    pub offset: usize,
+    pub progress: usize,
+    pub near: usize,
+    pub far: usize,
     pub bytes: usize,
 }
 
 impl Record {
     /// Room for a head, every decision and a concession.
     pub fn size(max_decisions: u32) -> usize {
-        (size_of::<Head>() + (max_decisions as usize + 1) * size_of::<ActionId>() + SPARE_BYTES)
-            .next_multiple_of(align_of::<Head>())
+        (size_of::<Head>() + (max_decisions as usize + 1) * CELL + SPARE_BYTES).next_multiple_of(LINE)
+    }
+
+    /// How much of that lies in the first place.
+    pub fn near_size(max_decisions: u32) -> usize {
+        Record::size(max_decisions).min(NEAR_BYTES)
+    }
+
+    /// The size of one that lies all in one place, with its progress.
+    pub fn whole_size(max_decisions: u32) -> usize {
+        LINE + Record::size(max_decisions)
+    }
+
+    pub fn whole(offset: usize, max_decisions: u32) -> Record {
+        let near = offset + LINE;
+        Record { progress: offset, near, far: near + NEAR_BYTES, bytes: Record::size(max_decisions) }
     }
 
     pub fn progress(self, memory: &Segment) -> Progress {
-        memory.read(self.offset + offset_of!(Head, progress))
+        memory.read(self.progress)
     }
 
     #[inline(always)]
     pub fn set_progress(self, memory: &Segment, progress: &Progress) {
-        memory.write(self.offset + offset_of!(Head, progress), progress);
+        memory.write(self.progress, progress);
     }
 
     /// Writes that part of the progress alone.
     #[inline(always)]
     pub fn set_extent(self, memory: &Segment, extent: &Extent) {
-        memory.write(self.offset + offset_of!(Head, progress.extent), extent);
+        memory.write(self.progress + offset_of!(Progress, extent), extent);
     }
 
     pub fn standing(self, memory: &Segment) -> Standing {
-        memory.read(self.offset + offset_of!(Head, standing))
+        memory.read(self.near + offset_of!(Head, standing))
     }
 
     pub fn set_standing(self, memory: &Segment, standing: &Standing) {
-        memory.write(self.offset + offset_of!(Head, standing), standing);
+        memory.write(self.near + offset_of!(Head, standing), standing);
     }
 
-    /// The bytes that are unused at this extent, if it fits.
-    #[inline]
-    fn gap(self, extent: Extent) -> Option<Range<usize>> {
-        let start = size_of::<Head>() + extent.cells as usize * CELL;
-        let end = self.bytes.checked_sub(extent.redeals as usize * size_of::<Redeal>())?;
-        (start <= end).then_some(start..end)
+    /// How many of a record's bytes are in use at this extent.
+    #[inline(always)]
+    fn used(extent: Extent) -> usize {
+        size_of::<Head>() + extent.cells as usize * CELL
+    }
+
+    /// The offset and the length, in each place, of the record's bytes from `start` to `end`.
+    fn parts(self, start: usize, end: usize) -> [(usize, usize); 2] {
+        let (near, far) =
+            ([start, end].map(|at| at.min(NEAR_BYTES)), [start, end].map(|at| at.saturating_sub(NEAR_BYTES)));
+        [(self.near + near[0], near[1] - near[0]), (self.far + far[0], far[1] - far[0])]
     }
 
     /// Starts an episode with a deal, or else with the opening. Returns its extent, if there was room.
@@ -155,13 +184,11 @@ impl Record {
         matchup: &Matchup,
         opening: Option<&Opening>,
     ) -> Option<Extent> {
-        let encoded = opening.map(encode).unwrap_or_default();
-        let extent = Extent { cells: encoded.len().div_ceil(CELL) as u32, ..Extent::default() };
-        let origin = Origin { seed, decks: decks_of(matchup), opening_cells: extent.cells.into() };
-        memory.write(self.offset + offset_of!(Head, origin), &origin);
-        self.gap(extent)?;
-        memory.write(self.offset + size_of::<Head>(), &encoded[..]);
-        Some(extent)
+        let (mut encoded, mut extent) = (opening.map(encode).unwrap_or_default(), Extent::default());
+        encoded.resize(encoded.len().next_multiple_of(CELL), 0);
+        let origin = Origin { seed, decks: decks_of(matchup), opening_cells: (encoded.len() / CELL) as u64 };
+        memory.write(self.near + offset_of!(Head, origin), &origin);
+        self.append(memory, &mut extent, &encoded).then_some(extent)
     }
 
     /// Whether an empty record has room for the opening.
@@ -169,63 +196,95 @@ impl Record {
         size_of::<Head>() + encode(opening).len() <= Record::size(max_decisions)
     }
 
-    /// Where the next action goes.
-    #[inline]
+    /// Where the next action goes, in most games.
+    #[inline(always)]
     pub fn end(self, extent: Extent) -> usize {
-        self.offset + size_of::<Head>() + extent.cells as usize * CELL
+        self.near + Record::used(extent)
+    }
+
+    /// Adds whole cells, and returns whether there was room.
+    #[inline(never)]
+    fn append(self, memory: &Segment, extent: &mut Extent, cells: &[u8]) -> bool {
+        let (start, end) = (Record::used(*extent), Record::used(*extent) + cells.len());
+        let [(near, first), (far, rest)] = self.parts(start, end);
+        let is_reserved = rest == 0 || start > NEAR_BYTES && (far - 1) / PAGE == (far + rest - 1) / PAGE;
+        let fits = end <= self.bytes && (is_reserved || memory.reserve(far, rest));
+        if fits {
+            memory.write(near, &cells[..first]);
+            if rest > 0 {
+                memory.write(far, &cells[first..]);
+            }
+            extent.cells += (cells.len() / CELL) as u32;
+        }
+        fits
     }
 
     /// Adds an action, and returns whether there was room.
-    #[inline]
+    #[inline(always)]
     pub fn add_action(self, memory: &Segment, extent: &mut Extent, action: ActionId) -> bool {
-        let Some(gap) = self.gap(*extent).filter(|gap| gap.len() >= CELL) else { return false };
-        memory.write(self.offset + gap.start, &action);
+        if Record::used(*extent) >= self.bytes.min(NEAR_BYTES) {
+            return self.append(memory, extent, action.as_bytes());
+        }
+        memory.write(self.end(*extent), &action);
         extent.cells += 1;
         true
     }
 
     /// Adds a redeal, and returns whether there was room.
     pub fn add_redeal(self, memory: &Segment, extent: &mut Extent, step: u32, seed: u64) -> bool {
-        let Some(gap) = self.gap(*extent).filter(|gap| gap.len() >= size_of::<Redeal>()) else {
-            return false;
-        };
-        let redeal: Redeal = [step, seed as u32, (seed >> 32) as u32];
-        memory.write(self.offset + gap.end - size_of::<Redeal>(), &redeal);
-        extent.redeals += 1;
-        true
+        let [a, b, c, d]: [u16; 4] = zerocopy::transmute!(seed);
+        let cells: [u16; REDEAL_CELLS] = [REDEAL | (step >> 16) as u16, step as u16, a, b, c, d];
+        step >> 16 < u32::from(FORFEIT - REDEAL) && self.append(memory, extent, cells.as_bytes())
     }
 
-    /// Copies an episode of this extent to a record of the target, without the env's own progress and decks.
+    /// Copies an episode of this extent to a record of the target, without the env's own progress and decks. It panics if
+    /// there is no memory for that.
     pub fn copy_episode(self, memory: &Segment, extent: Extent, target: &Segment, to: Record) {
-        let gap = self.gap(extent).unwrap_or(size_of::<Head>()..self.bytes);
-        for part in [offset_of!(Head, origin)..gap.start, gap.end..self.bytes] {
-            target.copy_from(to.offset + part.start, memory, self.offset + part.start, part.len());
+        let (start, end) = (offset_of!(Head, origin), Record::used(extent).min(self.bytes));
+        let ([(near, first), (far, rest)], [(to_near, _), (to_far, _)]) =
+            (self.parts(start, end), to.parts(start, end));
+        if rest > 0 {
+            assert!(target.reserve(to_far, rest), "the shared memory is full");
+            target.copy_from(to_far, memory, far, rest);
         }
+        target.copy_from(to_near, memory, near, first);
     }
 
     /// The episode's cards.
     pub fn decks(self, memory: &Segment) -> Decks {
-        memory.read(self.offset + offset_of!(Head, origin.decks))
+        memory.read(self.near + offset_of!(Head, origin.decks))
     }
 
     /// Reads the episode. Whatever the memory holds, the result is one, though perhaps not one that replays.
     pub fn episode(self, memory: &Segment, extent: Extent) -> Episode {
-        let origin: Origin = memory.read(self.offset + offset_of!(Head, origin));
-        let extent = if self.gap(extent).is_some() { extent } else { Extent::default() };
-        let (mut cells, mut redeals) =
-            (vec![0; extent.cells as usize], vec![Redeal::default(); extent.redeals as usize]);
-        memory.read_into(self.offset + size_of::<Head>(), &mut cells[..]);
-        memory.read_into(self.offset + self.bytes - size_of_val(&redeals[..]), &mut redeals[..]);
-        let actions = cells.split_off(origin.opening_cells.min(extent.cells.into()) as usize);
-        let (position, state) = postcard::from_bytes(cells.as_bytes()).unwrap_or_default();
-        let redeals =
-            redeals.iter().rev().map(|&[step, low, high]| (step, u64::from(high) << 32 | u64::from(low)));
-        Episode {
-            seed: origin.seed,
-            opening: Opening { decks: listed(&origin.decks), position, state },
-            steps: extent.steps,
-            actions,
-            redeals: redeals.collect(),
+        let origin: Origin = memory.read(self.near + offset_of!(Head, origin));
+        let extent = if Record::used(extent) <= self.bytes { extent } else { Extent::default() };
+        let mut cells: Vec<u16> = Vec::new();
+        for (offset, bytes) in self.parts(size_of::<Head>(), Record::used(extent)) {
+            if bytes > 0 {
+                memory.cells(offset, bytes / CELL).append_to(&mut cells);
+            }
         }
+        let (opening, mut rest) = cells.split_at(origin.opening_cells.min(extent.cells.into()) as usize);
+        let (position, state) = postcard::from_bytes(opening.as_bytes()).unwrap_or_default();
+        let (mut actions, mut redeals) = (Vec::new(), Vec::new());
+        loop {
+            rest = match *rest {
+                [high @ REDEAL..=u16::MAX, low, a, b, c, d, ref rest @ ..] if high != FORFEIT => {
+                    redeals.push((
+                        u32::from(high - REDEAL) << 16 | u32::from(low),
+                        zerocopy::transmute!([a, b, c, d]),
+                    ));
+                    rest
+                }
+                [action, ref rest @ ..] => {
+                    actions.push(action);
+                    rest
+                }
+                [] => break,
+            };
+        }
+        let opening = Opening { decks: listed(&origin.decks), position, state };
+        Episode { seed: origin.seed, opening, steps: extent.steps, actions, redeals }
     }
 }

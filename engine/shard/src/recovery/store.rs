@@ -4,38 +4,57 @@ use super::journal::{Entries, Journal};
 use super::{Progress, Record, outbox};
 use crate::ring::{Segment, Shape};
 use serde_json::{Value, json};
-use std::mem::offset_of;
 use std::path::Path;
 use weiss_rules::Game;
 
+/// Offsets in bytes. The envs' counters come first, side by side.
 #[derive(Clone, Copy)]
-struct Layout(Shape);
+struct Layout {
+    shape: Shape,
+    /// The size of a record, and of its part among the `nears`.
+    record: usize,
+    near: usize,
+    nears: usize,
+    lanes: usize,
+    /// The rest of each record comes last, and only the memory before them is reserved.
+    fars: usize,
+}
 
 impl Layout {
-    #[inline]
-    fn record_at(self, offset: usize) -> Record {
-        Record { offset, bytes: Record::size(self.0.max_decisions) }
+    fn new(shape: Shape) -> Layout {
+        let (envs, near) = (shape.num_envs as usize, Record::near_size(shape.max_decisions));
+        let nears = (envs * size_of::<Progress>()).next_multiple_of(align_of::<Entries>());
+        let record = Record::size(shape.max_decisions);
+        let layout = Layout { shape, record, near, nears, lanes: nears + envs * near, fars: 0 };
+        Layout { fars: layout.lane(shape.lanes as usize), ..layout }
     }
 
-    fn entry_bytes(self) -> usize {
-        outbox::BYTES + Record::size(self.0.max_decisions)
+    fn size(&self) -> usize {
+        self.fars + self.shape.num_envs as usize * (self.record - self.near)
     }
 
-    fn lane(self, lane: usize) -> usize {
-        let record = Record::size(self.0.max_decisions);
-        let lane_bytes = size_of::<Entries>() + record + self.0.outbox_entries() * self.entry_bytes();
-        self.0.num_envs as usize * record + lane * lane_bytes
+    fn whole_record(&self) -> usize {
+        Record::whole_size(self.shape.max_decisions)
     }
 
-    fn spare(self, lane: usize) -> Record {
-        self.record_at(self.lane(lane) + size_of::<Entries>())
+    fn entry_bytes(&self) -> usize {
+        outbox::BYTES + self.whole_record()
+    }
+
+    fn lane(&self, lane: usize) -> usize {
+        let bytes =
+            size_of::<Entries>() + self.whole_record() + self.shape.outbox_entries() * self.entry_bytes();
+        self.lanes + lane * bytes
+    }
+
+    fn spare(&self, lane: usize) -> Record {
+        Record::whole(self.lane(lane) + size_of::<Entries>(), self.shape.max_decisions)
     }
 
     /// Where an entry's game lies, and its record.
-    fn entry(self, lane: usize, entry: usize) -> (usize, Record) {
-        let spare = self.spare(lane);
-        let game = spare.offset + spare.bytes + entry * self.entry_bytes();
-        (game, self.record_at(game + outbox::BYTES))
+    fn entry(&self, lane: usize, entry: usize) -> (usize, Record) {
+        let game = self.lane(lane) + size_of::<Entries>() + self.whole_record() + entry * self.entry_bytes();
+        (game, Record::whole(game + outbox::BYTES, self.shape.max_decisions))
     }
 }
 
@@ -45,51 +64,60 @@ pub struct Records {
     layout: Layout,
     lane: usize,
     journal: usize,
-    stride: usize,
 }
 
 impl Records {
     /// What the daemon needs to know: the segment's size, and where each lane's totals lie.
     pub fn describe(shape: Shape) -> Value {
-        let (layout, lanes) = (Layout(shape), shape.lanes as usize);
-        let totals = (0..lanes).map(|lane| layout.lane(lane) + offset_of!(Entries, totals));
-        json!({"size": layout.lane(lanes), "total_names": super::TOTALS, "totals": totals.collect::<Vec<_>>()})
+        let layout = Layout::new(shape);
+        let totals: Vec<_> =
+            (0..shape.lanes as usize).map(|lane| layout.lane(lane) + Entries::TOTALS).collect();
+        json!({"size": layout.size(), "reserved": layout.fars, "total_names": super::TOTALS, "totals": totals})
     }
 
-    /// Undoes the task that the lane's last worker died in, if it did.
+    /// Undoes the part of a task that the lane's last worker died in, if it did.
     pub fn open(path: &Path, shape: Shape, lane: usize) -> Result<Records, String> {
-        let layout = Layout(shape);
-        let memory = Segment::open(path, layout.lane(shape.lanes as usize))?;
-        let stride = Record::size(shape.max_decisions);
-        let records = Records { memory, layout, lane, journal: layout.lane(lane), stride };
-        if let Some(task) = records.journal().recover().filter(|task| shape.envs_of(lane).contains(&task.env))
-        {
-            let (record, mut progress) = (records.of(task.env), task.before);
-            if records.journal().next_is_fatal() {
-                // The game is to be thrown away, and its record kept as it stood, fatal action and all.
-                progress.extent = record.progress(&records.memory).extent;
-            } else if task.backed_up {
-                records.copy_whole(layout.spare(lane), &progress, record);
+        let layout = Layout::new(shape);
+        let records =
+            Records { memory: Segment::open(path, layout.size())?, layout, lane, journal: layout.lane(lane) };
+        let journal = records.journal();
+        if let Some(mut part) = journal.recover(|env| records.of(env).progress(&records.memory).extent.steps) {
+            if let Some((env, progress)) = part.envs.last_mut() {
+                if part.is_fatal {
+                    // The game is to be thrown away, and its record kept as it stood, fatal action and all.
+                    progress.extent = records.of(*env).progress(&records.memory).extent;
+                } else if part.backed_up {
+                    records.copy_whole(layout.spare(lane), progress, records.of(*env));
+                }
             }
-            records.save(task.env, &progress);
-            records.journal().withdraw();
+            part.envs
+                .iter()
+                .for_each(|(env, progress)| records.of(*env).set_progress(&records.memory, progress));
+            journal.commit(journal.done(), journal.envs_done(), journal.rows_done());
         }
         Ok(records)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, env: usize) -> Record {
-        Record { offset: env * self.stride, bytes: self.stride }
+        let Layout { record, near, nears, fars, .. } = self.layout;
+        Record {
+            progress: env * size_of::<Progress>(),
+            near: nears + env * near,
+            far: fars + env * (record - near),
+            bytes: record,
+        }
     }
 
     #[inline(always)]
     pub fn journal(&self) -> Journal<'_> {
-        Journal { memory: &self.memory, offset: self.journal }
+        Journal::at(&self.memory, self.journal)
     }
 
+    /// Begins a part of a task that has `count` envs from `first` on.
     #[inline(always)]
-    pub fn save(&self, env: usize, progress: &Progress) {
-        self.of(env).set_progress(&self.memory, progress);
+    pub fn begin_part(&self, first: usize, count: usize) {
+        self.journal().begin(first, count, self.of(0).progress);
     }
 
     fn copy_whole(&self, from: Record, progress: &Progress, to: Record) {
@@ -107,7 +135,7 @@ impl Records {
 
     /// Puts an env's game, record and progress in an entry of this lane's outbox.
     pub fn export(&self, env: usize, game: &Game, progress: &Progress, entry: usize) {
-        if entry < self.layout.0.outbox_entries() {
+        if entry < self.layout.shape.outbox_entries() {
             let (offset, record) = self.layout.entry(self.lane, entry);
             record.set_progress(&self.memory, progress);
             self.of(env).copy_episode(&self.memory, progress.extent, &self.memory, record);
@@ -117,8 +145,8 @@ impl Records {
 
     /// Reads the game of an entry, which counts through all lanes' outboxes, and returns where its record lies.
     pub fn import(&self, entry: usize, game: &mut Game) -> Option<Record> {
-        let entries = self.layout.0.outbox_entries();
-        let lane = entry.checked_div(entries).filter(|&lane| lane < self.layout.0.lanes as usize)?;
+        let entries = self.layout.shape.outbox_entries();
+        let lane = entry.checked_div(entries).filter(|&lane| lane < self.layout.shape.lanes as usize)?;
         let (offset, record) = self.layout.entry(lane, entry % entries);
         outbox::take(&self.memory, offset, game).then_some(record)
     }

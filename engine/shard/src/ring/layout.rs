@@ -2,12 +2,12 @@
 
 use super::bell::Bell;
 use super::queue::{LaneCounts, Task};
+use super::sheet::{Note, ROOM_A_ROW};
 use super::spill::Spill;
-use super::stretch::{STRETCH_STEPS, StretchPlace};
+use super::{Legal, ManyIds};
 use crate::recovery::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::cmp::Ordering;
 use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -15,13 +15,21 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
 use weiss_rules::observation::tokens::{self, ActionRecord};
-use zerocopy::{FromBytes, Immutable, IntoBytes};
+use zerocopy::FromBytes;
 
-const MAX_SLOTS: usize = 3;
-const MAX_OUTBOX_ENTRIES: usize = 64;
+/// A slot is a set of columns. The first so many each hold a batch, in the order that the caller named its envs.
+pub const BATCH_SLOTS: usize = 3;
+/// The slot in which a row waits at its env's index, until the client copies it out.
+pub const BY_ENV: usize = BATCH_SLOTS;
+/// The slot for the stretches of a rollout: some steps of one env, played while its game is in the cache.
+pub const STRETCHES: usize = BY_ENV + 1;
+const SLOTS: usize = STRETCHES + 1;
+
+/// The most steps of a stretch.
+pub const STRETCH_STEPS: usize = 16;
 const MAX_STRETCHES: usize = 32;
+const MAX_OUTBOX_ENTRIES: usize = 64;
 const LINE: usize = 64;
-const RECORDS_BYTES: usize = size_of::<[ActionRecord; FIRST_IDS]>().next_multiple_of(LINE);
 
 /// How a pool's observations are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -45,11 +53,11 @@ pub struct Shape {
     pub lanes: u32,
     /// How observations are written.
     pub obs: ObsFormat,
-    /// Whether legal actions have records.
-    pub action_records: bool,
+    /// Whether batches have legal ids.
+    pub legal_ids: bool,
     /// Whether rows have masks.
     pub masks: bool,
-    /// Whether the caller reads its rows in the ring.
+    /// Whether the caller reads every batch in the ring, in the first two slots by turns.
     pub views: bool,
     /// Whether the records of finished games go to the client.
     pub records: bool,
@@ -64,15 +72,20 @@ impl Shape {
         bound(lane)..bound(lane + 1)
     }
 
-    /// A slot has a row for each env. Views alternate between two, so that the last batch stays readable while
-    /// the next is written.
-    pub fn slots(&self) -> usize {
-        if self.views { MAX_SLOTS } else { MAX_SLOTS - 1 }
+    /// Whether each legal id comes with a record.
+    #[inline(always)]
+    pub fn has_action_records(&self) -> bool {
+        self.legal_ids & (self.obs == ObsFormat::Tokens)
     }
 
-    /// The last slot takes the rows of steps in flight.
-    pub fn flight_slot(&self) -> usize {
-        self.slots() - 1
+    /// How many rows a slot has.
+    #[inline]
+    pub fn rows_of(&self, slot: usize) -> usize {
+        match slot {
+            ..STRETCHES => self.num_envs as usize,
+            STRETCHES => self.lanes as usize * self.stretches() * STRETCH_STEPS,
+            _ => 0,
+        }
     }
 
     fn most_envs_a_lane(&self) -> usize {
@@ -84,16 +97,11 @@ impl Shape {
         if self.lanes > 1 { self.most_envs_a_lane().next_multiple_of(2).min(MAX_OUTBOX_ENTRIES) } else { 0 }
     }
 
-    /// How many stretches of a rollout a lane can have under way. With two, the client reads one while the worker
-    /// writes the other. It has more if its rows of a slot hold more.
+    /// How many stretches a lane can have under way. With two, the client reads one while the worker writes the other. It
+    /// has more if that takes no more room than a batch.
     pub fn stretches(&self) -> usize {
         let envs = self.most_envs_a_lane();
         (envs / STRETCH_STEPS).clamp(envs.min(2), MAX_STRETCHES)
-    }
-
-    /// How many rows of a slot the stretches of all lanes take up.
-    pub fn stretch_rows(&self) -> usize {
-        self.lanes as usize * self.stretches() * STRETCH_STEPS
     }
 
     /// The size of one observation.
@@ -179,38 +187,6 @@ pub struct Header {
     pub lost: AtomicU32,
 }
 
-/// A game ended in the env's latest row, so its final observations are new.
-pub const ENDED: u8 = 1;
-/// So is the record of its finished game.
-pub const RECORDED: u8 = 2;
-/// The latest row has effects beside it.
-pub const SPILLED: u8 = 4;
-
-/// How many legal ids a [`Legal`] has room for. Both ends copy these whatever the count, since a copy of a length
-/// that cannot be predicted costs more.
-pub const FIRST_IDS: usize = 58;
-
-/// An env's latest decision. The client checks actions, samples logits and packs legal ids from these.
-#[derive(FromBytes, IntoBytes, Immutable)]
-#[repr(C)]
-pub struct Legal {
-    /// The random number for this decision.
-    pub draw: u64,
-    /// 1 once the env has had a game.
-    pub started: u8,
-    /// The bits above.
-    pub ending: u8,
-    /// How many actions are legal.
-    pub count: u16,
-    /// The first of them.
-    pub ids: [ActionId; FIRST_IDS],
-}
-
-const _: () = assert!(size_of::<Legal>() == 2 * LINE);
-
-/// A bit for each of an env's legal ids, if they are more than [`FIRST_IDS`].
-pub type ManyIds = [u8; ACTION_COUNT.div_ceil(8)];
-
 /// Offsets in bytes. The header is at 0, and every part starts on a cache line.
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -220,18 +196,21 @@ pub struct Layout {
     tasks: usize,
     /// A power of two, with room for a task for each env and each outbox entry of a lane.
     pub queue_length: usize,
-    legal: usize,
-    many_ids: usize,
+    // These have an entry for each env.
+    pub(super) inputs: usize,
+    pub(super) legal: usize,
+    pub(super) many_ids: usize,
     finals: usize,
     finished: usize,
-    stretches: usize,
-    stretch_bytes: usize,
-    action_records: usize,
-    /// The spills come last, and only the memory before them is reserved.
-    spills: usize,
-    /// As [`Shape::stretch_rows`].
-    pub stretch_rows: usize,
-    columns: [[usize; Column::COUNT]; MAX_SLOTS],
+    // These have one for each env, and then for each row of the stretches.
+    pub(super) notes: usize,
+    pub(super) ids: usize,
+    pub(super) action_records: usize,
+    columns: [[usize; Column::COUNT]; SLOTS],
+    /// Only the memory before this is reserved from the start. Whoever is to use the rest finds the memory first.
+    reserved: usize,
+    pub(super) logits: usize,
+    pub(super) spills: usize,
     /// The size of the whole ring.
     pub size: usize,
 }
@@ -240,46 +219,53 @@ impl Layout {
     /// Lays out a ring of this shape.
     pub fn new(shape: Shape) -> Layout {
         let (envs, mut size) = (shape.num_envs as usize, size_of::<Header>());
-        let mut take = |bytes: usize| {
-            let start = size;
-            size += bytes.next_multiple_of(LINE);
+        let mut take_from = |alignment: usize, bytes: usize| {
+            let start = size.next_multiple_of(alignment);
+            size = start + bytes;
             start
         };
+        let mut take = |bytes| take_from(LINE, bytes);
         let lanes = take(shape.lanes as usize * size_of::<LaneCounts>());
         let queue_length = (shape.most_envs_a_lane() + shape.outbox_entries()).next_power_of_two();
         let tasks = take(shape.lanes as usize * queue_length * size_of::<Task>());
-        let legal = take(envs * size_of::<Legal>());
-        let many_ids = take(envs * size_of::<ManyIds>());
+        let inputs = take(envs * size_of::<i32>());
+        let (legal, many_ids) = (take(envs * size_of::<Legal>()), take(envs * size_of::<ManyIds>()));
         let finals = take(envs * 2 * shape.observation_bytes());
-        let finished = take(if shape.records { envs * Record::size(shape.max_decisions) } else { 0 });
-        let stretch_rows = shape.stretch_rows();
-        let stretch_bytes = StretchPlace::size(shape.action_records);
-        let stretches = take(stretch_rows / STRETCH_STEPS * stretch_bytes);
-        let action_records = take(if shape.action_records { envs * RECORDS_BYTES } else { 0 });
-        let columns = std::array::from_fn(|slot| {
-            let rows = match slot.cmp(&shape.flight_slot()) {
-                Ordering::Less => envs.max(stretch_rows),
-                Ordering::Equal => envs,
-                Ordering::Greater => 0,
-            };
-            std::array::from_fn(|index| take(rows * Column::VARIANTS[index].row_bytes(&shape)))
-        });
-        let spills = take(if shape.obs == ObsFormat::Tokens { envs * size_of::<Spill>() } else { 0 });
+        let finished = take(if shape.records { envs * Record::whole_size(shape.max_decisions) } else { 0 });
+        let entries = envs + shape.rows_of(STRETCHES);
+        let room = |is_there: bool| usize::from(is_there) * entries * ROOM_A_ROW;
+        let notes = take(entries * size_of::<Note>());
+        let ids = take(room(shape.legal_ids) * size_of::<ActionId>());
+        let action_records = take(room(shape.has_action_records()) * size_of::<ActionRecord>());
+
+        // A batch's slot has pages of its own, so that it can be lent.
+        let (page, mut columns) = (rustix::param::page_size(), [[0; Column::COUNT]; SLOTS]);
+        for slot in [BY_ENV, STRETCHES].into_iter().chain(0..BATCH_SLOTS) {
+            take_from(if slot < BATCH_SLOTS { page } else { LINE }, 0);
+            columns[slot] = std::array::from_fn(|index| {
+                take_from(LINE, shape.rows_of(slot) * Column::VARIANTS[index].row_bytes(&shape))
+            });
+        }
+        let logits = take_from(page, envs * MAX_LEGAL * size_of::<f32>());
+        let spills =
+            take_from(LINE, if shape.obs == ObsFormat::Tokens { envs * size_of::<Spill>() } else { 0 });
         Layout {
-            stretch_bytes,
-            action_records,
-            spills,
             shape,
             lanes,
             tasks,
             queue_length,
+            inputs,
             legal,
             many_ids,
             finals,
             finished,
-            stretches,
-            stretch_rows,
+            notes,
+            ids,
+            action_records,
             columns,
+            reserved: columns[if shape.views { 2 } else { 0 }][0],
+            logits,
+            spills,
             size,
         }
     }
@@ -297,34 +283,8 @@ impl Layout {
     }
 
     pub(crate) fn finished(&self, env: usize) -> Record {
-        let bytes = Record::size(self.shape.max_decisions);
-        Record { offset: self.finished + env * bytes, bytes }
-    }
-
-    #[inline]
-    pub(super) fn stretch(&self, number: usize) -> usize {
-        self.stretches + number * self.stretch_bytes
-    }
-
-    /// Where the records of an env's legal actions lie, if they are at most [`FIRST_IDS`].
-    #[inline]
-    pub(super) fn action_records(&self, env: usize) -> usize {
-        self.action_records + env * RECORDS_BYTES
-    }
-
-    pub(super) fn spill(&self, env: usize) -> usize {
-        self.spills + env * size_of::<Spill>()
-    }
-
-    /// Where an env's [`Legal`] lies.
-    #[inline]
-    pub fn legal(&self, env: usize) -> usize {
-        self.legal + env * size_of::<Legal>()
-    }
-
-    /// Where an env's [`ManyIds`] lie.
-    pub fn many_ids(&self, env: usize) -> usize {
-        self.many_ids + env * size_of::<ManyIds>()
+        let max_decisions = self.shape.max_decisions;
+        Record::whole(self.finished + env * Record::whole_size(max_decisions), max_decisions)
     }
 
     /// Both seats' last views of the env's latest finished game.
@@ -332,25 +292,32 @@ impl Layout {
         self.finals + env * 2 * self.shape.observation_bytes()
     }
 
-    /// Where a column of a slot begins.
-    #[inline]
-    pub fn column(&self, slot: usize, column: Column) -> usize {
-        self.columns[slot][column as usize]
+    /// Where a row's entry in a column of a slot lies.
+    #[inline(always)]
+    pub fn cell(&self, slot: usize, row: usize, column: Column) -> usize {
+        self.columns[slot][column as usize] + row * column.row_bytes(&self.shape)
+    }
+
+    /// The pages of a batch's slot.
+    pub fn pages_of(&self, slot: usize) -> Range<usize> {
+        let start = self.columns[..BATCH_SLOTS][slot][0];
+        start..start + self.columns[1][0] - self.columns[0][0]
     }
 
     /// What Python needs to know of it.
     pub fn describe(&self) -> Value {
         let columns = Column::VARIANTS.iter().map(|&column| {
             let (dtype, _, width) = column.format(&self.shape);
-            let offsets: Vec<_> =
-                (0..self.shape.flight_slot()).map(|slot| self.column(slot, column)).collect();
-            json!({"name": <&str>::from(column), "dtype": dtype, "width": width, "offsets": offsets})
+            let offset = self.cell(0, 0, column) - self.pages_of(0).start;
+            json!({"name": <&str>::from(column), "dtype": dtype, "width": width, "offset": offset})
         });
         let lanes = 0..self.shape.lanes as usize;
         json!({
             "size": self.size,
-        "reserved": self.spills,
+            "reserved": self.reserved,
             "columns": columns.collect::<Vec<_>>(),
+            "slots": (0..BATCH_SLOTS).map(|slot| self.pages_of(slot).start).collect::<Vec<_>>(),
+            "slot_bytes": self.pages_of(0).len(),
             "max_legal": MAX_LEGAL,
             "lost": offset_of!(Header, lost),
             "lane_starts": lanes.map(|lane| self.shape.envs_of(lane).start).collect::<Vec<_>>(),

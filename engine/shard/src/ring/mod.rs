@@ -2,26 +2,25 @@
 
 mod bell;
 mod layout;
+mod legal;
 mod queue;
-mod row;
 mod segment;
+mod sheet;
 mod spill;
-mod stretch;
 
 pub use bell::{Bell, NAP, Waiter};
 pub use layout::*;
+pub use legal::{Legal, ManyIds};
 pub use queue::*;
-pub use row::Place;
-pub(crate) use row::Row;
-pub use segment::Segment;
 #[cfg(test)]
 pub use segment::stores;
-pub use spill::{FIRST_RECORDS, LATEST};
-pub use stretch::{STRETCH_STEPS, Stretch, StretchIndex};
+pub use segment::{Cells, Segment};
+pub(crate) use sheet::*;
+pub use spill::LATEST;
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
-use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
+use weiss_rules::action::MAX_LEGAL;
 
 /// One pool's ring, as either end maps it.
 pub struct Ring {
@@ -50,41 +49,27 @@ impl Ring {
         unsafe { self.memory.atomics(self.layout.lane(lane)) }
     }
 
-    /// Whether the lanes have done this many tasks between them. The count wraps around.
+    /// Whether the lanes' counts of what is done come to this much between them. The count wraps around.
     pub fn has_done(&self, tasks: u32) -> bool {
         let done = (0..self.layout.shape.lanes as usize).map(|lane| self.lane(lane).done.load(SeqCst));
         done.fold(0, u32::wrapping_add).wrapping_sub(tasks).cast_signed() >= 0
     }
 
-    /// A copy of the env's latest decision.
+    /// For each env, what a task of the kind [`TaskKind::Step`] or [`TaskKind::Sample`] needs to know.
     #[inline(always)]
-    pub fn legal(&self, env: usize) -> Legal {
-        self.memory.read(self.layout.legal(env))
+    pub fn inputs(&self) -> Cells<'_, i32> {
+        self.memory.cells(self.layout.inputs, self.layout.shape.num_envs as usize)
     }
 
-    /// All the ids of `legal`, which is the env's. `spare` holds them if they are many.
-    #[inline]
-    pub fn actions<'a>(&self, env: usize, legal: &'a Legal, spare: &'a mut Vec<ActionId>) -> &'a [ActionId] {
-        legal.ids.get(..legal.count.into()).unwrap_or_else(|| {
-            spare.clear();
-            spare.extend(self.many_ids(env));
-            spare
-        })
+    /// The logits of the legal actions of a step's rows, one row after another. See [`Self::reserve_logits`].
+    #[inline(always)]
+    pub fn logits(&self) -> Cells<'_, f32> {
+        self.memory.cells(self.layout.logits, self.layout.shape.num_envs as usize * MAX_LEGAL)
     }
 
-    /// The legal ids of a decision with more than [`FIRST_IDS`].
-    pub fn many_ids(&self, env: usize) -> impl Iterator<Item = ActionId> {
-        let bits: ManyIds = self.memory.read(self.layout.many_ids(env));
-        let is_set = move |&id: &ActionId| bits[usize::from(id / 8)] >> (id % 8) & 1 != 0;
-        (0..ACTION_COUNT as ActionId).filter(is_set).take(MAX_LEGAL)
-    }
-
-    /// Publishes the legal ids of a decision with more than [`FIRST_IDS`].
-    #[cold]
-    pub fn set_many_ids(&self, env: usize, ids: &[ActionId]) {
-        let mut bits: ManyIds = [0; _];
-        ids.iter().for_each(|&id| bits[usize::from(id / 8)] |= 1 << (id % 8));
-        self.memory.write(self.layout.many_ids(env), &bits);
+    /// Finds memory for the first so many logits, and returns whether there was any.
+    pub fn reserve_logits(&self, count: usize) -> bool {
+        self.memory.reserve(self.layout.logits, count.min(self.logits().count()) * size_of::<f32>())
     }
 }
 

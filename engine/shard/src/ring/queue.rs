@@ -1,19 +1,23 @@
 //! A lane's queue of tasks. The client writes them, and the lane's worker does them in order.
+//!
+//! A task serves a run of envs with neighbouring ids. It takes up a number of the queue for each, and lies at the first.
 
-use super::row::Place;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use strum::FromRepr;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
-/// Running counts of tasks, which wrap around.
+/// The most envs of a task.
+pub const MAX_RUN: usize = 64;
+
+/// Running counts of the envs of tasks, which wrap around.
 #[derive(FromBytes)]
 #[repr(C, align(64))]
 pub struct LaneCounts {
-    /// How many tasks the client has posted.
+    /// Of the tasks that the client has posted.
     pub posted: AtomicU32,
     /// Gives each end a cache line of its own.
     _gap: [AtomicU32; 15],
-    /// The rows of these have been written.
+    /// Of those whose rows have all been written.
     pub done: AtomicU32,
 }
 
@@ -24,17 +28,19 @@ impl LaneCounts {
     }
 }
 
-/// What a task does.
+/// What a task does to each of its envs.
 #[derive(Clone, Copy, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum TaskKind {
     /// Starts a new game. `extra` may be its seed.
     Reset,
-    /// Takes an action. `value` is the action, and `extra` the bits of its log-probability.
+    /// Takes the action that is the env's input.
     Step,
+    /// Takes an action drawn from the logits that begin at the env's input. `value` is 1 to take the highest.
+    Sample,
     /// Has a built-in policy act. `value` is the policy.
     StepWith,
-    /// As `extra` tasks of that kind, which fill a [`super::Stretch`] from its row on. It may stop sooner.
+    /// As `extra` tasks of that kind, for one env, which fill a stretch. It may stop sooner.
     Rollout,
     /// Has the policy `value` play the game to its end, and writes only the last row.
     Playout,
@@ -49,44 +55,42 @@ pub enum TaskKind {
     Observe,
 }
 
-/// What to do to one env, and where its row goes.
+/// What to do to a run of envs, and where their rows go.
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable)]
 #[repr(C)]
 pub struct Task {
     /// A number whose meaning depends on the kind.
     pub extra: u64,
-    /// The env.
+    /// The first env.
     pub env: u32,
-    /// The index of its row.
+    /// The index of the first row.
     pub row: u32,
     /// Another number whose meaning depends on the kind.
     pub value: i32,
     /// A [`TaskKind`].
     pub kind: u8,
-    /// The slot of its row.
+    /// The slot of its rows.
     pub slot: u8,
+    /// How many envs it serves.
+    pub count: u8,
     /// Some of the flags below.
-    pub flags: u16,
+    pub flags: u8,
 }
 
 /// `extra` is a seed.
-pub const HAS_SEED: u16 = 1;
+pub const HAS_SEED: u8 = 1;
 /// What was staged for this env applies.
-pub const USE_STAGED: u16 = 2;
+pub const USE_STAGED: u8 = 2;
 /// The copy is to be redealt.
-pub const REDEAL: u16 = 4;
+pub const REDEAL: u8 = 4;
 /// A fork's source is an entry of an outbox.
-pub const OUTBOX: u16 = 8;
+pub const OUTBOX: u8 = 8;
+/// The client takes the rows one by one, so their legal actions are not packed together.
+pub const LOOSE: u8 = 16;
 
 impl Task {
-    /// Where its row goes.
-    #[inline]
-    pub fn place(self) -> Place {
-        Place { slot: self.slot.into(), row: self.row as usize }
-    }
-
     /// Whether it has the flag.
-    pub fn has(self, flag: u16) -> bool {
+    pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }
 }

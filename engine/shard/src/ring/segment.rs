@@ -4,10 +4,11 @@
 //! bit pattern is valid for its type. A peer that breaks the protocol can change what is read, and nothing more.
 
 use memmap2::{MmapOptions, MmapRaw};
-use rustix::io::Errno;
-use rustix::mm::{Advice, madvise};
+use rustix::thread::futex;
 use std::fs::OpenOptions;
+use std::marker::PhantomData;
 use std::path::Path;
+use std::sync::atomic::AtomicU32;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// A mapped file. Every access is checked against its bounds, and panics if it falls outside.
@@ -46,15 +47,26 @@ impl Segment {
         place
     }
 
-    /// Has memory found for a part of the file that may have none yet. It panics if there is none to be had, where a write
-    /// would end the process.
-    pub fn reserve(&self, offset: usize, bytes: usize) {
-        let skipped = offset % rustix::param::page_size();
-        let start = self.span(offset - skipped, skipped + bytes);
-        // SAFETY: the range is mapped, and this advice never changes what it holds.
-        let result = unsafe { madvise(start.cast(), skipped + bytes, Advice::LinuxPopulateWrite) };
-        // Before Linux 5.14 there is no such advice.
-        assert!(matches!(result, Ok(()) | Err(Errno::INVAL)), "the shared memory is full");
+    /// Has memory found for a part of the file that may have none yet, and returns whether there was any. A write would end
+    /// the process if there were not.
+    ///
+    /// Waking a futex makes the kernel find the page that it lies in, and report a failure. Unlike `MADV_POPULATE_WRITE` that
+    /// works before Linux 5.14, and unlike `fallocate` it needs no descriptor.
+    #[must_use]
+    pub fn reserve(&self, offset: usize, bytes: usize) -> bool {
+        let page = rustix::param::page_size();
+        (offset / page..(offset + bytes).div_ceil(page)).all(|number| {
+            // SAFETY: it is an atomic.
+            futex::wake(unsafe { self.atomics::<AtomicU32>(number * page) }, futex::Flags::empty(), 0).is_ok()
+        })
+    }
+
+    /// An array of `len` values, whose place is checked once.
+    #[inline(always)]
+    pub fn cells<T>(&self, offset: usize, len: usize) -> Cells<'_, T> {
+        let start = self.span(offset, len.saturating_mul(size_of::<T>())).cast::<T>();
+        assert!(start.is_aligned());
+        Cells { start, len, segment: PhantomData }
     }
 
     /// A copy of a value.
@@ -115,6 +127,83 @@ impl Segment {
     }
 }
 
+/// An array in a segment. Every access is checked against its length.
+pub struct Cells<'a, T> {
+    start: *mut T,
+    len: usize,
+    segment: PhantomData<&'a Segment>,
+}
+
+impl<'a, T> Cells<'a, T> {
+    /// How many there are.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.len
+    }
+
+    /// The `len` of them from `start` on.
+    #[inline(always)]
+    pub fn part(&self, start: usize, len: usize) -> Cells<'a, T> {
+        assert!(start <= self.len && len <= self.len - start, "outside the cells");
+        Cells { start: self.start.wrapping_add(start), len, segment: PhantomData }
+    }
+
+    /// An address for a prefetch, so the index need not be valid.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *const u8 {
+        self.start.wrapping_add(index).cast()
+    }
+}
+
+impl<T: FromBytes + IntoBytes + Immutable> Cells<'_, T> {
+    /// A copy of one.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> T {
+        assert!(index < self.len, "outside the cells");
+        // SAFETY: the cell is aligned and mapped, and any bytes are a `T`. A volatile value is not fetched a second time.
+        unsafe { self.start.add(index).read_volatile() }
+    }
+
+    /// Adds a copy of them all to a list.
+    #[inline(always)]
+    pub fn append_to(&self, list: &mut Vec<T>) {
+        list.reserve(self.len);
+        // SAFETY: the cells are mapped, the list has room for them, and any bytes are a `T`.
+        unsafe {
+            list.as_mut_ptr().add(list.len()).copy_from_nonoverlapping(self.start, self.len);
+            list.set_len(list.len() + self.len);
+        }
+    }
+}
+
+impl<T: IntoBytes + Immutable> Cells<'_, T> {
+    /// Replaces one.
+    #[inline(always)]
+    pub fn set(&self, index: usize, value: T) {
+        assert!(index < self.len, "outside the cells");
+        #[cfg(test)]
+        stores::before(self.start.wrapping_add(index).cast(), value.as_bytes());
+        // SAFETY: the cell is aligned and mapped.
+        unsafe { self.start.add(index).write(value) }
+    }
+
+    /// Replaces those from `start` on.
+    #[inline(always)]
+    pub fn write(&self, start: usize, values: &[T]) {
+        let target = self.part(start, values.len()).start;
+        #[cfg(test)]
+        stores::before(target.cast(), values.as_bytes());
+        // SAFETY: the cells are mapped, and no reference into the mapping is ever given to values such as these.
+        unsafe { target.copy_from_nonoverlapping(values.as_ptr(), values.len()) }
+    }
+
+    /// Replaces the first of them, for as long as there are values and cells.
+    #[inline(always)]
+    pub fn fill(&self, values: impl Iterator<Item = T>) {
+        (0..self.len).zip(values).for_each(|(index, value)| self.set(index, value));
+    }
+}
+
 /// Lets a test see the memory as a worker that died at any store would leave it.
 #[cfg(test)]
 pub mod stores {
@@ -157,5 +246,18 @@ mod tests {
         let fits = |offset, bytes| catch_unwind(AssertUnwindSafe(|| _ = segment.span(offset, bytes))).is_ok();
         assert!(fits(4088, 8) && fits(4096, 0));
         assert!(!fits(4089, 8) && !fits(usize::MAX - 7, 16) && !fits(16, usize::MAX - 7));
+    }
+
+    #[test]
+    fn reserving_finds_memory_or_says_that_there_is_none() {
+        use std::os::unix::fs::MetadataExt;
+
+        let (file, page) = (tempfile::NamedTempFile::new_in("/dev/shm").unwrap(), rustix::param::page_size());
+        file.as_file().set_len(4 * page as u64).unwrap();
+        let segment = Segment::open(file.path(), 4 * page).unwrap();
+        assert!(segment.reserve(page - 1, 2));
+        assert!(file.as_file().metadata().unwrap().blocks() * 512 >= 2 * page as u64);
+        file.as_file().set_len(3 * page as u64).unwrap();
+        assert!(segment.reserve(0, 3 * page) && !segment.reserve(0, 3 * page + 1));
     }
 }

@@ -1,15 +1,11 @@
-//! What layout 2 has beside its rows: the records of the legal actions, and the effects that a row has no room for.
+//! What layout 2 seldom has beside a row: the effects that the row has no room for, and the records of very many actions.
 //!
 //! An env's spill has room for the most that can ever come, and takes no memory until some does.
 
-use super::{FIRST_IDS, Ring};
+use super::{Cells, Ring};
 use std::mem::offset_of;
 use weiss_rules::action::MAX_LEGAL;
 use weiss_rules::observation::tokens::{ActionRecord, EFFECTS_IN_ROW, Effect, MAX_EFFECTS, Row};
-use zerocopy::{FromZeros, Immutable, IntoBytes};
-
-/// How many records both ends copy whatever the count, since a copy of a length that cannot be predicted costs more.
-pub const FIRST_RECORDS: usize = 16;
 
 #[repr(C)]
 pub(super) struct Spill {
@@ -22,57 +18,31 @@ pub(super) struct Spill {
 pub const LATEST: usize = 2;
 
 impl Ring {
+    /// Some values from this offset of the env's spill on. It panics if there is no memory for them.
     #[cold]
-    fn spill<T: IntoBytes + Immutable>(&self, offset: usize, values: &[T]) {
-        self.memory.reserve(offset, size_of_val(values));
-        self.memory.write(offset, values);
+    fn spill<T>(&self, env: usize, offset: usize, count: usize) -> Cells<'_, T> {
+        let offset = self.layout.spills + env * size_of::<Spill>() + offset;
+        assert!(self.memory.reserve(offset, count * size_of::<T>()), "the shared memory is full");
+        self.memory.cells(offset, count)
     }
 
-    fn effects_of(&self, env: usize, which: usize) -> usize {
-        self.layout.spill(env) + offset_of!(Spill, effects) + which * size_of::<[Effect; MAX_EFFECTS]>()
+    /// The place of so many effects beside one of the env's observations.
+    pub fn spilled_effects(&self, env: usize, which: usize, count: usize) -> Cells<'_, Effect> {
+        self.spill(env, offset_of!(Spill, effects) + which * size_of::<[Effect; MAX_EFFECTS]>(), count)
     }
 
-    /// Publishes the effects that one of the env's observations has no room for.
-    pub fn set_more_effects(&self, env: usize, which: usize, effects: &[Effect]) {
-        self.spill(self.effects_of(env, which), effects);
-    }
-
-    /// Those effects. The observation lies at `offset`.
+    /// The effects beside one of the env's observations, which lies at `offset`.
     pub fn more_effects(&self, env: usize, which: usize, offset: usize) -> Vec<Effect> {
-        let count = self.memory.read::<u16>(offset + offset_of!(Row, effect_count));
-        let mut effects =
-            vec![Effect::new_zeroed(); usize::from(count).min(MAX_EFFECTS).saturating_sub(EFFECTS_IN_ROW)];
-        self.memory.read_into(self.effects_of(env, which), &mut effects[..]);
+        let (count, mut effects) =
+            (self.memory.read::<u16>(offset + offset_of!(Row, effect_count)), Vec::new());
+        if let more @ 1.. = usize::from(count).min(MAX_EFFECTS).saturating_sub(EFFECTS_IN_ROW) {
+            self.spilled_effects(env, which, more).append_to(&mut effects);
+        }
         effects
     }
 
-    /// Publishes the first `count` records as those of the env's legal actions.
-    #[inline(always)]
-    pub fn set_action_records(&self, env: usize, records: &[ActionRecord; MAX_LEGAL], count: usize) {
-        match count {
-            ..=FIRST_RECORDS => self.memory.write(self.layout.action_records(env), &records[..FIRST_RECORDS]),
-            _ if count <= FIRST_IDS => self.memory.write(self.layout.action_records(env), &records[..count]),
-            _ => self.spill(self.layout.spill(env) + offset_of!(Spill, action_records), &records[..count]),
-        }
-    }
-
-    /// Adds those to a list.
-    #[inline(always)]
-    pub fn read_action_records(&self, env: usize, count: usize, into: &mut Vec<ActionRecord>) {
-        let (start, mut offset) = (into.len(), self.layout.action_records(env));
-        if count <= FIRST_RECORDS {
-            into.extend_from_slice(&self.memory.read::<[ActionRecord; FIRST_RECORDS]>(offset));
-            return into.truncate(start + count);
-        } else if count > FIRST_IDS {
-            offset = self.layout.spill(env) + offset_of!(Spill, action_records);
-        }
-        into.resize(start + count, ActionRecord::new_zeroed());
-        self.memory.read_into(offset, &mut into[start..]);
-    }
-
-    /// The address of the env's first records, for a prefetch.
-    #[inline(always)]
-    pub fn action_records_address(&self, env: usize) -> Option<*const u8> {
-        self.layout.shape.action_records.then(|| self.memory.address(self.layout.action_records(env)))
+    /// The place of the records of so many legal actions.
+    pub fn spilled_records(&self, env: usize, count: usize) -> Cells<'_, ActionRecord> {
+        self.spill(env, offset_of!(Spill, action_records), count)
     }
 }

@@ -4,7 +4,10 @@ use super::config::{Config, OnIllegal};
 use super::context::Context;
 use super::planted_fault::PlantedFault;
 use super::saved::Saved;
-use crate::recovery::{Extent, Progress, Records, Standing, decks_of};
+use crate::prefetch::{claim, claim_game_rest, claim_game_start};
+use crate::recovery::{Extent, Progress, Record, Records, Standing, decks_of};
+use crate::ring::{Ring, Segment};
+use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use weiss_rules::action::ActionId;
@@ -42,8 +45,8 @@ pub struct Env {
 
 /// Adds an env's actions to its record.
 struct ActionRecorder<'a> {
-    records: &'a Records,
-    env: usize,
+    memory: &'a Segment,
+    record: Record,
     progress: &'a mut Progress,
     planted_fault: Option<&'a PlantedFault>,
 }
@@ -52,8 +55,7 @@ impl ActionRecorder<'_> {
     /// Notes the action before it is taken, so that the record holds one that brings the worker down.
     #[inline(always)]
     fn take(&mut self, table: &mut Table, action: ActionId) -> Result<(), EngineStatus> {
-        let (record, memory, extent) =
-            (self.records.of(self.env), &self.records.memory, &mut self.progress.extent);
+        let (record, memory, extent) = (self.record, self.memory, &mut self.progress.extent);
         let is_step = !gives_up(action);
         let is_implied = is_step && table.game.decision().is_some_and(|decision| decision.forced);
         if !(is_implied || record.add_action(memory, extent, action)) {
@@ -92,6 +94,22 @@ impl Env {
         };
         env.note_standing(context);
         Ok(env)
+    }
+
+    /// Has the cache fetch the first half of what a step reads. A processor drops the prefetches that it has no room for,
+    /// and all at once cost a large pool a quarter of its speed on Zen 5.
+    #[inline(always)]
+    pub fn fetch_start(&self) {
+        claim::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(self).cast());
+        claim_game_start(&self.game);
+    }
+
+    /// The other half, once the first has come.
+    #[inline(always)]
+    pub fn fetch_rest(&self, records: &Records, ring: &Ring) {
+        claim_game_rest(&self.game);
+        claim::<u8>(records.memory.address(records.of(self.id).end(self.progress.extent)));
+        claim::<u8>(ring.legal_address(self.id));
     }
 
     pub fn is_started(&self) -> bool {
@@ -180,8 +198,8 @@ impl Env {
         let Context { config, catalog, records, writer, .. } = context;
         let setup = Setup { catalog, matchup: &self.matchup, settings: &config.settings };
         let mut recorder = ActionRecorder {
-            records,
-            env: self.id,
+            memory: &records.memory,
+            record: records.of(self.id),
             progress: &mut self.progress,
             planted_fault: config.testing.fault.as_ref(),
         };

@@ -3,15 +3,11 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
-use super::tasks::{TURN, TaskRunner};
+use super::tasks::{Run, TURN};
 use crate::observe::{self, Scratch};
-use crate::prefetch::{Upcoming, claim, fetch};
-use crate::ring::{Bells, FIRST_RECORDS, Legal, Ring, Task, TaskKind};
+use crate::ring::{Bells, Ring, Task};
 use rustix::thread::sched_getcpu;
-use std::mem::offset_of;
 use std::sync::atomic::Ordering::SeqCst;
-use weiss_rules::action::ACTION_COUNT;
-use weiss_rules::observation::tokens::ActionRecord;
 
 /// The envs of a pool that one worker holds.
 pub struct Lane {
@@ -24,21 +20,23 @@ pub struct Lane {
     /// The latest games that ended in an engine fault, until the daemon collects them.
     pub(super) faults: Vec<Saved>,
     pub(super) scratch: Box<Scratch>,
-    /// How many tasks had been posted at the last look.
+    /// How much had been posted at the last look.
     pub(super) posted: u32,
 }
 
 impl Lane {
+    fn done(&self) -> u32 {
+        self.context.records.journal().done()
+    }
+
     pub fn has_work(&self) -> bool {
-        self.ring.lane(self.lane).posted.load(SeqCst) != self.context.records.journal().done()
+        self.ring.lane(self.lane).posted.load(SeqCst) != self.done()
     }
 
     /// Does a turn's tasks, if any wait. Whatever the ring holds, only this pool's games can change.
     pub fn serve(&mut self, bells: &Bells) {
-        let (posted, done) =
-            (self.ring.lane(self.lane).posted.load(SeqCst), self.context.records.journal().done());
-        let waiting = posted.wrapping_sub(done);
-        if waiting == 0 {
+        let posted = self.ring.lane(self.lane).posted.load(SeqCst);
+        if posted == self.done() {
             return;
         }
         if std::mem::replace(&mut self.posted, posted) != posted {
@@ -46,32 +44,33 @@ impl Lane {
             let busy = (0..self.workers.len()).filter(|&lane| self.ring.lane(lane).is_busy());
             busy.for_each(|lane| bells.of(self.workers[lane]).ring());
         }
-        if waiting as usize > self.ring.layout.queue_length {
-            self.context.records.journal().skip_to(posted);
-        } else {
-            self.work(posted);
+        let mut steps = 0;
+        while steps < TURN && self.done() != posted {
+            steps += self.work(posted, TURN - steps);
         }
         observe::flush();
         self.report();
     }
 
-    fn work(&mut self, posted: u32) {
-        let (first, mut steps) = (self.ring.layout.shape.envs_of(self.lane).start, 0);
-        while let number = self.context.records.journal().done()
-            && number != posted
-            && steps < TURN
+    /// Goes on with the next task for about so many steps, and returns how many it took.
+    fn work(&mut self, posted: u32, steps: u32) -> u32 {
+        let (number, first) = (self.done(), self.ring.layout.shape.envs_of(self.lane).start);
+        let waiting = posted.wrapping_sub(number) as usize;
+        let task = self.task(number);
+        // Past the queue's end lie old tasks, which do no harm to a prefetch.
+        let next = (self.task(number.wrapping_add(task.count.into())).env as usize).wrapping_sub(first);
+        let Lane { context, ring, envs, faults, scratch, .. } = self;
+        let (index, count) = ((task.env as usize).wrapping_sub(first), usize::from(task.count));
+        let is_sound = count <= waiting && waiting <= ring.layout.queue_length && index < envs.len();
+        if is_sound
+            && count <= envs.len() - index
+            && let Some(mut run) = Run::new(task, context, ring, faults, scratch)
         {
-            let (task, mut upcoming) = (self.task(number), None);
-            if self.context.records.journal().parts_done() == 0 {
-                fetch::<u8>(
-                    self.ring.memory.address(self.ring.layout.task(self.lane, number.wrapping_add(12))),
-                );
-                upcoming = self.fetch_ahead(first, self.task(number.wrapping_add(2)));
-            }
-            let Lane { context, ring, envs, faults, scratch, .. } = self;
-            TaskRunner { context, ring, faults, scratch, upcoming }.perform(envs, first, task);
-            steps += if task.kind == TaskKind::Playout as u8 { TURN } else { 1 };
+            return run.perform(envs, index, next, steps).max(1);
         }
+        let skipped = if waiting > ring.layout.queue_length { waiting } else { 1 };
+        context.records.journal().commit(number.wrapping_add(skipped as u32), 0, 0);
+        1
     }
 
     #[inline(always)]
@@ -79,31 +78,10 @@ impl Lane {
         self.ring.memory.read(self.ring.layout.task(self.lane, number))
     }
 
-    /// Has the cache fetch what a task needs while those before it are done. Past the queue's end lie old tasks,
-    /// which do no harm.
-    #[inline(always)]
-    fn fetch_ahead(&self, first: usize, task: Task) -> Option<Upcoming> {
-        let (ring, records) = (&self.ring, &self.context.records);
-        let env = self.envs.get((task.env as usize).wrapping_sub(first))?;
-        // The head of the env after it, since which line of the record is wanted depends on that.
-        claim::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(env).wrapping_add(1).cast());
-        let record = records.of(task.env as usize);
-        claim::<u8>(records.memory.address(record.offset));
-        claim::<u8>(records.memory.address(record.end(env.progress.extent)));
-        claim::<Legal>(ring.memory.address(ring.layout.legal(task.env as usize)));
-        if let Some(records) = ring.action_records_address(task.env as usize) {
-            claim::<[ActionRecord; FIRST_RECORDS]>(records);
-        }
-        if let Some(mask) = ring.mask_address(task.place()) {
-            claim::<[u8; ACTION_COUNT]>(mask);
-        }
-        Some(Upcoming::begin(&env.game))
-    }
-
     /// Tells the client how far the queue has got.
     pub(super) fn report(&self) {
         let (lane, header) = (self.ring.lane(self.lane), self.ring.header());
-        lane.done.store(self.context.records.journal().done(), SeqCst);
+        lane.done.store(self.done(), SeqCst);
         // A client on this core may as well have it back, and poll for the other workers.
         if header.bell.is_asleep()
             && (self.ring.has_done(header.awaited.load(SeqCst))

@@ -7,11 +7,13 @@ mod context;
 mod env;
 mod fork;
 mod lane;
+mod operations;
 mod planted_fault;
 #[cfg(test)]
 mod recovery_tests;
 mod resimulation;
 mod rows;
+mod sample;
 mod saved;
 mod tasks;
 

@@ -2,9 +2,9 @@
 
 use super::commands::Command;
 use super::lane::Lane;
-use crate::client::{Client, Destination, Order};
+use crate::client::{Client, Destination, LegalActions, Order};
 use crate::recovery::Records;
-use crate::ring::{Bell, Bells, Column, Layout, Shape, stores};
+use crate::ring::{Bell, Bells, Column, Layout, Place, STRETCHES, Shape, stores};
 use serde_json::{Value, from_value, json};
 use std::cell::RefCell;
 use std::fs::OpenOptions;
@@ -14,6 +14,7 @@ use std::rc::Rc;
 use std::time::Duration;
 use tempfile::TempDir;
 use weiss_rules::bots::Policy;
+use zerocopy::IntoBytes;
 
 /// The records and the ring, as they stood at one moment.
 type Image = [Vec<u8>; 2];
@@ -29,6 +30,10 @@ struct Pool {
 struct Nowhere;
 
 impl Destination for Nowhere {
+    fn takes(&self, _: Column) -> bool {
+        false
+    }
+
     fn room(&mut self, _: Column, _: usize, _: usize) -> &mut [u8] {
         unreachable!("the rows stay in the ring")
     }
@@ -42,7 +47,7 @@ fn card(id: u16, kind: &str) -> Value {
 }
 
 fn deck(first: u16) -> Vec<u16> {
-    (0..16).map(|index| first + index % 3).collect()
+    (0..40).map(|index| first + index % 3).collect()
 }
 
 impl Pool {
@@ -51,7 +56,7 @@ impl Pool {
         let folder = TempDir::new().unwrap();
         let path = |name| folder.path().join(name);
         let shape_json = json!({
-            "num_envs": 2, "lanes": 1, "obs": "int16", "action_records": false, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
+            "num_envs": 2, "lanes": 1, "obs": "int16", "legal_ids": true, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
         });
         let shape: Shape = from_value(shape_json.clone()).unwrap();
         let records = Records::describe(shape)["size"].as_u64().unwrap() as usize;
@@ -73,7 +78,7 @@ impl Pool {
         });
         let attachment = json!({
             "ring": path("ring"), "bells": path("bells"), "shape": shape_json, "workers": [0],
-            "refuse_illegal": true, "pack_legal": true,
+            "refuse_illegal": true,
         });
         let client = Client::open(from_value(attachment).unwrap()).unwrap();
         client.set_record_rate(1.0);
@@ -104,20 +109,33 @@ impl Pool {
 
     /// All that the client can read, and all that the envs hold.
     fn result(&mut self) -> (Vec<u8>, Value) {
-        let (ring, first) = (std::fs::read(&self.paths()[1]).unwrap(), self.lane.ring.layout.legal(0));
-        let mut rows = ring[first..].to_vec();
+        let (ring, bytes) = (&self.lane.ring, std::fs::read(&self.paths()[1]).unwrap());
+        let mut rows = bytes[ring.layout.cell(crate::ring::BY_ENV, 0, Column::Obs)..].to_vec();
+        rows.extend(&bytes[ring.layout.finals(0)..ring.layout.finals(2)]);
+        // The ids past a decision's count are whatever the game's list last held.
         for env in 0..2 {
-            // The ids past a decision's count are whatever the game's list last held.
-            let (legal, start) = (self.lane.ring.legal(env), self.lane.ring.layout.legal(env) - first);
-            let end = start + size_of_val(&legal);
-            rows[end - size_of_val(&legal.ids[legal.count.into()..])..end].fill(0);
+            rows.extend(ring.legal(env, &mut [0; _]).as_bytes());
+            rows.extend(
+                json!(
+                    ring.layout
+                        .finished(env)
+                        .episode(&ring.memory, ring.layout.finished(env).progress(&ring.memory).extent)
+                )
+                .to_string()
+                .bytes(),
+            );
+        }
+        for (slot, count) in [(0, 2), (STRETCHES, ring.layout.shape.rows_of(STRETCHES))] {
+            let (margin, mut notes) = (ring.margin(Place { slot, row: 0, env: 0, rows: count }), Vec::new());
+            margin.notes.append_to(&mut notes);
+            rows.extend(notes.as_bytes());
         }
         (rows, self.command(json!({"save": {"envs": [0, 1]}})))
     }
 
     /// Has the order carried out whole, and then again from each moment at which the worker could have died.
     fn survives(&mut self, env_ids: Option<&[i64]>, order: Order) {
-        self.client.begin(env_ids, order).unwrap();
+        self.client.begin(env_ids, order, Some(0)).unwrap();
         let (images, paths) = (Rc::new(RefCell::new(Vec::<Image>::new())), self.paths());
         let seen = Rc::clone(&images);
         let watcher =
@@ -127,6 +145,7 @@ impl Pool {
         // The row is written anew whatever the ring held, so only the moments at which the records differ are tried.
         images.dedup_by(|later, earlier| later[0] == earlier[0]);
         assert!(images.len() > 4);
+        let mut batches = Vec::new();
         for (moment, image) in images.iter().enumerate() {
             for (path, bytes) in self.paths().iter().zip(image) {
                 OpenOptions::new().write(true).open(path).unwrap().write_all_at(bytes, 0).unwrap();
@@ -136,9 +155,16 @@ impl Pool {
             let found = self.result();
             assert_eq!(found.1, expected.1, "the envs differ after a death at moment {moment}");
             assert!(found.0 == expected.0, "the rows differ after a death at moment {moment}");
+            if let Order::StepWith(_) = order {
+                let mut legal = LegalActions::default();
+                let rows = env_ids.map_or(2, <[i64]>::len);
+                legal.add_rows(&self.lane.ring, Place { slot: 0, row: 0, env: 0, rows }, |row| row);
+                batches.push((legal.ids, legal.offsets));
+            }
         }
+        assert!(batches.windows(2).all(|pair| pair[0] == pair[1]), "the packed legal ids differ");
         if !matches!(order, Order::Rollout { .. }) {
-            assert!(self.client.advance(Duration::ZERO, None::<Nowhere>));
+            assert!(self.client.advance(Duration::ZERO, &mut Nowhere));
         }
     }
 

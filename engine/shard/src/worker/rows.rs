@@ -2,9 +2,9 @@
 
 use super::config::Autoreset;
 use super::env::{Env, Staged};
-use super::tasks::TaskRunner;
+use super::tasks::Run;
 use crate::recovery::Total;
-use crate::ring::{Column, ENDED, FIRST_IDS, LATEST, Legal, ObsFormat, Place, RECORDED, Row, SPILLED};
+use crate::ring::{ENDED, LATEST, ObsFormat, RECORDED, Row, SPILLED, TaskKind};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::Visibility;
@@ -29,10 +29,10 @@ impl Transition {
     pub const NOTHING: Transition = Transition::Played { action: -1, logp: 0.0 };
 }
 
-impl TaskRunner<'_> {
-    /// Returns the bits of [`Legal::ending`]. A row that `is_read_soon` stays in the caches.
+impl Run<'_> {
+    /// Writes the task's next row, and returns the flags of its note.
     #[inline(never)]
-    pub fn write_row(&mut self, env: &mut Env, place: Place, step: Transition, is_read_soon: bool) -> u8 {
+    pub fn write_row(&mut self, env: &mut Env, step: Transition) -> u16 {
         let (action, logp, is_news) = match step {
             Transition::Played { action, logp } => (action, logp, !env.is_reported()),
             Transition::Copied => (-1, 0.0, false),
@@ -58,12 +58,11 @@ impl TaskRunner<'_> {
             action,
             logp,
         };
-        self.ring.write_row(place, &row, game.legal_actions());
-        let (config, place) = (&self.context.config, (self.ring.entry(place, Column::Obs), LATEST));
-        if config.shape.action_records {
-            game.record_actions(env.setup(self.context), config.visibility, &mut self.scratch.actions);
-        }
-        ending | self.write_observation(env, (viewer, config.visibility), place, is_read_soon)
+        let (visibility, place) =
+            (self.context.config.visibility, (self.sheet.observation(self.row), LATEST));
+        let flags = ending | self.write_observation(env, (viewer, visibility), place);
+        let records = || game.action_records(env.setup(self.context), visibility);
+        self.sheet.write(self.row, &row, (game, records), flags)
     }
 
     /// `which` of the env's observations it is decides where any effects beside it go. Returns [`SPILLED`] if there are any.
@@ -73,8 +72,8 @@ impl TaskRunner<'_> {
         env: &Env,
         (viewer, visibility): (Seat, Visibility),
         (offset, which): (usize, usize),
-        is_read_soon: bool,
-    ) -> u8 {
+    ) -> u16 {
+        let is_read_soon = which != LATEST || matches!(self.kind, TaskKind::Rollout | TaskKind::Observe);
         let (context, scratch, memory) = (&*self.context, &mut *self.scratch, &self.ring.memory);
         let (writer, setup) = (context.writer, env.setup(context));
         let saturated = match context.config.shape.obs {
@@ -92,7 +91,7 @@ impl TaskRunner<'_> {
                 writer.tokenize(&env.game, setup, viewer, visibility, &mut scratch.tokens);
                 scratch.send(&scratch.tokens.row, memory, offset, is_read_soon);
                 if let more @ [_, ..] = scratch.tokens.more_effects() {
-                    self.ring.set_more_effects(env.id, which, more);
+                    self.ring.spilled_effects(env.id, which, more.len()).write(0, more);
                     return SPILLED;
                 }
                 0
@@ -104,13 +103,13 @@ impl TaskRunner<'_> {
         0
     }
 
-    /// Returns the bits of [`Legal::ending`].
+    /// Returns flags for the row's note.
     #[cold]
-    fn conclude(&mut self, env: &mut Env) -> u8 {
+    fn conclude(&mut self, env: &mut Env) -> u16 {
         for seat in Seat::BOTH {
             let offset =
                 self.ring.layout.finals(env.id) + seat.index() * self.ring.layout.shape.observation_bytes();
-            self.write_observation(env, (seat, self.context.config.visibility), (offset, seat.index()), true);
+            self.write_observation(env, (seat, self.context.config.visibility), (offset, seat.index()));
         }
         let (context, ring) = (&mut *self.context, self.ring);
         env.progress.reported = 1;
@@ -138,19 +137,5 @@ impl TaskRunner<'_> {
             env.restart(context, None, Staged::default());
         }
         ENDED | if is_recorded { RECORDED } else { 0 }
-    }
-
-    #[inline(always)]
-    pub fn write_legal(&mut self, env: &Env, ending: u8) {
-        let (ring, game, actions) = (self.ring, &env.game, env.game.legal_actions());
-        let (draw, count) = (game.policy_draw(env.progress.policy_seed), actions.len() as u16);
-        let legal = Legal { draw, started: 1, ending, count, ids: *game.padded_legal_actions() };
-        ring.memory.write(ring.layout.legal(env.id), &legal);
-        if actions.len() > FIRST_IDS {
-            ring.set_many_ids(env.id, actions);
-        }
-        if ring.layout.shape.action_records {
-            ring.set_action_records(env.id, &self.scratch.actions, actions.len());
-        }
     }
 }

@@ -1,222 +1,185 @@
 //! Doing one task from the queue, exactly once.
 
-use super::config::Autoreset;
 use super::context::Context;
-use super::env::{Env, Staged};
-use super::fork::Source;
+use super::env::Env;
 use super::rows::Transition;
 use super::saved::Saved;
 use crate::observe::Scratch;
-use crate::prefetch::Upcoming;
-use crate::recovery::Total;
-use crate::ring::{
-    Column, HAS_SEED, LATEST, OUTBOX, Place, REDEAL, Ring, STRETCH_STEPS, Task, TaskKind, USE_STAGED,
-};
+use crate::ring::{LOOSE, MAX_RUN, Place, Ring, STRETCH_STEPS, STRETCHES, Sheet, Task, TaskKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use strum::VariantArray;
-use weiss_rules::bots::Policy;
-use weiss_rules::ids::Seat;
-use weiss_rules::observation::Visibility;
 use weiss_rules::state::EngineStatus;
 
-/// The most steps of one pool in a row, so that a huge pool cannot keep a small one waiting. A part of a playout has this many.
+/// About the most steps of one pool in a row, so that a huge pool cannot keep a small one waiting.
 pub const TURN: u32 = 64;
 
-/// All that a task needs but the envs.
-pub struct TaskRunner<'a> {
+/// A task, and all that it needs but the envs.
+pub struct Run<'a> {
+    pub task: Task,
+    pub kind: TaskKind,
     pub context: &'a mut Context,
     pub ring: &'a Ring,
     pub faults: &'a mut Vec<Saved>,
     pub scratch: &'a mut Scratch,
-    /// The game of a later task.
-    pub upcoming: Option<Upcoming>,
+    pub sheet: Sheet<'a>,
+    /// The index on the sheet of the row that comes next.
+    pub row: usize,
+    /// How many steps it has taken in this part.
+    pub steps: u32,
 }
 
-impl TaskRunner<'_> {
-    /// Does a task, or the next part of a long one. `envs` are the lane's, of which the first has the id `first`.
+impl<'a> Run<'a> {
+    /// There is none unless the task makes sense, and the ring has a place for its rows.
     #[inline(always)]
-    pub fn perform(&mut self, envs: &mut [Env], first: usize, task: Task) {
-        let (index, journal) = ((task.env as usize).wrapping_sub(first), self.context.records.journal());
-        let kind = TaskKind::from_repr(task.kind).filter(|&kind| self.has_room(kind, task.place()));
-        let (Some(kind), Some(env)) = (kind, envs.get_mut(index)) else {
-            return journal.skip_to(journal.done().wrapping_add(1));
-        };
-        journal.begin(env.id, &env.progress);
-        let attempted = (!journal.next_is_fatal())
-            .then(|| catch_unwind(AssertUnwindSafe(|| self.attempt(envs, index, kind, task))).ok());
-        let env = &mut envs[index];
-        let is_last = attempted.flatten().unwrap_or_else(|| self.condemn(env, kind, task));
-        self.context.records.save(env.id, &env.progress);
-        self.context.records.journal().finish(is_last);
+    pub fn new(
+        task: Task,
+        context: &'a mut Context,
+        ring: &'a Ring,
+        faults: &'a mut Vec<Saved>,
+        scratch: &'a mut Scratch,
+    ) -> Option<Run<'a>> {
+        let (kind, count) = (TaskKind::from_repr(task.kind)?, usize::from(task.count));
+        let (is_stretch, journal) = (kind == TaskKind::Rollout, context.records.journal());
+        let written = journal.rows_done();
+        let rows = if is_stretch { STRETCH_STEPS } else { count };
+        let place = Place { slot: task.slot.into(), row: task.row as usize, env: task.env as usize, rows };
+        let is_sound = journal.envs_done() < count
+ && written < rows
+            && count <= if is_stretch { 1 } else { MAX_RUN }
+            && is_stretch == (place.slot == STRETCHES)
+            && place.row + rows <= ring.layout.shape.rows_of(place.slot);
+        let sheet = is_sound.then(|| Sheet::new(ring, place, written, task.has(LOOSE)))?;
+        Some(Run { task, kind, context, ring, faults, scratch, sheet, row: written, steps: 0 })
     }
 
-    /// Whether the ring has the place for the task's next row.
+    /// Does parts of the task until it is done or has taken about `most` steps, and returns how many it took. `envs` are
+    /// the lane's, among which the task's first has the index `first`, and the next task's the index `next`.
     #[inline(always)]
-    fn has_room(&self, kind: TaskKind, place: Place) -> bool {
-        if kind != TaskKind::Rollout {
-            return self.ring.has(place);
+    pub fn perform(&mut self, envs: &mut [Env], first: usize, next: usize, most: u32) -> u32 {
+        let journal = self.context.records.journal();
+        let (number, condemned, mut done) = (journal.done(), journal.condemned(), journal.envs_done());
+        let (count, mut steps) = (usize::from(self.task.count), 0);
+        // Only a playout stops between its envs. Any other task is too short to be worth taking up again.
+        let most = if self.kind == TaskKind::Playout { most } else { u32::MAX };
+        while done < count && steps < most {
+            self.context.records.begin_part(self.task.env as usize, count);
+            let was_condemned = loop {
+                let upcoming = if done + 1 < count { first + done + 1 } else { next };
+                if let Some(env) = envs.get(upcoming) {
+                    env.fetch_start();
+                }
+                let is_condemned = condemned == Some(done);
+                let attempt = AssertUnwindSafe(|| self.attempt(envs, first + done, upcoming));
+                let (is_finished, has_failed) = match (!is_condemned).then(|| catch_unwind(attempt)) {
+                    Some(Ok(is_finished)) => (is_finished, false),
+                    _ => (self.condemn(&mut envs[first + done], is_condemned), true),
+                };
+                let (env, records) = (&envs[first + done], &self.context.records);
+                records.of(env.id).set_progress(&records.memory, &env.progress);
+                (done, self.row) = (done + usize::from(is_finished), self.row + usize::from(is_finished));
+                let journal = records.journal();
+                if (done == count) | !is_finished | has_failed | journal.is_backed_up() | (self.steps >= most)
+                {
+                    break is_condemned;
+                }
+                journal.reach(done);
+            };
+            let journal = self.context.records.journal();
+            steps += std::mem::take(&mut self.steps);
+            if done == count {
+                journal.commit(number.wrapping_add(count as u32), 0, 0);
+            } else {
+                journal.commit(number, done, self.row);
+            }
+            if was_condemned {
+                journal.forget_strikes();
+            }
         }
-        self.ring.stretch(place.row).is_some()
-            && place.slot < self.ring.layout.shape.flight_slot()
-            && self.context.records.journal().parts_done() < STRETCH_STEPS
+        steps.max(done as u32)
     }
 
-    /// Returns whether the task is finished.
+    /// Does the task to the env of this index, and returns whether that env is finished.
     #[inline(always)]
-    fn attempt(&mut self, envs: &mut [Env], index: usize, kind: TaskKind, task: Task) -> bool {
+    fn attempt(&mut self, envs: &mut [Env], index: usize, upcoming: usize) -> bool {
         let env = &mut envs[index];
-        let transition = match kind {
-            TaskKind::Step | TaskKind::StepWith | TaskKind::Rollout => {
-                env.is_started().then(|| self.step(env, kind, task))
-            }
-            TaskKind::Playout if env.is_started() => match self.play_out(env, task) {
-                None => return false,
-                last => last,
-            },
-            TaskKind::Playout => None,
-            TaskKind::Reset => Some(self.reset(env, task)),
+        let transition = match self.kind {
+            TaskKind::Reset => Some(self.reset(env)),
             TaskKind::Restore => self.restore(env),
-            TaskKind::Fork => {
-                let neighbour = (task.value as usize).wrapping_sub(env.id - index);
-                self.fork(envs, index, neighbour, task)
-            }
+            TaskKind::Fork => self.fork(envs, index),
             TaskKind::Export => {
-                self.export(env, task);
+                self.export(env);
                 None
             }
             TaskKind::Observe => {
-                self.observe(env, task);
+                self.observe(env);
                 None
             }
+            _ if !env.is_started() => None,
+            TaskKind::Step | TaskKind::Sample | TaskKind::StepWith => Some(self.step(env)),
+            TaskKind::Rollout => match self.roll_out(env) {
+                false => return false,
+                true => None,
+            },
+            TaskKind::Playout => match self.play_out(env) {
+                None => return false,
+                last => last,
+            },
         };
-        if let Some(upcoming) = self.upcoming {
-            upcoming.finish();
+        if let Some(env) = envs.get(upcoming) {
+            env.fetch_rest(&self.context.records, self.ring);
         }
-        transition.is_none_or(|transition| self.report(&mut envs[index], kind, task, transition))
+        if let Some(transition) = transition {
+            self.write_row(&mut envs[index], transition);
+            self.ring.set_legal(envs[index].id, &envs[index].game);
+        }
+        true
     }
 
-    /// Writes the task's next row, and returns whether that finishes it.
-    #[inline(always)]
-    fn report(&mut self, env: &mut Env, kind: TaskKind, task: Task, transition: Transition) -> bool {
-        let (place, step) = (task.place(), self.context.records.journal().parts_done());
-        let stretch = if kind == TaskKind::Rollout { self.ring.stretch(place.row) } else { None };
-        let row = place.row + stretch.map_or(0, |_| step);
-        let ending = self.write_row(env, Place { row, ..place }, transition, stretch.is_some());
-        let goes_on = stretch.is_some_and(|stretch| stretch.add(step, &env.game, &self.scratch.actions))
-            && ending == 0
-            && step as u64 + 1 < task.extra;
-        if !goes_on {
-            self.write_legal(env, ending);
+    /// Goes on with a stretch, and returns whether it is finished.
+    #[inline(never)]
+    fn roll_out(&mut self, env: &mut Env) -> bool {
+ let is_suspect = self.context.records.journal().is_suspect();
+        let last = (self.task.extra as usize).clamp(1, STRETCH_STEPS) - 1;
+        loop {
+            let transition = self.step(env);
+            if (self.write_row(env, transition) != 0) | (self.row >= last) {
+                break;
+            }
+            self.row += 1;
+            if is_suspect {
+                return false;
+            }
         }
-        !goes_on
-    }
-
-    /// Ends the game whose task panicked or brings workers down, and returns whether the task is finished. An episode
-    /// number is passed over, in case the next deal was the cause.
-    #[cold]
-    fn condemn(&mut self, env: &mut Env, kind: TaskKind, task: Task) -> bool {
-        let is_fatal = self.context.records.journal().next_is_fatal();
-        env.fail(if is_fatal { EngineStatus::Crash } else { EngineStatus::Panic });
-        (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
-        match kind {
-            TaskKind::Export => self.export(env, task),
-            TaskKind::Observe => self.observe(env, task),
-            _ => return self.report(env, kind, task, Transition::NOTHING),
-        }
+        self.sheet.stop_at(self.row);
+        self.ring.set_legal(env.id, &env.game);
         true
     }
 
     /// Takes a turn's steps at most, and returns the last if the game is then over.
     #[inline(never)]
-    fn play_out(&mut self, env: &mut Env, task: Task) -> Option<Transition> {
+    fn play_out(&mut self, env: &mut Env) -> Option<Transition> {
         (0..TURN).find_map(|_| {
-            let transition = self.step(env, TaskKind::Playout, task);
+            let transition = self.step(env);
             env.game.outcome().map(|_| transition)
         })
     }
 
-    #[inline(never)]
-    fn observe(&mut self, env: &mut Env, task: Task) {
-        env.wake(self.context);
-        let viewer = usize::try_from(task.value).map_or(env.viewer(), |seat| Seat::BOTH[seat % 2]);
-        let visibility = match task.extra {
-            0 => self.context.config.visibility,
-            1 => Visibility::Public,
-            _ => Visibility::Full,
-        };
-        let offset = self.ring.entry(task.place(), Column::Obs);
-        self.write_observation(env, (viewer, visibility), (offset, LATEST), true);
-    }
-
-    #[inline(never)]
-    fn export(&mut self, env: &mut Env, task: Task) {
-        if env.is_started() {
-            env.wake(self.context);
-            self.context.records.export(env.id, &env.game, &env.progress, task.value as usize);
+    /// Ends the game that the task panicked on or that brings workers down, which finishes its env. An episode number is
+    /// passed over, in case the next deal was the cause.
+    #[cold]
+    fn condemn(&mut self, env: &mut Env, is_fatal: bool) -> bool {
+        env.fail(if is_fatal { EngineStatus::Crash } else { EngineStatus::Panic });
+        (env.progress.reported, env.progress.episodes) = (0, env.progress.episodes.saturating_add(1));
+        match self.kind {
+            TaskKind::Export => self.export(env),
+            TaskKind::Observe => self.observe(env),
+            _ => {
+                self.write_row(env, Transition::NOTHING);
+                self.ring.set_legal(env.id, &env.game);
+            }
         }
-    }
-
-    #[inline(always)]
-    fn step(&mut self, env: &mut Env, kind: TaskKind, task: Task) -> Transition {
-        let context = &mut *self.context;
-        context.records.journal().count(Total::Steps, 1);
-        if env.is_reported() && context.config.autoreset != Autoreset::Disabled {
-            env.restart(context, None, Staged::default());
-            return Transition::NOTHING;
+        if self.kind == TaskKind::Rollout {
+            self.sheet.stop_at(self.row);
         }
-        env.wake(context);
-        if env.game.outcome().is_some() {
-            return Transition::NOTHING;
-        }
-        let (action, transition) = if kind != TaskKind::Step {
-            let (policy, setup) =
-                (Policy::VARIANTS.get(task.value as usize).unwrap_or(&Policy::First), env.setup(context));
-            let action = context.writer.choose(*policy, &env.game, setup, env.progress.policy_seed);
-            (
-                action,
-                Transition::Played { action: action.into(), logp: policy.log_probability(&env.game, setup) },
-            )
-        } else if let Some(action) = env.accept(&context.config, task.value) {
-            (action, Transition::Played { action: task.value, logp: f32::from_bits(task.extra as u32) })
-        } else {
-            return Transition::NOTHING;
-        };
-        env.answer(context, action);
-        transition
-    }
-
-    #[inline(never)]
-    fn reset(&mut self, env: &mut Env, task: Task) -> Transition {
-        let staged = env.staged.take().filter(|_| task.has(USE_STAGED));
-        env.restart(
-            self.context,
-            task.has(HAS_SEED).then_some(task.extra),
-            staged.map_or_else(Staged::default, |staged| *staged),
-        );
-        Transition::NOTHING
-    }
-
-    #[inline(never)]
-    fn restore(&mut self, env: &mut Env) -> Option<Transition> {
-        let saved = env.staged.take()?.saved?;
-        env.restore(self.context, &saved);
-        Some(Transition::Copied)
-    }
-
-    /// `neighbour` is the index of the source, if that is an env of this lane.
-    #[inline(never)]
-    fn fork(&mut self, envs: &mut [Env], index: usize, neighbour: usize, task: Task) -> Option<Transition> {
-        let (env, source) = if task.has(USE_STAGED) {
-            (&mut envs[index], Source::Staged)
-        } else if task.has(OUTBOX) {
-            (&mut envs[index], Source::Outbox(task.value as usize))
-        } else if neighbour == index {
-            (&mut envs[index], Source::Itself)
-        } else {
-            let [env, other] = envs.get_disjoint_mut([index, neighbour]).ok()?;
-            (env, Source::Neighbour(other))
-        };
-        env.fork(self.context, source, task.has(HAS_SEED).then_some(task.extra), task.has(REDEAL));
-        Some(Transition::Copied)
+        true
     }
 }

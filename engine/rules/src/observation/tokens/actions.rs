@@ -74,20 +74,24 @@ static TEMPLATES: LazyLock<[ActionRecord; ACTION_COUNT]> = LazyLock::new(|| {
 });
 
 impl Game {
-    /// Fills the start of `into` with a record for each of [`Self::legal_actions`], as the player to act sees them.
+    /// A record for each of [`Self::legal_actions`], as the player to act sees them.
     #[inline(always)]
-    pub fn record_actions(&self, setup: Setup, visibility: Visibility, into: &mut [ActionRecord]) {
+    pub fn action_records<'a>(
+        &'a self,
+        setup: Setup<'a>,
+        visibility: Visibility,
+    ) -> impl Iterator<Item = ActionRecord> + 'a {
         let (seat, templates) = (self.decision.seat, &*TEMPLATES);
         let mut cards = self.board.padded(seat, Zone::Hand).0;
         cards[SLOTS..NO_CARD].copy_from_slice(self.board.occupants(seat));
         cards[NO_CARD] = Card::NONE;
-        for (record, &id) in into.iter_mut().zip(self.legal_actions()) {
+        self.legal_actions().iter().map(move |&id| {
             let template = templates[usize::from(id)];
-            *record = match cards.get(template.card as usize) {
+            match cards.get(template.card as usize) {
                 Some(&card) => ActionRecord { card: setup.matchup.ids[card] as i16, ..template },
                 None => Observer::new(self, setup, seat, visibility).special_record(id, template),
-            };
-        }
+            }
+        })
     }
 }
 
