@@ -39,12 +39,13 @@ def padded(values, length):
 def as_layout_1(row, more, records, ids, printed):
     """The fields of layout 1, from nothing but layout 2 and the card table."""
     found, fields = effects(row, more), {}
-    for name in SPEC["fields"].keys() - {"reserved"}:
+    for name in SPEC["fields"]:
         for section in ("game", "choice"):
             if f"{section}.{name}" in wc.get_spec()["fields"]:
                 fields[f"{section}.{name}"] = [row[name]]
     for side, prefix in enumerate(SIDES):
         own = {name: row[name][side] for name in SPEC["fields"] if name.startswith(("stage_", "pile_"))}
+        del own["stage_soul_this_turn"], own["stage_level_this_turn"]
         own["waiting_room_climaxes"] = [row["waiting_room_climaxes"][side]]
         tokens = list(zip(row["card"][side], row["place"][side], row["detail"][side], strict=True))
         assert not np.any(tokens[row["card_count"][side] :])
@@ -63,7 +64,6 @@ def as_layout_1(row, more, records, ids, printed):
         own |= {
             "stage_flags": [bits % 2**15 for bits in flags],
             "stage_more_flags": [bits >> 15 for bits in flags],
-            "stage_power_this_turn": [sum(value for _, value in of("power_this_turn")) for of in slots],
             "stage_used": [sum({1 << max(number - 1, 0) for _, number in of("used")}) for of in slots],
             "stage_grant_count": [len(of("grant")) for of in slots],
             "stage_label_count": [len(of("label")) for of in slots],
@@ -156,7 +156,9 @@ def test_that_holds_for_the_reference_decks(server, real_library, reference_deck
     flat, compact = (pool.rollout(260, "random") for pool in pools)
     assert_says_the_same(flat, compact, pools[0].card_table())
     kinds = {KINDS[kind] for kind in np.unique(wc.obs_fields(compact.obs)["effect_kind"])}
-    assert kinds >= {"power_this_turn", "soul_this_turn", "grant", "pending", "picked"}
+    assert (
+        kinds >= {"grant", "pending", "picked"} and wc.obs_fields(compact.obs)["stage_power_this_turn"].any()
+    )
 
 
 def test_a_record_names_its_actions_card_and_slots(server):
@@ -233,16 +235,9 @@ def test_a_soul_trigger_is_shown_to_end_with_the_turn(server):
     pool = server.pool(8, spec_version=2, seed=0)
     pool.reset()
     rows = wc.obs_fields(pool.rollout(200, "heuristic").obs).ravel()
-    rows = rows[(rows["effect_kind"] == KINDS.index("soul_this_turn")).any(1)]
-    printed, bare = server.card_table()["soul"], 0
-    for row in rows:
-        for (target, kind), found in effects(row).items():
-            if kind == "soul_this_turn":
-                ((_, value),) = found
-                bare += (
-                    row["stage_soul"].ravel()[target] - value == printed[row["stage_card"].ravel()[target]]
-                )
-    assert bare > 20
+    brief = rows["stage_soul_this_turn"]
+    is_bare = rows["stage_soul"] - brief == server.card_table()["soul"][rows["stage_card"]]
+    assert is_bare[brief != 0].sum() > 20
 
 
 def test_a_snapshot_passes_between_layouts(server):

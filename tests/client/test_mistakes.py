@@ -83,11 +83,11 @@ def test_too_many_envs(server, pool, envs):
         server.pool(envs)
 
 
-def test_more_shared_memory_than_there_is(server, pool):
+def test_more_shared_memory_than_there_is(server, pool, tmp_path):
     if (needed := 131_072 * 2_000_000) < shutil.disk_usage("/dev/shm").free:
         pytest.skip(f"this machine has {needed:,} bytes of shared memory")
     with pytest.raises(wc.CapacityError, match=r"MB of shared memory.*/dev/shm has"):
-        server.pool(131_072, max_decisions=1_000_000)
+        server.pool(131_072, max_decisions=1_000_000, record=tmp_path)
 
 
 @pytest.mark.parametrize(

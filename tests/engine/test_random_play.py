@@ -64,5 +64,5 @@ def test_reference_decks(audit, real_library, reference_deck):
 def test_a_writer_that_leaks_is_caught(audit, leak, found):
     library = Library.builtin()
     decks = [resolve_deck(library, name, name) for name in ("aggro", "control")]
-    with pytest.raises(AssertionError, match=f"{found}.* can tell two worlds apart.*reserved"):
+    with pytest.raises(AssertionError, match=f"{found}.* can tell two worlds apart.*shots"):
         audit(library, [decks], 1, leak)

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from server.processes import family, segments
 
+from weiss_server.cards import Library, resolve_deck
+
 
 def private_bytes(pid):
     """The proportional set size without shared memory, whose segments are counted whole instead."""
@@ -14,17 +16,24 @@ def private_bytes(pid):
     return 1024 * (int(sizes["Pss"]) - int(sizes["Pss_Shmem"]))
 
 
-def bytes_an_env(daemon, trainer, envs, copy):
+def bytes_an_env(daemon, trainer, envs, copy, spec_version=1, own_decks=False):
+    """With `own_decks`, every env has two lists in orders of their own, and so shares no matchup."""
+    cards = [card.number for card in resolve_deck(Library.builtin(), "aggro", "aggro")]
     process = trainer(
-        "server = wc.connect(); print('ready'); hold()\n"
-        f"pool = server.pool({envs}, legal='ids', copy={copy}); batch = pool.reset()\n"
+        "import random; server = wc.connect(); draw = random.Random(0)\n"
+        f"cards = {cards if own_decks else None}\n"
+        f"decks = cards and [[draw.sample(cards, 50) for _ in 'ab'] for _ in range({envs})]\n"
+        "print('ready'); hold()\n"
+        f"pool = server.pool({envs}, legal='ids', copy={copy}, spec_version={spec_version})\n"
+        "batch = pool.reset(decks=decks)\n"
         "for _ in range(400): batch = pool.step_with('random')\n"
         "print('played'); hold()"
     )
 
     def total():
         pids = [process.pid, *family(daemon.process.pid)]
-        return sum(map(private_bytes, pids)) + sum(path.stat().st_size for path in segments(daemon.bells))
+        shared = sum(path.stat().st_blocks * 512 for path in segments(daemon.bells))
+        return sum(map(private_bytes, pids)) + shared
 
     assert process.stdout.readline() == "ready\n"
     before = total()
@@ -40,6 +49,13 @@ def bytes_an_env(daemon, trainer, envs, copy):
 @pytest.mark.parametrize("copy", [True, False])
 def test_an_env_takes_at_most_32_kb(serve, trainer, copy):
     assert bytes_an_env(serve("--workers=2"), trainer, 4096, copy) <= 32_000
+
+
+@pytest.mark.parametrize(
+    ("copy", "own_decks", "most"), [(True, False, 16), (False, False, 16), (True, True, 32)]
+)
+def test_an_env_of_layout_2_takes_less(serve, trainer, copy, own_decks, most):
+    assert bytes_an_env(serve("--workers=2"), trainer, 4096, copy, 2, own_decks) <= 1000 * most
 
 
 def test_a_worker_gives_back_the_memory_of_closed_pools(serve):

@@ -58,7 +58,16 @@ def test_kills_at_random_moments_change_no_trajectory(serve, workload):
         )
 
 
-def test_kills_in_the_middle_of_a_step(serve):
+def by_runs(pool):
+    """Steps from logits, whose tasks have many envs, with a game's end in the middle of most."""
+    logits = np.random.default_rng(0).normal(size=(pool.num_envs, pool.spec()["num_actions"]))
+    return [pool.step_logits(logits) for _ in range(20)]
+
+
+@pytest.mark.parametrize(
+    "steps", [by_runs, lambda pool: [pool.rollout(50, "random")]], ids=["runs", "rollout"]
+)
+def test_kills_in_the_middle_of_a_step(serve, steps):
     """The worker is always busy, and a game ends every few steps, so most kills leave a task half done."""
     daemon, draw, kills = serve(), random.Random(0), KILLS or 15
 
@@ -67,7 +76,7 @@ def test_kills_in_the_middle_of_a_step(serve):
         pool.reset()
         digests = []
         while keeps_going(len(digests)):
-            digests.append([zlib.crc32(array) for array in arrays(pool.rollout(50, "random")).values()])
+            digests.append([zlib.crc32(array) for batch in steps(pool) for array in arrays(batch).values()])
         return digests
 
     def kill():
@@ -81,6 +90,24 @@ def test_kills_in_the_middle_of_a_step(serve):
         disturbed = play(lambda _: not killer.done())
         killer.result()
     assert disturbed == play(lambda rounds: rounds < len(disturbed))
+
+
+def test_a_record_that_outgrows_its_first_part_survives_a_kill_a_fork_and_a_snapshot(serve):
+    daemon = serve("--workers=2")
+    pool, twin = (daemon.server.pool(32, seed=1, autoreset="disabled") for _ in range(2))
+    for each in (pool, twin):
+        each.reset()
+        for _ in range(60):
+            each.step_with("first", [0]), [each.fork([0], [0], redeal=True) for _ in range(5)]
+    for pid in workers(daemon, "pid"):
+        os.kill(pid, signal.SIGKILL)
+    expected = twin.snapshot([0])
+    assert pool.snapshot([0]) == expected
+    pool.fork([0, 0], [1, 31]), pool.restore([2], pool.snapshot([31]))
+    for pid in wait_for(lambda: daemon.log.count("is back") == 2 and workers(daemon, "pid")):
+        os.kill(pid, signal.SIGKILL)
+    rows = pool.rollout(30, "first", [0, 1, 2, 31]).obs
+    assert (rows == twin.rollout(30, "first", [0]).obs).all()
 
 
 def test_a_worker_that_hangs_is_replaced_and_an_idle_pool_waits_for_it(serve, config):

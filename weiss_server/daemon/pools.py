@@ -240,7 +240,7 @@ class HostedPool:
             "num_envs": self.options.num_envs,
             "workers": [worker.index for worker in self.workers],
             "seconds": round(time.monotonic() - self._opened_at, 3),
-            "shared_bytes": sum(segment.size for segment in self._segments),
+            "shared_bytes": sum(segment.used() for segment in self._segments),
             "lost": self.lost,
             **(totals := self.totals()),
             **self.activity.rates(totals),

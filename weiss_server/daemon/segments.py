@@ -68,7 +68,7 @@ class Segment:
 
     def __init__(self, name: str, size: int, reserved: int | None = None) -> None:
         """Past `reserved`, it is for whoever writes there to find the memory first."""
-        self.name, self.size = name, size
+        self.name = name
         try:
             with contextlib.ExitStack() as undo:
                 self._memory = SharedMemory(name, create=True, size=size)
@@ -83,6 +83,10 @@ class Segment:
             ) from None
         #: A path for the daemon and its workers. After `close` it may lead to any other file.
         self.handle = Path("/proc/self/fd").resolve() / str(self.file.fileno())
+
+    def used(self) -> int:
+        """How many of its bytes have memory."""
+        return os.fstat(self.file.fileno()).st_blocks * 512
 
     def read(self, offset: int, size: int) -> bytes:
         """Zeros stand for whatever a client has cut off."""

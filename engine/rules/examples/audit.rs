@@ -87,7 +87,7 @@ fn layout_2(game: &Game, setup: Setup, viewer: Seat) -> (Tokens, Vec<ActionRecor
     if game.decision().is_some_and(|decision| decision.seat == viewer) {
         records.extend(game.action_records(setup, Visibility::Public));
     }
-    tokens.row.reserved[0] = match LEAK.get().copied().flatten() {
+    tokens.row.shots ^= match LEAK.get().copied().flatten() {
         None => 0,
         Some(Leak::DeckList) => {
             setup.matchup.deck(viewer.other()).fold(0, |sum: u8, key| sum.wrapping_add(key as u8))

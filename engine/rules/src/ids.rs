@@ -198,6 +198,14 @@ impl<T: Copy + Default> Default for PerCard<T> {
     }
 }
 
+impl<T> PerCard<T> {
+    /// The values of one seat's cards, by [`Card::index`].
+    #[inline(always)]
+    pub(crate) fn of(&self, seat: Seat) -> &[T; 64] {
+        &self.0.as_chunks().0[seat.index()]
+    }
+}
+
 impl<T> Index<Card> for PerCard<T> {
     type Output = T;
 

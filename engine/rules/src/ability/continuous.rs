@@ -33,7 +33,7 @@ impl Table<'_> {
     /// Relies on nothing that was derived before, for when cards have been put in place by hand.
     pub(crate) fn recompute(&mut self) {
         let (game, matchup) = (&mut *self.game, self.setup.matchup);
-        let modified: CardSet = game.modifiers.iter().map(|modifier| modifier.card).collect();
+        let modified: CardSet = game.tables.modifiers().iter().map(|modifier| modifier.card).collect();
         for (tier, cards_of_tier) in game.derived.tiers.iter_mut().enumerate() {
             let working = Zone::VARIANTS
                 .iter()
@@ -183,7 +183,7 @@ impl Table<'_> {
         if tier != Tier::Facts && self.game.derived.granted_conts != [false; 2] {
             self.apply_granted(seats, layer);
         }
-        if tier == Tier::Abilities && !self.game.delayed.is_empty() {
+        if tier == Tier::Abilities && !self.game.tables.delayed().is_empty() {
             self.apply_imposed(seats);
         }
     }
@@ -202,8 +202,8 @@ impl Table<'_> {
 
     #[inline(never)]
     fn apply_imposed(&mut self, seats: &[Seat]) {
-        for index in 0..self.game.delayed.len() {
-            let waiting = self.game.delayed[index].waiting;
+        for index in 0..self.game.tables.delayed().len() {
+            let waiting = self.game.tables.delayed()[index].waiting;
             if seats.contains(&waiting.source().owner()) {
                 self.apply_cont(waiting.source(), waiting.ability, layer::ABILITIES);
             }

@@ -4,15 +4,15 @@ use crate::catalog::code::Alteration;
 use crate::catalog::reads::Tier;
 use crate::ids::{Seat, SideSet};
 use crate::play::Table;
-use crate::program::{Stat, Zone};
+use crate::program::Zone;
 use crate::state::effects::Modifier;
 
 impl Table<'_> {
     #[inline(always)]
     pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
         let (game, card, tier) = (&mut *self.game, modifier.card, modifier.alteration.tier());
-        let mut alike =
-            game.modifiers.iter_mut().filter(|old| (old.card, old.turns) == (card, modifier.turns));
+        let mut modifiers = game.tables.modifiers_mut();
+        let mut alike = modifiers.iter_mut().filter(|old| (old.card, old.turns) == (card, modifier.turns));
         let merged = game.derived.tier(tier).modified.has(card)
             && alike.any(|old| match (&mut old.alteration, modifier.alteration) {
                 (Alteration::Stat(stat, total), Alteration::Stat(other, amount)) if *stat == other => {
@@ -21,7 +21,7 @@ impl Table<'_> {
                 }
                 _ => false,
             });
-        let fitted = merged || game.modifiers.try_push(modifier);
+        let fitted = merged || modifiers.try_push(modifier);
         game.require_room(fitted);
         game.derived.has_brief |= modifier.turns == 0;
         game.derived.has_shots |= modifier.alteration == Alteration::Shot;
@@ -31,14 +31,10 @@ impl Table<'_> {
     }
 
     #[inline(always)]
-    fn apply_modifier(&mut self, Modifier { card, turns, alteration, .. }: Modifier, tier: Tier, now: bool) {
+    fn apply_modifier(&mut self, Modifier { card, alteration, .. }: Modifier, tier: Tier, now: bool) {
         let derived = &mut self.game.derived;
         derived.tiers[tier as usize].modified.insert(card);
         derived.tiers[tier as usize].altered.insert(card);
-        if let Alteration::Stat(Stat::Power, amount) = alteration {
-            let sum = &mut derived.deltas.change(card).power_this_turn;
-            *sum = sum.saturating_add(amount * i32::from(turns <= 1));
-        }
         if now {
             self.alter(card, alteration, None);
         }
@@ -46,8 +42,8 @@ impl Table<'_> {
 
     #[inline(never)]
     pub(super) fn apply_modifiers(&mut self, seat: Seat, tier: Tier) {
-        for index in 0..self.game.modifiers.len() {
-            let modifier = self.game.modifiers[index];
+        for index in 0..self.game.tables.modifiers().len() {
+            let modifier = self.game.tables.modifiers()[index];
             if (modifier.card.owner() == seat) & (modifier.alteration.tier() == tier) {
                 self.apply_modifier(modifier, tier, true);
             }
@@ -59,7 +55,7 @@ impl Table<'_> {
         let derived = &mut self.game.derived;
         derived.has_brief = false;
         derived.has_shots &= turns == 0;
-        self.game.modifiers.retain(|modifier| {
+        self.game.tables.modifiers_mut().retain(|modifier| {
             let has_expired = modifier.turns <= turns;
             derived.staleness.note_effect(modifier.card.owner(), modifier.alteration.tier(), has_expired);
             !has_expired
@@ -68,10 +64,7 @@ impl Table<'_> {
 
     /// The turn is over, so those that are left have one fewer to see.
     pub(crate) fn age_modifiers(&mut self) {
-        for modifier in self.game.modifiers.iter_mut() {
-            modifier.turns -= 1;
-            self.game.derived.staleness.note_effect(modifier.card.owner(), Tier::Strength, true);
-        }
+        self.game.tables.modifiers_mut().iter_mut().for_each(|modifier| modifier.turns -= 1);
     }
 
     /// The cards have changed zone, so they are as printed again (3.1.4), and their CONTs may start or stop.
@@ -90,7 +83,9 @@ impl Table<'_> {
         }
         game.derived.deltas.remove(seat, cards);
         if (modified & cards).any() {
-            game.modifiers.retain(|modifier| (modifier.card.owner() != seat) | !cards.has(modifier.card));
+            game.tables
+                .modifiers_mut()
+                .retain(|modifier| (modifier.card.owner() != seat) | !cards.has(modifier.card));
         }
     }
 }

@@ -15,8 +15,10 @@ type Options = List<Card, { 2 * DECK_SIZE + 1 }>;
 impl Game {
     /// The cards that have a modifier, or that a waiting or delayed ability still has a hold on.
     pub(crate) fn singled_out(&self) -> CardSet {
-        let mut cards: CardSet = self.modifiers.iter().map(|modifier| modifier.card).collect();
-        for waiting in self.waiting.iter().chain(self.delayed.iter().map(|delayed| &delayed.waiting)) {
+        let mut cards: CardSet = self.tables.modifiers().iter().map(|modifier| modifier.card).collect();
+        for waiting in
+            self.tables.waiting().iter().chain(self.tables.delayed().iter().map(|delayed| &delayed.waiting))
+        {
             let held = waiting.cards.iter().filter(|remembered| remembered.hold == Hold::Live);
             cards |= held.map(|remembered| remembered.card).chain(waiting.captured.iter().copied()).collect();
         }
@@ -26,7 +28,8 @@ impl Game {
     /// Those of the seat's `cards` that are singled out.
     #[inline(always)]
     pub(crate) fn apart(&self, seat: Seat, cards: SideSet) -> SideSet {
-        let remembered = self.remembered[seat].only_if(!(self.waiting.is_empty() & self.delayed.is_empty()));
+        let remembered = self.remembered[seat]
+            .only_if(!(self.tables.waiting().is_empty() & self.tables.delayed().is_empty()));
         if ((self.derived.modified(seat) | remembered) & cards).any() {
             self.singled_out()[seat] & cards
         } else {

@@ -137,7 +137,7 @@ impl<'a> Table<'a> {
             game.abilities(self.setup, card)
                 .for_each(|held| visit_clauses(card, held.ability, held.nth == 0));
         }
-        for imposed in game.delayed.iter() {
+        for imposed in game.tables.delayed().iter() {
             visit_clauses(imposed.waiting.source(), imposed.waiting.ability, false);
         }
     }

@@ -296,7 +296,8 @@ impl Table<'_> {
     fn run_impose(&mut self, ability: AbilityId, until: Until) {
         let (source, mut waiting) = (self.game.frame.source, Waiting { ability, ..Waiting::default() });
         (waiting.cards[0].card, waiting.cards[0].hold) = (source, Hold::Lost);
-        let fitted = self.game.delayed.try_push(Delayed { waiting, turns: self.turns(until) });
+        let delayed = Delayed { waiting, turns: self.turns(until) };
+        let fitted = self.game.tables.delayed_mut().try_push(delayed);
         self.game.require_room(fitted);
         self.game.derived.staleness.note_effect(source.owner(), Tier::Abilities, true);
         self.game.frame.finish(true);
@@ -339,9 +340,9 @@ impl Table<'_> {
         let fires_now = matches!(self.setup.catalog[ability].kind, AbilityKind::Auto { channels: 0, .. });
         let fitted = captured.into_iter().all(|card| waiting.captured.try_push(card))
             && if fires_now {
-                self.game.waiting.try_push(waiting)
+                self.game.tables.waiting_mut().try_push(waiting)
             } else {
-                self.game.delayed.try_push(Delayed { waiting, turns: this_turn.into() })
+                self.game.tables.delayed_mut().try_push(Delayed { waiting, turns: this_turn.into() })
             };
         self.game.require_room(fitted);
         self.game.frame.go_on();

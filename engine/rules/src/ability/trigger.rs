@@ -52,16 +52,16 @@ impl Occurrence {
 impl Game {
     pub(crate) fn within_limit(&self, held: Held, limit: Option<u8>) -> bool {
         limit.is_none_or(|limit| {
-            self.uses.iter().find(|used| used.held == held).map_or(0, |used| used.times) < limit
+            self.tables.uses().iter().find(|used| used.held == held).map_or(0, |used| used.times) < limit
         })
     }
 
     pub(crate) fn count_use(&mut self, held: Held) {
         self.remembered |= CardSet::from(held.card) | held.giver.into();
-        match self.uses.iter_mut().find(|used| used.held == held) {
+        match self.tables.uses_mut().iter_mut().find(|used| used.held == held) {
             Some(used) => used.times += 1,
             None => {
-                let fitted = self.uses.try_push(Use { held, times: 1 });
+                let fitted = self.tables.uses_mut().try_push(Use { held, times: 1 });
                 self.require_room(fitted);
             }
         }
@@ -111,7 +111,7 @@ impl Table<'_> {
         let cards = (listeners.for_self & occurrence.subject.into())
             | CardSet::by_seat(|seat| others[seat].only_if(is_heard));
         let [first, second] = self.game.derived.granted_channels;
-        if cards.any() | ((first | second) >> channel & 1 != 0) | !self.game.delayed.is_empty() {
+        if cards.any() | ((first | second) >> channel & 1 != 0) | !self.game.tables.delayed().is_empty() {
             self.notify(occurrence, cards - board.face_down);
         }
     }
@@ -134,7 +134,7 @@ impl Table<'_> {
                 }
             }
         }
-        if !self.game.delayed.is_empty() {
+        if !self.game.tables.delayed().is_empty() {
             self.raise_delayed(occurrence);
         }
     }
@@ -186,7 +186,7 @@ impl Table<'_> {
 
     pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {
         let mut index = 0;
-        while let Some(delayed) = self.game.delayed.get(index) {
+        while let Some(delayed) = self.game.tables.delayed().get(index) {
             let Waiting { ability, cards: [this, ..], captured, .. } = delayed.waiting;
             let AbilityKind::Auto { triggers, .. } = &self.setup.catalog[ability].kind else {
                 index += 1;
@@ -201,7 +201,7 @@ impl Table<'_> {
                 index += 1;
                 continue;
             }
-            self.game.delayed.remove(index);
+            self.game.tables.delayed_mut().remove(index);
             let mut waiting =
                 Waiting { captured, ..self.game.waiting_for(this.card, ability, Some(occurrence)) };
             if this.hold != Hold::Live {
@@ -213,7 +213,7 @@ impl Table<'_> {
 
     #[inline(always)]
     pub(crate) fn wait(&mut self, waiting: Waiting) {
-        let fitted = self.game.waiting.try_push(waiting);
+        let fitted = self.game.tables.waiting_mut().try_push(waiting);
         self.game.require_room(fitted);
     }
 }

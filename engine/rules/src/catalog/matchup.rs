@@ -3,7 +3,7 @@
 use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel, layer};
 use super::listeners::{Listeners, enlist};
 use super::reads::Tier;
-use super::{CardCode, CardKey, Catalog, Columns, Features};
+use super::{CardCode, CardKey, Catalog, Features};
 use crate::action::ACTS_PER_SLOT;
 use crate::ids::{Card, CardSet, DECK_SIZE, PerCard, Seat, SideSet};
 use crate::program::{CardProgram, Cards, Color, Icon, Kind, Zone};
@@ -45,8 +45,6 @@ pub struct Matchup {
     pub(crate) copies: PerCard<SideSet>,
     /// The lowest-numbered copy of each card.
     pub(crate) first_copies: CardSet,
-    /// Those again, as observations read them.
-    pub(crate) columns: [Columns; 2],
     /// The cards whose printed level, and whose printed cost, is at most each number below [`TABULATED`].
     pub(crate) level_at_most: [CardSet; TABULATED],
     pub(crate) cost_at_most: [CardSet; TABULATED],
@@ -174,11 +172,6 @@ impl Matchup {
         let soul_icons = icons.clone().filter(|&&icon| icon == Icon::Soul).count().min(2) as u8;
         for card in copies {
             self.ids[card] = id;
-            let Columns { ids, levels, costs, souls, powers } = &mut self.columns[card.owner()];
-            let numbers = [id.into(), level.into(), cost.into(), soul.into(), power];
-            for (column, number) in [ids, levels, costs, souls, powers].into_iter().zip(numbers) {
-                column.0[card.index()] = number.min(i16::MAX.into()) as i16;
-            }
             self.faces[card] = Face { power, level, cost, soul, soul_icons };
             self.copies[card] = copies[card.owner()];
             (self.ability_ranges[card], self.clause_ranges[card]) = (ability_range, clause_range);

@@ -2,7 +2,6 @@
 
 mod builtin;
 pub(crate) mod code;
-mod columns;
 mod facts;
 mod limits;
 mod listeners;
@@ -14,7 +13,6 @@ pub(crate) mod reads;
 mod shorten;
 
 pub(crate) use code::AbilityId;
-pub use columns::{Column, Columns};
 pub use limits::limits;
 pub use matchup::Matchup;
 pub(crate) use matchup::{Face, TABULATED};

@@ -66,7 +66,9 @@ impl Observer<'_> {
     /// Whether the decision is more than its kind, which most are not.
     #[inline(always)]
     pub(super) fn has_question(&self, decision: &Decision) -> bool {
-        self.game.frame.running | !decision.options.is_empty() | (decision.context != Context::default())
+        self.game.frame.running
+            | !self.game.tables.options().is_empty()
+            | (decision.context != Context::default())
     }
 
     #[inline(always)]
@@ -104,8 +106,8 @@ impl Observer<'_> {
         copy_cells!(question => into, T::from; source_slot, ability_card, ability, ability_step, noted);
         into.picked_count = small(self.picked().len());
         into.picked.iter_mut().zip(self.picked()).for_each(|(cell, id)| *cell = id.into());
-        into.option_count = small(decision.options.len());
-        for (at, &option) in (0..MAX_OPTIONS).zip(decision.options.iter()) {
+        into.option_count = small(self.game.tables.options().len());
+        for (at, &option) in (0..MAX_OPTIONS).zip(self.game.tables.options().iter()) {
             [into.option_card[at], into.option_place[at], into.option_index[at], into.option_detail[at]] =
                 self.option(option);
         }
@@ -131,7 +133,7 @@ impl Observer<'_> {
             }
             Choice::Ability(holder, ability) => of_ability(holder, ability, self.index(holder)),
             Choice::Waiting(index) => {
-                let waiting = &self.game.waiting[usize::from(index)];
+                let waiting = &self.game.tables.waiting()[usize::from(index)];
                 let (holder, was_on_stage) = (waiting.source(), waiting.cards[0].was_on_stage);
                 let index = if was_on_stage { 1 + self.game.board.slot(holder).index() } else { 0 };
                 let mut cells = of_ability(holder, waiting.ability, index);

@@ -1,6 +1,6 @@
 //! The list of one side's cards that the viewer knows of.
 
-use super::{LEVEL_FACE_DOWN, ListWriter, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, place_of};
+use super::{CardList, LEVEL_FACE_DOWN, MARKER_FACE_DOWN, MEMORY_FACE_DOWN, Observer, UNSEEN, place_of};
 use crate::ids::{Card, Seat, SideSet};
 use crate::program::Zone;
 use crate::state::whereabouts::{ByPile, HIDING_PLACES, certain, stray};
@@ -18,13 +18,13 @@ impl Observer<'_> {
 
     /// Lists those whose pile the viewer knows, but for its hand and the characters in the slots.
     #[inline(always)]
-    pub(super) fn known_cards(&self, seat: Seat, is_own: bool, list: &mut impl ListWriter) {
+    pub(super) fn known_cards(&self, seat: Seat, is_own: bool, list: &mut impl CardList) {
         let (board, known) = (&self.game.board, &self.game.knowledge[self.viewer]);
         let (located, face_down) = (self.located[seat], board.face_down[seat]);
         let (unplaced, all_in) = (known.in_pile[seat] - located, |zone| board.side(seat, zone));
-        let pile = |zone| (board.padded(seat, zone), board.count(seat, zone));
+        let pile = |zone| board.padded(seat, zone);
 
-        list.unordered(all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom));
+        list.unordered(all_in(Zone::WaitingRoom), place_of(Zone::WaitingRoom), 0);
         list.whole(pile(Zone::Clock), place_of(Zone::Clock));
         if face_down.is_empty() {
             list.whole(pile(Zone::Level), place_of(Zone::Level));
@@ -39,20 +39,22 @@ impl Observer<'_> {
         if (all_in(Zone::Deck) & located).any() {
             list.part(pile(Zone::Deck), all_in(Zone::Deck) & located, place_of(Zone::Deck));
         }
-        list.unordered(all_in(Zone::Deck) & unplaced, place_of(Zone::Deck));
+        if (all_in(Zone::Deck) & unplaced).any() {
+            list.unordered(all_in(Zone::Deck) & unplaced, place_of(Zone::Deck), 0);
+        }
         match board.count(seat, Zone::Climax) {
-            count @ ..2 => list.add(count == 1, board.climax(seat), place_of(Zone::Climax), 1),
+            count @ ..2 => list.add(count == 1, pile(Zone::Climax).at(0), place_of(Zone::Climax), 1),
             _ => list.whole(pile(Zone::Climax), place_of(Zone::Climax)),
         }
-        if all_in(Zone::Resolution).any() {
-            list.whole(pile(Zone::Resolution), place_of(Zone::Resolution));
+        list.whole(pile(Zone::Resolution), place_of(Zone::Resolution));
+        if !is_own && (all_in(Zone::Hand) & (located | unplaced)).any() {
+            list.unordered(all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand), 0);
         }
-        if !is_own {
-            list.unordered(all_in(Zone::Hand) & (located | unplaced), place_of(Zone::Hand));
+        if all_in(Zone::Memory).any() {
+            list.unordered(all_in(Zone::Memory) - face_down, place_of(Zone::Memory), 0);
         }
-        list.unordered(all_in(Zone::Memory) - face_down, place_of(Zone::Memory));
         if (face_down | all_in(Zone::Markers) | board.covered[seat]).any() {
-            list.unordered(all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN);
+            list.unordered(all_in(Zone::Memory) & located & face_down, MEMORY_FACE_DOWN, 0);
             for &card in board.pile(seat, Zone::Markers) {
                 if located.has(card) {
                     list.add(true, card, self.place(card), 1 + board.slot(board.host(card)).index());
@@ -75,15 +77,18 @@ impl Observer<'_> {
 
     /// Lists those, each with the piles that it can be in.
     #[inline(always)]
-    pub(super) fn unseen_cards(&self, seat: Seat, is_own: bool, list: &mut impl ListWriter) {
+    pub(super) fn unseen_cards(&self, seat: Seat, is_own: bool, list: &mut impl CardList) {
         let (known, mut left) = (&self.game.knowledge[self.viewer], self.unseen(seat));
         if !is_own {
             // What the viewer could work out for each card would depend on the cards that it has not seen.
             let hides = |piles, zone| {
                 piles << 1 | u8::from((self.game.board.side(seat, zone) - self.located[seat]).any())
             };
-            return list
-                .unseen(left, known.whereabouts.of(stray(seat)) & HIDING_PLACES.into_iter().rfold(0, hides));
+            if left.any() {
+                let piles = known.whereabouts.of(stray(seat)) & HIDING_PLACES.into_iter().rfold(0, hides);
+                list.unordered(left, UNSEEN, piles);
+            }
+            return;
         }
         let mut possible = known.whereabouts.0[seat];
         if (known.in_pile[seat] - self.located[seat] - certain(&possible)).any() {
@@ -97,7 +102,7 @@ impl Observer<'_> {
                 group -= (group - cards).only_if(is_there);
                 piles |= u8::from(is_there) << bit;
             }
-            list.unseen(group, piles);
+            list.unordered(group, UNSEEN, piles);
             left -= group;
         }
     }

@@ -4,7 +4,7 @@
 
 use crate::action::MAX_OPTIONS;
 use crate::ids::DECK_SIZE;
-use crate::program::Zone;
+use crate::program::{Flag, Zone};
 use crate::view::name_of;
 use serde::Serialize;
 use std::mem::offset_of;
@@ -97,6 +97,12 @@ pub const PICKS_SHOWN: usize = 8;
 pub const PENDING_SHOWN: usize = 8;
 /// How many of a character's granted abilities are named.
 pub const GRANTS_SHOWN: usize = 2;
+
+/// How many flags one cell shows. Two cells show them all.
+pub const FLAGS_PER_CELL: u32 = 15;
+
+const _: () =
+    assert!(Flag::COUNT as u32 <= 2 * FLAGS_PER_CELL, "the observation has no cell for another flag");
 
 /// The place of a card that lies in the zone in the usual way.
 pub fn place_of(zone: Zone) -> i16 {

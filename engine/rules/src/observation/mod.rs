@@ -8,16 +8,15 @@ macro_rules! copy_cells {
     };
 }
 
+mod card_list;
 mod choice;
 mod known;
 mod layout;
-mod portable;
 mod side;
 pub mod tokens;
-mod writer;
 
+pub use card_list::{ByteList, CardList, ListCells, Pile, Small};
 pub use layout::*;
-pub use writer::*;
 
 use crate::Setup;
 use crate::catalog::code::Alteration;
@@ -26,6 +25,7 @@ use crate::program::{Flag, Stat, Zone};
 use crate::state::Game;
 use crate::state::decision::Decision;
 use crate::state::effects::Modifier;
+use crate::state::piles::WORD;
 use serde::Deserialize;
 
 /// How much an observation shows.
@@ -59,31 +59,35 @@ impl Game {
         visibility: Visibility,
         into: &mut Observation<T>,
     ) -> u32 {
-        self.observe_with(setup, viewer, visibility, into, portable::Portable)
+        self.observe_with(setup, viewer, visibility, into, ByteList::default)
     }
 
-    /// As [`Self::observe`]. It is inlined whole, so that it is built for the caller's processor features.
+    /// As [`Self::observe`]. It is inlined whole, so that it is built for the caller's processor features. `list` starts
+    /// a list of cards.
     #[inline(always)]
-    pub fn observe_with<T: Cell>(
+    pub fn observe_with<T: Cell, L: CardList>(
         &self,
         setup: Setup,
         viewer: Seat,
         visibility: Visibility,
         into: &mut Observation<T>,
-        writer: impl CardWriter,
+        list: impl Fn() -> L,
     ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
-        writer.clear(into);
-        let has_great_power = observer.side(viewer, true, &mut into.own, writer)
-            | observer.side(viewer.other(), false, &mut into.opponent, writer);
-        observer.hand(&mut into.hand, writer);
+        into.clear();
+        observer.side(viewer, true, &mut into.own, list());
+        observer.side(viewer.other(), false, &mut into.opponent, list());
+        observer.hand(&mut into.hand);
+        if !self.tables.modifiers().is_empty() {
+            observer.powers_this_turn(&mut into.own, &mut into.opponent);
+        }
         observer.grants(viewer, &mut into.own);
         observer.grants(viewer.other(), &mut into.opponent);
-        if has_great_power | observer.has_rarities() {
+        if observer.has_rarities() {
             observer.rarities(viewer, &mut into.own);
             observer.rarities(viewer.other(), &mut into.opponent);
         }
-        if !(self.waiting.is_empty() & self.delayed.is_empty()) {
+        if !(self.tables.waiting().is_empty() & self.tables.delayed().is_empty()) {
             observer.pending(&mut into.own, &mut into.opponent);
         }
         observer.progress(&mut into.game);
@@ -119,10 +123,12 @@ impl<'a> Observer<'a> {
         self.located.has(card) | self.game.knowledge[self.viewer].in_pile.has(card)
     }
 
+    #[inline(always)]
     fn id<T: Cell>(&self, card: Card) -> T {
         T::from(self.setup.matchup.ids[card] as i16)
     }
 
+    #[inline(always)]
     fn large<T: Cell>(&mut self, value: i32) -> T {
         match T::try_from(value) {
             Ok(cell) => cell,
@@ -137,10 +143,16 @@ impl<'a> Observer<'a> {
     }
 
     #[inline(always)]
-    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>, writer: impl CardWriter) {
+    fn hand<T: Cell>(&mut self, into: &mut HandSection<T>) {
         let (game, viewer) = (self.game, self.viewer);
-        let hand = (game.board.padded(viewer, Zone::Hand), game.board.count(viewer, Zone::Hand));
-        writer.hand(&self.setup.matchup.columns[viewer], hand, into);
+        let hand = game.board.padded(viewer, Zone::Hand);
+        let mut write = |index: usize, card: Card| {
+            let face = &self.setup.matchup.faces[card];
+            (into.card[index], into.level[index], into.cost[index]) =
+                (self.id(card), face.level.into(), face.cost.into());
+        };
+        (0..).zip(hand.word(0)).for_each(|(index, card)| write(index, card.only_if(index < hand.count())));
+        (WORD..hand.count()).for_each(|index| write(index, hand.at(index)));
         self.hand_flags(|index, bits| into.flags[index] = T::from(into.flags[index].into() as u8 | bits));
         for card in self.unusual_in_hand() {
             let index = game.board.height(card);
@@ -197,7 +209,7 @@ impl<'a> Observer<'a> {
             if game.derived.has_shots {
                 let is_shot =
                     |m: &&Modifier| m.alteration == Alteration::Shot && Some(m.card) == attack.attacker;
-                into.shots = small(game.modifiers.iter().filter(is_shot).count());
+                into.shots = small(game.tables.modifiers().iter().filter(is_shot).count());
             }
         }
         if let Some(damage) = game.damage {

@@ -1,67 +1,122 @@
 //! One player's side of the table.
 
-use super::{
-    CardWriter, Cell, GRANTS_SHOWN, ListCells, ListWriter, Observer, SideSection, Stage, UNSEEN, small,
-};
+use super::{CardList, Cell, FLAGS_PER_CELL, GRANTS_SHOWN, ListCells, Observer, SideSection, UNSEEN, small};
+use crate::catalog::code::Alteration;
+use crate::catalog::reads::Tier;
 use crate::ids::{Card, Seat};
 use crate::program::{Stat, Zone};
-use crate::state::effects::Waiting;
+use crate::state::effects::{Held, Waiting};
+
+/// The character in a slot, with every effect. An empty slot's numbers are all 0.
+pub(super) struct Character {
+    pub id: i16,
+    /// 1 + its state.
+    pub state: u8,
+    pub from_hand: u8,
+    pub power: i32,
+    pub soul: i16,
+    pub level: i16,
+    pub flags: u32,
+}
 
 impl Observer<'_> {
-    /// What every side has. Returns whether that leaves its powers to be written.
+    #[inline(always)]
+    pub(super) fn character(&self, seat: Seat, slot: usize) -> Character {
+        let (board, card) = (&self.game.board, self.game.board.occupants(seat)[slot]);
+        let (face, delta) = (&self.setup.matchup.faces[card], self.game.delta(card));
+        let [occupied, rested, reversed, from_hand] =
+            [&board.all_in(Zone::Stage), &board.rested, &board.reversed, &board.from_hand_this_turn]
+                .map(|set| u8::from(set[seat].has(card)));
+        Character {
+            id: self.id(card),
+            state: occupied + rested + 2 * reversed,
+            from_hand,
+            power: face.power + delta.power,
+            soul: i16::from(face.soul) + delta.soul,
+            level: i16::from(face.level) + i16::from(delta.level),
+            flags: delta.flags,
+        }
+    }
+
+    /// Visits each change of a number that ends with the turn or sooner.
+    #[inline(always)]
+    pub(super) fn for_each_brief_change(&self, mut visit: impl FnMut(Card, Stat, i32)) {
+        for modifier in self.game.tables.modifiers() {
+            if let (Alteration::Stat(stat, amount), ..=1) = (modifier.alteration, modifier.turns) {
+                visit(modifier.card, stat, amount);
+            }
+        }
+    }
+
+    /// The abilities that the seat's cards have been granted.
+    #[inline(always)]
+    pub(super) fn granted(&self, seat: Seat) -> &[Held] {
+        let derived = &self.game.derived;
+        if derived.tier(Tier::Abilities).altered[seat].any() { &derived.gains[seat].abilities } else { &[] }
+    }
+
+    /// What every side has.
     #[inline(always)]
     pub(super) fn side<T: Cell>(
-        &self,
+        &mut self,
         seat: Seat,
         is_own: bool,
         into: &mut SideSection<T>,
-        writer: impl CardWriter,
-    ) -> bool {
+        mut list: impl CardList,
+    ) {
         let (board, matchup) = (&self.game.board, self.setup.matchup);
+        self.known_cards(seat, is_own, &mut list);
+        if self.unseen(seat).any() {
+            list.unordered(self.unseen(seat), UNSEEN, 0);
+        }
         into.pile_sizes = std::array::from_fn(|zone| small(board.counts(seat)[zone].into()));
         into.waiting_room_climaxes =
             small((board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len());
         into.climax = self.id(board.climax(seat));
-        let is_modest = writer.stage(&matchup.columns[seat], self.stage(seat), into);
-        let mut list = writer.list(&matchup.columns[seat].ids);
-        self.known_cards(seat, is_own, &mut list);
-        list.unordered(self.unseen(seat), UNSEEN);
-        list.finish(ListCells { cards: &mut into.cards, places: &mut into.places, depths: &mut into.depths });
-        !is_modest
+        for slot in 0..into.stage_card.len() {
+            let Character { id, state, from_hand, power, soul, level, flags } = self.character(seat, slot);
+            (into.stage_card[slot], into.stage_power[slot]) = (id.into(), self.large(power));
+            (into.stage_state[slot], into.stage_from_hand[slot]) = (state.into(), from_hand.into());
+            (into.stage_soul[slot], into.stage_level[slot]) = (soul.into(), level.into());
+            into.stage_flags[slot] = small(flags as usize % (1 << FLAGS_PER_CELL));
+            into.stage_more_flags[slot] = small(flags as usize >> FLAGS_PER_CELL);
+        }
+        let cells = ListCells { cards: &mut into.cards, places: &mut into.places, depths: &mut into.depths };
+        list.finish(matchup.ids.of(seat), cells);
     }
 
     #[inline(always)]
-    pub(super) fn stage(&self, seat: Seat) -> Stage<'_> {
-        let board = &self.game.board;
-        Stage {
-            cards: board.occupants(seat),
-            deltas: std::array::from_fn(|slot| self.game.delta(board.occupants(seat)[slot])),
-            occupied: board.side(seat, Zone::Stage),
-            rested: board.rested[seat],
-            reversed: board.reversed[seat],
-            from_hand: board.from_hand_this_turn[seat],
-        }
+    pub(super) fn powers_this_turn<T: Cell>(
+        &mut self,
+        own: &mut SideSection<T>,
+        opponent: &mut SideSection<T>,
+    ) {
+        let mut powers = [[0i32; 5]; 2];
+        self.for_each_brief_change(|card, stat, amount| {
+            if let Some(slot) = self.slot_of(card) {
+                let sum = &mut powers[card.owner()][slot];
+                *sum = sum.saturating_add(amount * i32::from(stat == Stat::Power));
+            }
+        });
+        own.stage_power_this_turn = powers[self.viewer].map(|power| self.large(power));
+        opponent.stage_power_this_turn = powers[self.viewer.other()].map(|power| self.large(power));
     }
 
-    /// Whether [`Self::rarities`] has anything to write, but for powers.
+    /// Whether [`Self::rarities`] has anything to write.
     #[inline(always)]
     pub(super) fn has_rarities(&self) -> bool {
         let game = self.game;
-        (game.board.all_in(Zone::Markers) | game.derived.labelled).any() | !game.uses.is_empty()
+        (game.board.all_in(Zone::Markers) | game.derived.labelled).any() | !game.tables.uses().is_empty()
     }
 
-    /// What few sides have: markers, abilities with a limit, labels and great powers.
+    /// What few sides have: markers, abilities with a limit, and labels.
     #[inline(never)]
     pub(super) fn rarities<T: Cell>(&mut self, seat: Seat, into: &mut SideSection<T>) {
         let (game, board) = (self.game, &self.game.board);
-        for (slot, &card) in board.occupants(seat).iter().enumerate() {
-            into.stage_power[slot] = self.large(game.stat(self.setup, card, Stat::Power));
-            into.stage_power_this_turn[slot] = self.large(game.delta(card).power_this_turn);
-        }
         for &marker in board.pile(seat, Zone::Markers) {
             self.in_slot(board.host(marker), &mut into.stage_markers, |markers| markers + 1);
         }
-        for used in game.uses.iter().filter(|used| used.held.card.owner() == seat) {
+        for used in game.tables.uses().iter().filter(|used| used.held.card.owner() == seat) {
             let number = self.setup.catalog[used.held.ability].number;
             self.in_slot(used.held.card, &mut into.stage_used, |bits| bits | 1 << (number - 1).clamp(0, 14));
         }
@@ -86,8 +141,8 @@ impl Observer<'_> {
 
     #[inline(always)]
     pub(super) fn grants<T: Cell>(&self, seat: Seat, into: &mut SideSection<T>) {
-        let (game, catalog) = (self.game, self.setup.catalog);
-        for held in game.derived.gains[seat].abilities.iter() {
+        let catalog = self.setup.catalog;
+        for held in self.granted(seat) {
             let Some(slot) = self.slot_of(held.card) else { continue };
             let index = into.stage_grant_count[slot].into() as usize;
             into.stage_grant_count[slot] = small(index + 1);
@@ -117,7 +172,7 @@ impl Observer<'_> {
         // An AUTO of a card in a hidden zone is secret until it resolves.
         let is_open =
             |waiting: &&Waiting| waiting.cards[0].was_on_stage || self.located.has(waiting.source());
-        self.game.waiting.iter().filter(is_open).for_each(&mut add);
-        self.game.delayed.iter().for_each(|delayed| add(&delayed.waiting));
+        self.game.tables.waiting().iter().filter(is_open).for_each(&mut add);
+        self.game.tables.delayed().iter().for_each(|delayed| add(&delayed.waiting));
     }
 }

@@ -17,14 +17,14 @@ impl Table<'_> {
         let may_have_work = game.derived.staleness.is_any_stale()
             | game.board.alert
             | game.derived.unchecked
-            | !game.waiting.is_empty();
+            | !game.tables.waiting().is_empty();
         if may_have_work && self.check() {
             self.game.check_acted = true;
             return true;
         }
         self.game.check_timing = false;
         self.game.encore_answer = None;
-        self.game.derived.departed.clear();
+        self.game.tables.departed_mut().clear();
         false
     }
 
@@ -33,7 +33,7 @@ impl Table<'_> {
         self.settle();
         (self.game.board.alert && self.check_losses())
             || (std::mem::take(&mut self.game.derived.unchecked) && self.clear_field())
-            || (!self.game.waiting.is_empty() && self.next_waiting())
+            || (!self.game.tables.waiting().is_empty() && self.next_waiting())
             || self.game.outcome.is_some()
     }
 
@@ -79,12 +79,12 @@ impl Table<'_> {
     }
 
     fn next_waiting(&mut self) -> bool {
-        let [ref only] = *self.game.waiting else { return self.order_waiting() };
+        let [ref only] = *self.game.tables.waiting() else { return self.order_waiting() };
         let can_resolve = !self.is_encore(only) || self.can_pay_encore(only);
         if can_resolve {
             self.resolve_waiting(0)
         } else {
-            self.game.waiting.clear()
+            self.game.tables.waiting_mut().clear()
         }
         can_resolve
     }
@@ -98,7 +98,7 @@ impl Table<'_> {
             let listed = (card.card.owner().index() as u32) << 8 | copies[card.card].0.trailing_zeros();
             if card.hold == Hold::Absent { 0 } else { place << 16 | listed }
         };
-        self.game.waiting.sort_by_key(|waiting| waiting.cards.map(looks));
+        self.game.tables.waiting_mut().sort_by_key(|waiting| waiting.cards.map(looks));
         self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }
 
@@ -123,12 +123,12 @@ impl Table<'_> {
     /// An Encore that cannot be paid is not offered. It stays while another ability might yet make it payable.
     fn offer_waiting(&mut self, seat: Seat) -> bool {
         self.open(seat, DecisionKind::TriggerOrder);
-        for index in 0..self.game.waiting.len() {
-            let waiting = &self.game.waiting[index];
-            let is_offered = |option: &Choice| matches!(*option, Choice::Waiting(other) if self.is_same(waiting, &self.game.waiting[usize::from(other)]));
+        for index in 0..self.game.tables.waiting().len() {
+            let waiting = &self.game.tables.waiting()[index];
+            let is_offered = |option: &Choice| matches!(*option, Choice::Waiting(other) if self.is_same(waiting, &self.game.tables.waiting()[usize::from(other)]));
             if waiting.source().owner() == seat
                 && (!self.is_encore(waiting) || self.can_pay_encore(waiting))
-                && !self.game.decision.options.iter().any(is_offered)
+                && !self.game.tables.options().iter().any(is_offered)
             {
                 self.offer_as(Choice::Waiting(index as u8), |index| {
                     if usize::from(index) < TRIGGER_ORDER_IDS {
@@ -139,9 +139,9 @@ impl Table<'_> {
                 });
             }
         }
-        match *self.game.decision.options {
+        match *self.game.tables.options() {
             [] => {
-                self.game.waiting.retain(|waiting| waiting.source().owner() != seat);
+                self.game.tables.waiting_mut().retain(|waiting| waiting.source().owner() != seat);
                 return false;
             }
             [Choice::Waiting(index)] => self.resolve_waiting(index.into()),
@@ -155,11 +155,11 @@ impl Table<'_> {
 
     pub(super) fn resolve_waiting(&mut self, index: usize) {
         let answer = self.game.encore_answer.take();
-        let waiting = self.game.waiting[index];
+        let waiting = self.game.tables.waiting()[index];
         if self.is_encore(&waiting) {
             self.offer_encore(waiting.source(), answer);
         } else {
-            self.game.waiting.remove(index);
+            self.game.tables.waiting_mut().remove(index);
             self.resolve_triggered(&waiting);
         }
     }

@@ -63,8 +63,10 @@ impl Table<'_> {
     /// Any damage uses up its source's shot icons, and each of them answers a cancel (4.12.2.7).
     fn spend_shots(&mut self, attacker: Card, canceled: bool) {
         let is_shot = |card, alteration| card == attacker && alteration == Alteration::Shot;
-        while let Some(index) = self.game.modifiers.iter().position(|m| is_shot(m.card, m.alteration)) {
-            let climax = self.game.modifiers.remove(index).source;
+        while let Some(index) =
+            self.game.tables.modifiers().iter().position(|m| is_shot(m.card, m.alteration))
+        {
+            let climax = self.game.tables.modifiers_mut().remove(index).source;
             if canceled {
                 let mut waiting = Waiting {
                     ability: self.setup.catalog.builtin.icons[Icon::Shot as usize],

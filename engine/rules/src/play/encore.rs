@@ -128,18 +128,18 @@ impl Table<'_> {
         };
         self.open_choice(card.owner(), context);
         let mut index = 0;
-        while let Some(&waiting) = self.game.waiting.get(index) {
+        while let Some(&waiting) = self.game.tables.waiting().get(index) {
             if waiting.source() != card || !self.is_encore(&waiting) {
                 index += 1;
                 continue;
             }
-            self.game.waiting.remove(index);
+            self.game.tables.waiting_mut().remove(index);
             let option = Choice::Ability(card, waiting.ability);
-            if pay && self.can_pay_encore(&waiting) && !self.game.decision.options.contains(&option) {
+            if pay && self.can_pay_encore(&waiting) && !self.game.tables.options().contains(&option) {
                 self.offer(option);
             }
         }
-        match *self.game.decision.options {
+        match *self.game.tables.options() {
             [] => {}
             [Choice::Ability(_, encore)] => self.resolve(card, encore),
             _ => self.ask(),

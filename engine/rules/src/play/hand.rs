@@ -9,10 +9,8 @@ use crate::ids::{Card, CardSet, Seat, SideSet, Slot};
 use crate::program::{Flag, Happening, Phase, Stat, State, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::DecisionKind;
+use crate::state::piles::WORD;
 use crate::state::{AttackStep, Step};
-
-/// How many cards of a hand are gone through with no branch. Few hands have more.
-const STRIDE: usize = 8;
 
 /// For each set of occupied slots, as bits: how many moves there are from them, and the ids.
 static MOVES: [(u16, [ActionId; 20]); 32] = {
@@ -61,12 +59,12 @@ impl Table<'_> {
         }
         let (apart, mut firsts, mut index) = (self.game.apart(seat, left), 0, 0);
         if apart.is_empty() {
-            // A stale card past the hand's end is not left, since it has been met already if it is in the hand.
-            for (index, &card) in hand.0[..STRIDE].iter().enumerate() {
+            // A card past the hand's end is not left, since it has been met already if it is in the hand.
+            for (index, &card) in hand.word(0).iter().enumerate() {
                 firsts |= u64::from(left.has(card)) << index;
                 left -= self.setup.matchup.copies[card].only_if(left.has(card));
             }
-            index = STRIDE;
+            index = WORD;
         }
         while left.any() {
             let card = hand.at(index);

@@ -59,7 +59,7 @@ impl Table<'_> {
         let mut seen = SideSet::EMPTY;
         for index in 0..LEVEL_UP_AT {
             let card = self.game.board.padded(seat, Zone::Clock).at(index);
-            self.game.decision.options.push(Choice::Card(card));
+            self.game.tables.options_mut().push(Choice::Card(card));
             self.allow_if(!seen.has(card), Action::LevelUp { index: index as u8 });
             seen |= self.setup.matchup.copies[card];
         }

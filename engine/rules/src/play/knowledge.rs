@@ -65,12 +65,12 @@ impl Table<'_> {
         let stock = cards & self.game.board.all_in(Zone::Stock);
         (cards - stock).into_iter().for_each(|card| self.show(viewer, card, in_place));
         for seat in Seat::BOTH.into_iter().filter(|seat| (stock & seat.cards()).any()) {
-            let (pile, count) =
-                (*self.game.board.padded(seat, Zone::Stock), self.game.board.count(seat, Zone::Stock));
-            pile.0[..count]
-                .iter()
-                .filter(|&&card| stock.has(card))
-                .for_each(|&card| self.show(viewer, card, true));
+            for height in 0..self.game.board.count(seat, Zone::Stock) {
+                let card = self.game.board.padded(seat, Zone::Stock).at(height);
+                if stock.has(card) {
+                    self.show(viewer, card, true);
+                }
+            }
         }
     }
 

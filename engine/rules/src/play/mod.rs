@@ -93,7 +93,7 @@ impl<'a> Table<'a> {
             Action::EncorePay { slot } => self.answer_encore(seat, slot, true),
             Action::EncoreDecline { slot } => self.answer_encore(seat, slot, false),
             Action::TriggerOrder { index } | Action::ChoiceSelect { index } => {
-                self.choose(seat, self.game.decision.options[usize::from(index)]);
+                self.choose(seat, self.game.tables.options()[usize::from(index)]);
             }
             Action::Pass if self.game.decision.kind == DecisionKind::Choice => {
                 self.game.frame.progress.answer = Some(None);
@@ -204,6 +204,7 @@ impl<'a> Table<'a> {
     pub(crate) fn open(&mut self, seat: Seat, kind: DecisionKind) {
         self.settle();
         self.game.decision.open(seat, kind);
+        self.game.tables.options_mut().clear();
     }
 
     pub(crate) fn open_choice(&mut self, seat: Seat, context: Context) {
@@ -230,8 +231,8 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub(crate) fn offer_as(&mut self, choice: Choice, action: impl FnOnce(u8) -> Action) {
-        let index = self.game.decision.options.len() as u8;
-        let fitted = self.game.decision.options.try_push(choice);
+        let index = self.game.tables.options().len() as u8;
+        let fitted = self.game.tables.options_mut().try_push(choice);
         self.game.require_room(fitted);
         if fitted {
             self.allow(action(index));

@@ -102,7 +102,7 @@ impl Table<'_> {
         if to == Zone::WaitingRoom {
             self.trigger_encores(card);
         }
-        let (delta, departed) = (*self.game.delta(card), &mut self.game.derived.departed);
+        let (delta, mut departed) = (*self.game.delta(card), self.game.tables.departed_mut());
         departed.retain(|(other, _)| *other != card);
         let fitted = departed.try_push((card, delta));
         self.game.require_room(fitted);
@@ -250,9 +250,9 @@ impl Game {
         if self.frame.running {
             self.frame.note_move(cards);
         }
-        self.waiting.iter_mut().for_each(|waiting| waiting.note_move(cards));
-        self.delayed.iter_mut().for_each(|delayed| delayed.waiting.note_move(cards));
-        self.uses.retain(|used| {
+        self.tables.waiting_mut().iter_mut().for_each(|waiting| waiting.note_move(cards));
+        self.tables.delayed_mut().iter_mut().for_each(|delayed| delayed.waiting.note_move(cards));
+        self.tables.uses_mut().retain(|used| {
             !cards.has(used.held.card) && !used.held.giver.is_some_and(|giver| cards.has(giver))
         });
     }

@@ -25,7 +25,7 @@ impl Table<'_> {
     /// Replaces the game with a new one, and plays to its first decision.
     pub fn start(&mut self, start: Start) {
         static BLANK: LazyLock<Game> = LazyLock::new(Game::default);
-        self.game.copy_from(&BLANK);
+        *self.game = *BLANK;
         self.game.seed = start.seed;
         for seat in Seat::BOTH {
             self.game.knowledge[seat].listed = self.setup.matchup.cards & seat.cards();

@@ -170,16 +170,19 @@ impl Table<'_> {
         }
         self.age_modifiers();
         let game = &mut *self.game;
-        if !game.delayed.is_empty() {
-            game.delayed.retain(|delayed| delayed.turns != 1);
-            game.delayed.iter_mut().for_each(|delayed| delayed.turns = delayed.turns.saturating_sub(1));
+        if !game.tables.delayed().is_empty() {
+            game.tables.delayed_mut().retain(|delayed| delayed.turns != 1);
+            game.tables
+                .delayed_mut()
+                .iter_mut()
+                .for_each(|delayed| delayed.turns = delayed.turns.saturating_sub(1));
             Seat::BOTH
                 .into_iter()
                 .for_each(|seat| game.derived.staleness.note_effect(seat, Tier::Abilities, true));
-        } else if game.waiting.is_empty() {
+        } else if game.tables.waiting().is_empty() {
             game.remembered = CardSet::EMPTY;
         }
-        game.uses.clear();
+        game.tables.uses_mut().clear();
         game.board.from_hand_this_turn = CardSet::EMPTY;
         game.derived.staleness.note_both(Reads::TURN);
         (game.moves_made, game.attacks_made) = (0, 0);

@@ -123,7 +123,7 @@ impl Game {
     /// shown stays the one meant, wherever in its pile it now lies, and so does the source of an ability.
     fn pass_on_references(&mut self, viewer: Seat, mut permutation: Permutation) {
         let known = self.knowledge[viewer];
-        let offered = self.decision.options.iter().filter_map(|option| match *option {
+        let offered = self.tables.options().iter().filter_map(|option| match *option {
             Choice::Card(card) => Some(card),
             _ => None,
         });
@@ -131,12 +131,15 @@ impl Game {
         permutation.moved -=
             known.in_pile & if is_searching { known.in_pile } else { known.shown | offered.collect() };
 
-        for option in self.decision.options.iter_mut() {
+        for option in self.tables.options_mut().iter_mut() {
             if let Choice::Card(card) = option {
                 *card = permutation.of(*card);
             }
         }
-        self.modifiers.iter_mut().for_each(|modifier| modifier.card = permutation.of(modifier.card));
+        self.tables
+            .modifiers_mut()
+            .iter_mut()
+            .for_each(|modifier| modifier.card = permutation.of(modifier.card));
         if self.frame.running {
             permutation.moved -= self.frame.staged | self.frame.source.into();
             self.frame.permute(&permutation);

@@ -1,11 +1,11 @@
 //! Where every card is.
 
 use super::permutation::Permutation;
-use super::pile::Pile;
+use super::piles::{Pile, Piles};
 use crate::ids::{Card, CardSet, PerCard, Seat, SideSet, Slot, SlotSet};
 use crate::program::{State, Zone};
 use std::ops::Range;
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 
 pub(crate) const LEVEL_UP_AT: usize = 7;
 pub(crate) const LOSING_LEVEL: usize = 4;
@@ -65,9 +65,8 @@ impl Default for Occupants {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)] // What every step reads comes first.
 pub(crate) struct Board {
-    counts: [[u8; 16]; 2],
+    piles: Piles,
     /// The newest card in each slot. An older one is `covered`, and stays until the next check timing (9.6.2).
     occupants: [Occupants; 2],
     /// It is set whenever a deck is empty, a clock full or a level fatal, so that nothing need look otherwise.
@@ -83,51 +82,44 @@ pub(crate) struct Board {
     zones: PerCard<Zone>,
     /// The slot that each card is in, or was last in.
     slots: PerCard<Slot>,
-    piles: [[Pile; 2]; Zone::COUNT],
     /// The character above each marker.
     hosts: PerCard<Card>,
 }
 
 impl Board {
-    pub(super) const fn pile_offset(zone: usize) -> usize {
-        std::mem::offset_of!(Board, piles) + zone * size_of::<[Pile; 2]>()
-    }
-
     /// The zone's cards in order of arrival, so the top card is last.
     #[inline(always)]
     pub fn pile(&self, seat: Seat, zone: Zone) -> &[Card] {
-        &self.padded(seat, zone).0[..self.count(seat, zone) % 64]
+        self.padded(seat, zone).cards()
     }
 
+    /// The same, for code that reads past the top to avoid a branch.
     #[inline(always)]
-    pub fn padded(&self, seat: Seat, zone: Zone) -> &Pile {
-        &self.piles[zone as usize][seat]
+    pub fn padded(&self, seat: Seat, zone: Zone) -> Pile<'_> {
+        self.piles.of(seat, zone)
     }
 
     #[inline(always)]
     pub fn count(&self, seat: Seat, zone: Zone) -> usize {
-        self.counts[seat][zone as usize].into()
+        self.padded(seat, zone).count()
     }
 
     /// The size of each of the seat's zones, and then zeros.
     pub fn counts(&self, seat: Seat) -> &[u8; 16] {
-        &self.counts[seat]
+        self.piles.counts(seat)
     }
 
     #[inline(always)]
     pub fn top(&self, seat: Seat, zone: Zone) -> Option<Card> {
-        self.pile(seat, zone).last().copied()
+        let pile = self.padded(seat, zone);
+        pile.count().checked_sub(1).map(|height| pile.at(height))
     }
 
-    /// The newest card of the climax area, or [`Card::NONE`]. Its pile's cache line is seldom needed for that.
+    /// The newest card of the climax area, or [`Card::NONE`].
     #[inline(always)]
     pub fn climax(&self, seat: Seat) -> Card {
-        match self.count(seat, Zone::Climax) {
-            count @ ..2 => {
-                Card::at(seat, self.side(seat, Zone::Climax).0.trailing_zeros() as u8).only_if(count == 1)
-            }
-            count => self.padded(seat, Zone::Climax).at(count - 1),
-        }
+        let pile = self.padded(seat, Zone::Climax);
+        pile.at(pile.count().wrapping_sub(1)).only_if(pile.count() > 0)
     }
 
     /// Both seats' cards in the zone.
@@ -187,8 +179,7 @@ impl Board {
     /// How many cards of its pile are below the card.
     #[inline]
     pub fn height(&self, card: Card) -> usize {
-        let (seat, zone) = (card.owner(), self.zone(card));
-        self.padded(seat, zone).height(self.count(seat, zone), card)
+        self.padded(card.owner(), self.zone(card)).height(card)
     }
 
     pub fn at(&self, seat: Seat, slot: Slot) -> Option<Card> {
@@ -250,13 +241,8 @@ impl Board {
     /// Takes the card out of `zone`, where it is. `put` must follow.
     #[inline(always)]
     pub fn lift(&mut self, card: Card, zone: Zone) {
-        let (seat, len) = (card.owner(), self.count(card.owner(), zone));
-        // These are nearly always left from the top, and there is no gap to close.
-        let is_stack = matches!(zone, Zone::Deck | Zone::Stock | Zone::WaitingRoom | Zone::Resolution);
-        if !(is_stack && self.padded(seat, zone).at(len - 1) == card) {
-            self.piles[zone as usize][seat].remove(len, card);
-        }
-        self.counts[seat][zone as usize] -= 1;
+        let seat = card.owner();
+        self.piles.remove(seat, zone, card);
         self.sets[zone as usize].remove(card);
         match zone {
             Zone::Deck => self.alert |= self.is_critical(seat, zone),
@@ -282,19 +268,11 @@ impl Board {
     /// Moves the cards at these heights of a pile to the top of another, face up. Neither is the stage or the markers.
     #[inline(always)]
     pub fn shift(&mut self, seat: Seat, from: Zone, heights: Range<usize>, to: Zone) -> SideSet {
-        let (len, below, count, mut cards) =
-            (self.count(seat, from), self.count(seat, to), heights.len(), SideSet::EMPTY);
-        for index in 0..count {
-            let card = self.padded(seat, from).at(heights.start + index);
-            self.piles[to as usize][seat].set(below + index, card);
+        let mut cards = SideSet::EMPTY;
+        self.piles.shift(seat, from, heights, to, |card| {
             self.zones[card] = to;
             cards |= card.into();
-        }
-        if heights.end < len {
-            self.piles[from as usize][seat].0.copy_within(heights.end..len, heights.start);
-        }
-        (self.counts[seat][from as usize], self.counts[seat][to as usize]) =
-            ((len - count) as u8, (below + count) as u8);
+        });
         self.sets[from as usize][seat] -= cards;
         self.sets[to as usize][seat] |= cards;
         self.alert |= self.is_critical(seat, from) | self.is_critical(seat, to);
@@ -304,12 +282,10 @@ impl Board {
     #[inline(always)]
     pub fn put(&mut self, card: Card, to: Destination) {
         let (seat, zone) = (card.owner(), to.zone());
-        let (len, pile) = (self.count(seat, zone), &mut self.piles[zone as usize][seat]);
         match to {
-            Destination::Within(_, height) => pile.insert(len, usize::from(height).min(len), card),
-            _ => pile.set(len, card),
+            Destination::Within(_, height) => self.piles.insert(seat, zone, height.into(), card),
+            _ => self.piles.push(seat, zone, card),
         }
-        self.counts[seat][zone as usize] += 1;
         self.sets[zone as usize].insert(card);
         self.zones[card] = zone;
         self.alert |= self.is_critical(seat, zone);
@@ -335,20 +311,20 @@ impl Board {
 
     /// Makes a deck of the cards, on an empty board. It is yet to be shuffled.
     pub fn stack(&mut self, seat: Seat, cards: SideSet) {
-        (self.sets[Zone::Deck as usize][seat], self.counts[seat][Zone::Deck as usize]) =
-            (cards, cards.len() as u8);
+        self.sets[Zone::Deck as usize][seat] = cards;
+        self.piles.grow(seat, Zone::Deck, cards.len());
     }
 
     /// Puts each successor where its card lies. None of them is on the stage.
     pub fn permute(&mut self, permutation: &Permutation) {
         let (old_zones, old_hosts) = (self.zones, self.hosts);
-        for (zone, cards) in self.sets.iter_mut().enumerate() {
+        for (&zone, cards) in Zone::VARIANTS.iter().zip(&mut self.sets) {
             for seat in Seat::BOTH {
                 if (cards[seat] & permutation.moved[seat]).is_empty() {
                     continue;
                 }
                 cards[seat] = SideSet::EMPTY;
-                for card in &mut self.piles[zone][seat].0[..self.counts[seat][zone].into()] {
+                for card in self.piles.cards_mut(seat, zone) {
                     // The slot that a card was last in is public, and stays with it.
                     let successor = permutation.of(*card);
                     (self.zones[successor], self.hosts[successor]) = (old_zones[*card], old_hosts[*card]);
@@ -390,8 +366,7 @@ impl Board {
 
     /// The pile in the order of the deck list, to be shuffled. The result then owes nothing to the old order.
     pub fn sorted(&mut self, seat: Seat, zone: Zone) -> &mut [Card] {
-        let (cards, len) = (self.side(seat, zone), self.count(seat, zone));
-        let pile = &mut self.piles[zone as usize][seat].0[..len];
+        let (cards, pile) = (self.side(seat, zone), self.piles.cards_mut(seat, zone));
         pile.iter_mut().zip(cards.of(seat)).for_each(|(place, card)| *place = card);
         pile
     }

@@ -1,6 +1,6 @@
 //! The question that a game has stopped at.
 
-use crate::action::{ActionId, MAX_LEGAL, MAX_OPTIONS};
+use crate::action::{ActionId, MAX_LEGAL};
 use crate::catalog::AbilityId;
 pub use crate::catalog::purpose::Purpose;
 use crate::ids::{Card, CardSet, Seat, Slot};
@@ -112,13 +112,11 @@ pub struct Decision {
     pub(crate) context: Context,
     pub(crate) mulligan_picks: CardSet,
     pub(crate) legal: List<ActionId, MAX_LEGAL>,
-    pub(crate) options: List<Choice, MAX_OPTIONS>,
 }
 
 impl Decision {
     pub(crate) fn open(&mut self, seat: Seat, kind: DecisionKind) {
         (self.seat, self.kind, self.context) = (seat, kind, Context::default());
         self.legal.clear();
-        self.options.clear();
     }
 }

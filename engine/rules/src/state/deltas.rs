@@ -7,12 +7,9 @@ use crate::program::Stat;
 
 /// What effects add to one card's printed numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)]
-pub struct Delta {
+pub(crate) struct Delta {
     /// The change in power.
     pub power: i32,
-    /// The part of that from modifiers that end with this turn.
-    pub power_this_turn: i32,
     /// The change in soul.
     pub soul: i16,
     /// The change in level.
@@ -51,7 +48,7 @@ impl Delta {
         match tier {
             Tier::Facts => (self.level, self.cost) = (0, 0),
             Tier::Abilities => self.flags = 0,
-            Tier::Strength => (self.power, self.power_this_turn, self.soul) = (0, 0, 0),
+            Tier::Strength => (self.power, self.soul) = (0, 0),
         }
     }
 }
@@ -81,14 +78,7 @@ impl Default for Deltas {
 
 impl Deltas {
     /// How many of its first bytes most steps read.
-    pub const HOT_BYTES: usize = std::mem::offset_of!(Deltas, entries) + 12 * size_of::<Delta>();
-
-    /// Entries that neither has in use are blank already.
-    pub fn copy_from(&mut self, other: &Deltas) {
-        let used = (u128::BITS - (self.taken | other.taken).leading_zeros()) as usize;
-        self.entries[..used].copy_from_slice(&other.entries[..used]);
-        (self.holders, self.taken, self.entry_of) = (other.holders, other.taken, other.entry_of);
-    }
+    pub const CORE_BYTES: usize = std::mem::offset_of!(Deltas, entries) + 12 * size_of::<Delta>();
 
     #[inline(always)]
     fn index(&self, card: Card) -> usize {

@@ -31,7 +31,7 @@ pub(crate) struct TierCards {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)] // What every step reads comes first.
+#[repr(C)] // The core of a game ends among the deltas.
 pub(crate) struct Derived {
     pub staleness: Staleness,
     /// The channels that each side's granted AUTOs listen on.
@@ -53,8 +53,6 @@ pub(crate) struct Derived {
     /// The cards that have been granted an ACT.
     pub granted_acts: CardSet,
     pub deltas: Deltas,
-    /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
-    pub departed: List<(Card, Delta), 32>,
     pub gains: [Gains; 2],
 }
 

@@ -1,7 +1,6 @@
 //! All that changes in a game, as one flat value.
 
 pub(crate) mod board;
-mod copy;
 pub mod decision;
 pub(crate) mod deltas;
 pub(crate) mod derived;
@@ -9,30 +8,35 @@ pub(crate) mod effects;
 pub(crate) mod frame;
 pub(crate) mod knowledge;
 pub(crate) mod permutation;
-pub(crate) mod pile;
+pub(crate) mod piles;
+pub(crate) mod tables;
 pub(crate) mod whereabouts;
 
 use crate::action::{ActionId, is_among};
+use crate::catalog::reads::Tier;
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::list::List;
-use crate::program::{AttackType, Icon, Phase, Zone};
+use crate::program::{AttackType, Icon, Phase};
 use crate::random;
 use board::Board;
 use decision::Decision;
 use deltas::Deltas;
-use derived::{Derived, Gains};
-use effects::{Delayed, Modifier, Use, Waiting};
+use derived::Derived;
 use frame::Frame;
 use knowledge::Knowledge;
-use pile::Pile;
 use serde::{Deserialize, Serialize};
+use std::hint::select_unpredictable;
 use std::mem::offset_of;
 use strum::VariantArray;
+use tables::Tables;
 
 /// All that changes in a game.
+///
+/// Its core is what nearly every step reads. That lies in one piece, from the lengths of the `tables` to the first deltas.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)] // What nearly every step reads comes first.
+#[repr(C)]
 pub struct Game {
+    pub(crate) tables: Tables,
     pub(crate) seed: u64,
     pub(crate) shuffles: [u32; 2],
     /// Each seat's unforced decisions so far.
@@ -71,35 +75,34 @@ pub struct Game {
     pub(crate) derived: Derived,
     pub(crate) decision: Decision,
     pub(crate) frame: Frame,
-
-    // These tables can fill up, which truncates the game.
-    pub(crate) waiting: List<Waiting, 48>,
-    pub(crate) delayed: List<Delayed, 16>,
-    pub(crate) modifiers: List<Modifier, 64>,
-    pub(crate) uses: List<Use, 32>,
 }
 
 impl Game {
-    /// The bytes that most steps read, as offsets and lengths, so that a caller can fetch them ahead.
-    pub const HOT_PARTS: [(usize, usize); 14] = [
-        (0, offset_of!(Game, board) + Board::pile_offset(Zone::Markers as usize)),
-        (offset_of!(Game, board) + Board::pile_offset(Zone::Clock as usize), 3 * size_of::<[Pile; 2]>()),
-        (offset_of!(Game, board) + Board::pile_offset(Zone::Resolution as usize), size_of::<[Pile; 2]>()),
-        (
-            offset_of!(Game, knowledge),
-            offset_of!(Game, derived.deltas) - offset_of!(Game, knowledge) + Deltas::HOT_BYTES,
-        ),
-        (offset_of!(Game, derived.departed), 1),
-        (offset_of!(Game, derived.gains), 1),
-        (offset_of!(Game, derived.gains) + size_of::<Gains>(), 1),
-        (offset_of!(Game, decision), 160),
-        (offset_of!(Game, decision.options), 1),
-        (offset_of!(Game, frame), 128),
-        (offset_of!(Game, waiting), 1),
-        (offset_of!(Game, modifiers), 1),
-        (offset_of!(Game, delayed), 1),
-        (offset_of!(Game, uses), 1),
-    ];
+    /// The size of its core.
+    pub const CORE_BYTES: usize =
+        offset_of!(Game, derived.deltas) + Deltas::CORE_BYTES - offset_of!(Game, tables.lengths);
+
+    /// Where its core starts, so that a caller can fetch that ahead.
+    #[inline(always)]
+    pub fn core(&self) -> *const u8 {
+        std::ptr::from_ref(&self.tables.lengths).cast()
+    }
+
+    /// Visits the start of each other part that is in use, for the same purpose. It reads the core.
+    #[inline(always)]
+    pub fn for_each_part(&self, mut visit: impl FnMut(*const u8)) {
+        visit(std::ptr::from_ref(&self.decision).cast());
+        visit(std::ptr::from_ref(&self.frame).cast());
+        for seat in Seat::BOTH {
+            let has_grants = self.derived.tier(Tier::Abilities).altered[seat].any();
+            visit(select_unpredictable(
+                has_grants,
+                std::ptr::from_ref(&self.derived.gains[seat]).cast(),
+                self.core(),
+            ));
+        }
+        self.tables.for_each_start(visit);
+    }
 
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {

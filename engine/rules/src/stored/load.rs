@@ -43,10 +43,6 @@ impl GameState {
             draws: self.draws.unwrap_or_default(),
             encore_answer: self.encore_answer,
             knowledge: self.knowledge.each_ref().map(|known| known.load(setup.matchup.cards)),
-            modifiers: List::try_collect(self.modifiers.iter().map(|modifier| loader.modifier(modifier)))?,
-            waiting: List::try_collect(self.waiting.iter().map(|waiting| loader.waiting(waiting)))?,
-            delayed: List::try_collect(delayed)?,
-            uses: List::try_collect(self.uses.iter().map(|used| loader.used(used)))?,
             frame: self.resolving.as_ref().map(|frame| loader.frame(frame)).transpose()?.unwrap_or_default(),
             decision: self
                 .decision
@@ -61,13 +57,21 @@ impl GameState {
         };
         self.lay_out(&mut game, setup)?;
         game.decision.mulligan_picks = self.mulligan_picks;
-        game.derived.departed =
-            List::try_collect(self.departed.iter().map(|&Departed { card, power, soul, level, cost }| {
-                Ok((card, Delta { power, soul, level, cost, ..Delta::default() }))
-            }))?;
-        game.derived.has_brief = game.modifiers.iter().any(|modifier| modifier.turns == 0);
+        let tables = &mut game.tables;
+        tables.modifiers_mut().try_extend(self.modifiers.iter().map(|modifier| loader.modifier(modifier)))?;
+        tables.waiting_mut().try_extend(self.waiting.iter().map(|waiting| loader.waiting(waiting)))?;
+        tables.delayed_mut().try_extend(delayed)?;
+        tables.uses_mut().try_extend(self.uses.iter().map(|used| loader.used(used)))?;
+        tables.departed_mut().try_extend(self.departed.iter().map(
+            |&Departed { card, power, soul, level, cost }| {
+                Ok((card, Delta { power, soul, level, cost, flags: 0 }))
+            },
+        ))?;
+        let options = self.decision.iter().flat_map(|asked| &asked.options);
+        tables.options_mut().try_extend(options.map(|option| loader.option(option)))?;
+        game.derived.has_brief = game.tables.modifiers().iter().any(|modifier| modifier.turns == 0);
         game.derived.has_shots =
-            game.modifiers.iter().any(|modifier| modifier.alteration == Alteration::Shot);
+            game.tables.modifiers().iter().any(|modifier| modifier.alteration == Alteration::Shot);
         (game.board.alert, game.derived.unchecked) = (true, true);
         Table::new(&mut game, setup).recompute();
         game.validate(setup).map_err(|invariant| format!("it is not so that {invariant}"))?;
@@ -215,26 +219,10 @@ impl Loader<'_> {
     }
 
     fn decision(&self, stored: &Decision) -> Loaded<decision::Decision> {
-        let &Decision { seat, kind, prompt, purpose, subject, remaining, stock_cost, ref legal, ref options } =
-            stored;
+        let &Decision { seat, kind, prompt, purpose, subject, remaining, stock_cost, ref legal, .. } = stored;
         if let Some(id) = legal.iter().find(|&&id| Action::from_id(id).is_none()) {
             return Err(format!("{id} is not an action"));
         }
-        let options = options.iter().map(|option| {
-            Ok(match *option {
-                Choice::Yes => decision::Choice::Yes,
-                Choice::Card(card) => decision::Choice::Card(self.card(card)?),
-                Choice::Slot(seat, slot) => decision::Choice::Slot(seat, slot),
-                Choice::Ability(card, ref ability) => {
-                    decision::Choice::Ability(self.card(card)?, self.ability(ability)?)
-                }
-                Choice::Waiting(index) => decision::Choice::Waiting(index),
-                Choice::Mode(index, purpose) => decision::Choice::Mode(index, purpose),
-                Choice::Icon(icon) => decision::Choice::Icon(icon),
-                Choice::Refresh => decision::Choice::Refresh,
-                Choice::LevelUp => decision::Choice::LevelUp,
-            })
-        });
         Ok(decision::Decision {
             seat,
             kind,
@@ -242,7 +230,22 @@ impl Loader<'_> {
             context: decision::Context { prompt, purpose, subject, remaining, stock_cost },
             mulligan_picks: CardSet::EMPTY,
             legal: list(legal)?,
-            options: List::try_collect(options)?,
+        })
+    }
+
+    fn option(&self, option: &Choice) -> Loaded<decision::Choice> {
+        Ok(match *option {
+            Choice::Yes => decision::Choice::Yes,
+            Choice::Card(card) => decision::Choice::Card(self.card(card)?),
+            Choice::Slot(seat, slot) => decision::Choice::Slot(seat, slot),
+            Choice::Ability(card, ref ability) => {
+                decision::Choice::Ability(self.card(card)?, self.ability(ability)?)
+            }
+            Choice::Waiting(index) => decision::Choice::Waiting(index),
+            Choice::Mode(index, purpose) => decision::Choice::Mode(index, purpose),
+            Choice::Icon(icon) => decision::Choice::Icon(icon),
+            Choice::Refresh => decision::Choice::Refresh,
+            Choice::LevelUp => decision::Choice::LevelUp,
         })
     }
 }

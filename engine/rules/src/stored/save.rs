@@ -26,7 +26,7 @@ impl GameState {
             from_hand_this_turn: board.from_hand_this_turn.has(card),
         };
         let off_stage = (setup.matchup.cards - board.all_in(Zone::Stage)).into_iter();
-        let departed = game.derived.departed.iter().map(|&(card, delta)| Departed {
+        let departed = game.tables.departed().iter().map(|&(card, delta)| Departed {
             card,
             power: delta.power,
             soul: delta.soul,
@@ -56,14 +56,15 @@ impl GameState {
                 .filter(|(_, slot)| slot.0 != 0)
                 .collect(),
             knowledge: Seat::BOTH.map(|seat| saver.knowledge(seat)),
-            modifiers: game.modifiers.iter().map(|modifier| saver.modifier(modifier)).collect(),
-            waiting: game.waiting.iter().map(|waiting| saver.waiting(waiting)).collect(),
+            modifiers: game.tables.modifiers().iter().map(|modifier| saver.modifier(modifier)).collect(),
+            waiting: game.tables.waiting().iter().map(|waiting| saver.waiting(waiting)).collect(),
             delayed: game
-                .delayed
+                .tables
+                .delayed()
                 .iter()
                 .map(|delayed| (saver.waiting(&delayed.waiting), delayed.turns))
                 .collect(),
-            uses: game.uses.iter().map(|used| saver.used(used)).collect(),
+            uses: game.tables.uses().iter().map(|used| saver.used(used)).collect(),
             departed: departed.collect(),
             attack: game.attack.map(|attack| Attack {
                 kind: attack.kind,
@@ -189,7 +190,7 @@ impl Saver<'_> {
 
     fn decision(&self, decision: &decision::Decision) -> Decision {
         let decision::Context { prompt, purpose, subject, remaining, stock_cost } = decision.context;
-        let options = decision.options.iter().map(|&option| match option {
+        let options = self.game.tables.options().iter().map(|&option| match option {
             decision::Choice::Yes => Choice::Yes,
             decision::Choice::Card(card) => Choice::Card(card),
             decision::Choice::Slot(seat, slot) => Choice::Slot(seat, slot),

@@ -73,7 +73,7 @@ impl Viewer<'_> {
 
     fn option(&self, index: u8) -> String {
         let Observer { game, setup, .. } = self.observer;
-        match game.decision.options[usize::from(index)] {
+        match game.tables.options()[usize::from(index)] {
             Choice::Yes if game.decision.context.prompt == Prompt::Pay => "Pay the cost".into(),
             Choice::Yes => "Yes".into(),
             Choice::Card(card) => {
@@ -86,7 +86,7 @@ impl Viewer<'_> {
             Choice::Slot(seat, slot) => format!("To {} {}", self.whose(seat), slot_name(slot)),
             Choice::Ability(card, ability) => self.ability(card, ability),
             Choice::Waiting(index) => {
-                let waiting = &game.waiting[usize::from(index)];
+                let waiting = &game.tables.waiting()[usize::from(index)];
                 self.ability(waiting.source(), waiting.ability)
             }
             Choice::Mode(index, _) => {

@@ -78,14 +78,10 @@ impl ObservationWriter {
             Vectors::None => game.observe(setup, viewer, visibility, into),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `detect` has found the features.
-            Vectors::Avx2 => unsafe {
-                avx2::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
-            },
+            Vectors::Avx2 => unsafe { avx2::observe(game, setup, viewer, visibility, into) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            Vectors::Avx512 => unsafe {
-                avx512::observe(game, setup.catalog, setup.matchup, setup.settings, viewer, visibility, into)
-            },
+            Vectors::Avx512 => unsafe { avx512::observe(game, setup, viewer, visibility, into) },
         }
     }
 

@@ -5,7 +5,7 @@
 //! processors that have the newer AVX-512.
 
 use super::ObservationWriter;
-use crate::ring::{Segment, Shape};
+use crate::ring::{ObsFormat, Segment, Shape};
 use weiss_rules::action::MAX_LEGAL;
 use weiss_rules::observation::Observation;
 use weiss_rules::observation::tokens::Tokens;
@@ -32,7 +32,7 @@ impl Scratch {
             wide: Observation::BLANK,
             tokens: Tokens::default(),
             sums: [0.0; _],
-            streams: writer.has_avx512() && bytes > CACHED_BYTES,
+            streams: writer.has_avx512() && shape.obs != ObsFormat::Tokens && bytes > CACHED_BYTES,
         })
     }
 

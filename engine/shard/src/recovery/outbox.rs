@@ -20,15 +20,15 @@ fn holds_game(version: u64) -> bool {
     version != 0 && version.is_multiple_of(2)
 }
 
-/// Writes a game to an entry, which only the worker of its lane does. The lines that it leaves alone stay in the reader's cache.
+/// Writes a game to an entry, which only the worker of its lane does.
 pub fn put(memory: &Segment, offset: usize, game: &Game) {
     let before = version(memory, offset).load(Relaxed);
     version(memory, offset).store(before | 1, Relaxed);
     fence(Release);
     let room = memory.place::<Game>(offset + LINE);
     // SAFETY: `room` is aligned and mapped, and no other process writes to it: clients don't map this segment, and
-    // other workers only copy from here. So the version tells whether an earlier `put` left a whole game there.
-    unsafe { if holds_game(before) { (*room).copy_from(game) } else { room.write(*game) } };
+    // other workers only copy from here.
+    unsafe { room.copy_from_nonoverlapping(game, 1) };
     version(memory, offset).store((before | 1).wrapping_add(1), Release);
 }
 
@@ -44,7 +44,7 @@ pub fn take(memory: &Segment, offset: usize, game: &mut Game) -> bool {
     let is_whole = holds_game(before) && version.load(Relaxed) == before;
     if is_whole {
         // SAFETY: it is a value that `put` wrote whole, since the version did not change.
-        game.copy_from(unsafe { copy.assume_init_ref() });
+        *game = unsafe { copy.assume_init() };
     }
     is_whole
 }

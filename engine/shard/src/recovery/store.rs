@@ -81,7 +81,8 @@ impl Records {
         let records =
             Records { memory: Segment::open(path, layout.size())?, layout, lane, journal: layout.lane(lane) };
         let journal = records.journal();
-        if let Some(mut part) = journal.recover(|env| records.of(env).progress(&records.memory).extent.steps) {
+        if let Some(mut part) = journal.recover(|env| records.of(env).progress(&records.memory).extent.steps)
+        {
             if let Some((env, progress)) = part.envs.last_mut() {
                 if part.is_fatal {
                     // The game is to be thrown away, and its record kept as it stood, fatal action and all.

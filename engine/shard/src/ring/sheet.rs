@@ -74,7 +74,8 @@ impl Ring {
     #[inline(always)]
     pub(crate) fn margin(&self, Place { slot, row, env, rows }: Place) -> Margin<'_> {
         let (layout, shape) = (&self.layout, &self.layout.shape);
-        let (entry, most) = if slot == STRETCHES { (shape.num_envs as usize + row, STRETCH_STEPS) } else { (env, rows) };
+        let (entry, most) =
+            if slot == STRETCHES { (shape.num_envs as usize + row, STRETCH_STEPS) } else { (env, rows) };
         let room = |is_there: bool| [entry, most].map(|count| usize::from(is_there) * count * ROOM_A_ROW);
         let ([first_id, ids], [first_record, records]) =
             (room(shape.legal_ids), room(shape.has_action_records()));

@@ -4,7 +4,7 @@ use super::config::{Config, OnIllegal};
 use super::context::Context;
 use super::planted_fault::PlantedFault;
 use super::saved::Saved;
-use crate::prefetch::{claim, claim_game_rest, claim_game_start};
+use crate::prefetch::claim;
 use crate::recovery::{Extent, Progress, Record, Records, Standing, decks_of};
 use crate::ring::{Ring, Segment};
 use std::mem::offset_of;
@@ -19,6 +19,9 @@ use weiss_rules::random::episode_seed;
 use weiss_rules::state::{EngineStatus, Outcome};
 use weiss_rules::{Game, Setup, Start, Table};
 
+/// How much of a game's core is fetched at first.
+const FIRST_HALF: usize = Game::CORE_BYTES / 128 * 64;
+
 /// What the next reset, restore or fork is to use, if it says so.
 #[derive(Default)]
 pub struct Staged {
@@ -28,7 +31,7 @@ pub struct Staged {
     pub saved: Option<Saved>,
 }
 
-#[repr(C)] // Keeps these beside the game's own hot fields.
+#[repr(C, align(64))] // What every step reads comes first.
 pub struct Env {
     pub id: usize,
     pub progress: Progress,
@@ -101,13 +104,14 @@ impl Env {
     #[inline(always)]
     pub fn fetch_start(&self) {
         claim::<[u8; offset_of!(Env, game)]>(std::ptr::from_ref(self).cast());
-        claim_game_start(&self.game);
+        claim::<[u8; FIRST_HALF]>(self.game.core());
     }
 
     /// The other half, once the first has come.
     #[inline(always)]
     pub fn fetch_rest(&self, records: &Records, ring: &Ring) {
-        claim_game_rest(&self.game);
+        claim::<[u8; Game::CORE_BYTES + 63 - FIRST_HALF]>(self.game.core().wrapping_add(FIRST_HALF));
+        self.game.for_each_part(claim::<u8>);
         claim::<u8>(records.memory.address(records.of(self.id).end(self.progress.extent)));
         claim::<u8>(ring.legal_address(self.id));
     }

@@ -41,7 +41,7 @@ impl Env {
             Source::Staged => self.staged.take()?.saved.map(|saved| self.load(context, &saved)),
             Source::Neighbour(other) => other.is_started().then(|| {
                 other.wake(context);
-                self.game.copy_from(&other.game);
+                self.game = other.game;
                 self.matchup.clone_from(&other.matchup);
                 self.adopt(context, context.records.of(other.id), other.progress);
             }),

@@ -3,11 +3,12 @@
 use super::config::Autoreset;
 use super::env::{Env, Staged};
 use super::tasks::Run;
+use crate::prefetch::claim;
 use crate::recovery::Total;
 use crate::ring::{ENDED, LATEST, ObsFormat, RECORDED, Row, SPILLED, TaskKind};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::ids::Seat;
-use weiss_rules::observation::Visibility;
+use weiss_rules::observation::{Visibility, tokens};
 use weiss_rules::random::is_sampled;
 use weiss_rules::state::{EndReason, EngineStatus, Outcome};
 
@@ -30,6 +31,14 @@ impl Transition {
 }
 
 impl Run<'_> {
+    /// Has the cache fetch the place of the next row's observation, while its game is played.
+    #[inline(always)]
+    pub fn fetch_row(&self) {
+        if self.context.config.shape.obs == ObsFormat::Tokens {
+            claim::<tokens::Row>(self.ring.memory.address(self.sheet.observation(self.row)));
+        }
+    }
+
     /// Writes the task's next row, and returns the flags of its note.
     #[inline(never)]
     pub fn write_row(&mut self, env: &mut Env, step: Transition) -> u16 {

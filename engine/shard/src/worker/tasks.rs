@@ -43,7 +43,7 @@ impl<'a> Run<'a> {
         let rows = if is_stretch { STRETCH_STEPS } else { count };
         let place = Place { slot: task.slot.into(), row: task.row as usize, env: task.env as usize, rows };
         let is_sound = journal.envs_done() < count
- && written < rows
+            && written < rows
             && count <= if is_stretch { 1 } else { MAX_RUN }
             && is_stretch == (place.slot == STRETCHES)
             && place.row + rows <= ring.layout.shape.rows_of(place.slot);
@@ -101,6 +101,7 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn attempt(&mut self, envs: &mut [Env], index: usize, upcoming: usize) -> bool {
         let env = &mut envs[index];
+        self.fetch_row();
         let transition = match self.kind {
             TaskKind::Reset => Some(self.reset(env)),
             TaskKind::Restore => self.restore(env),
@@ -137,7 +138,7 @@ impl<'a> Run<'a> {
     /// Goes on with a stretch, and returns whether it is finished.
     #[inline(never)]
     fn roll_out(&mut self, env: &mut Env) -> bool {
- let is_suspect = self.context.records.journal().is_suspect();
+        let is_suspect = self.context.records.journal().is_suspect();
         let last = (self.task.extra as usize).clamp(1, STRETCH_STEPS) - 1;
         loop {
             let transition = self.step(env);

@@ -6,6 +6,7 @@ use crate::ids::{Card, Slot};
 use crate::observation::{Observer, Visibility, place_of};
 use crate::program::Zone;
 use crate::state::decision::Choice;
+use crate::state::piles::WORD;
 use crate::view::name_of;
 use crate::{Game, Setup};
 use std::sync::LazyLock;
@@ -31,6 +32,8 @@ const SLOTS: usize = 56;
 const NO_CARD: usize = SLOTS + 5;
 /// Stands for an action whose record takes more than a look there.
 const SPECIAL: i16 = -1;
+/// Stands for one that takes an option, whose number is then in `index`.
+const OPTION: i16 = -2;
 
 /// For each id, all of its record that no game changes. In place of the card, it has the index of that.
 static TEMPLATES: LazyLock<[ActionRecord; ACTION_COUNT]> = LazyLock::new(|| {
@@ -66,8 +69,8 @@ static TEMPLATES: LazyLock<[ActionRecord; ACTION_COUNT]> = LazyLock::new(|| {
             Action::EncorePay { slot }
             | Action::EncoreDecline { slot }
             | Action::MainActivateAbility { slot, .. } => ActionRecord { card: SPECIAL, ..in_slot(slot) },
-            Action::LevelUp { .. } | Action::TriggerOrder { .. } | Action::ChoiceSelect { .. } => {
-                ActionRecord { card: SPECIAL, ..blank }
+            Action::LevelUp { index } | Action::TriggerOrder { index } | Action::ChoiceSelect { index } => {
+                ActionRecord { card: OPTION, index, ..blank }
             }
         }
     })
@@ -82,14 +85,21 @@ impl Game {
         visibility: Visibility,
     ) -> impl Iterator<Item = ActionRecord> + 'a {
         let (seat, templates) = (self.decision.seat, &*TEMPLATES);
-        let mut cards = self.board.padded(seat, Zone::Hand).0;
+        let (hand, mut cards) = (self.board.padded(seat, Zone::Hand), [Card::NONE; NO_CARD + 1]);
+        cards[..WORD].copy_from_slice(&hand.word(0));
+        if hand.count() > WORD {
+            cards[..hand.count()].copy_from_slice(hand.cards());
+        }
         cards[SLOTS..NO_CARD].copy_from_slice(self.board.occupants(seat));
-        cards[NO_CARD] = Card::NONE;
+        let observer = Observer::new(self, setup, seat, visibility);
         self.legal_actions().iter().map(move |&id| {
             let template = templates[usize::from(id)];
             match cards.get(template.card as usize) {
                 Some(&card) => ActionRecord { card: setup.matchup.ids[card] as i16, ..template },
-                None => Observer::new(self, setup, seat, visibility).special_record(id, template),
+                None if template.card == OPTION => {
+                    observer.option_record(self.tables.options()[usize::from(template.index)], template)
+                }
+                None => observer.special_record(id, template),
             }
         })
     }
@@ -101,12 +111,6 @@ impl Observer<'_> {
         let (game, seat) = (self.game, self.viewer);
         let occupant = |slot: Slot| game.board.occupants(seat)[slot.index()];
         let option = match Action::from_id(id) {
-            Some(Action::TriggerOrder { index } | Action::ChoiceSelect { index }) => {
-                game.decision.options[usize::from(index)]
-            }
-            Some(Action::LevelUp { index }) => {
-                Choice::Card(game.board.padded(seat, Zone::Clock).at(index.into()))
-            }
             Some(Action::MainActivateAbility { slot, ability_index }) => {
                 let held = game.acts(self.setup, occupant(slot), false).nth(ability_index.into());
                 Choice::Ability(occupant(slot), held.expect("the action is legal").ability)
@@ -117,6 +121,11 @@ impl Observer<'_> {
             }
             _ => unreachable!("the template says which actions are special"),
         };
+        self.option_record(option, template)
+    }
+
+    #[inline(never)]
+    fn option_record(&self, option: Choice, template: ActionRecord) -> ActionRecord {
         let [card, place, index, detail] = self.option::<i16>(option);
         ActionRecord { card, detail, place: place as u8, index: index as u8, ..template }
     }

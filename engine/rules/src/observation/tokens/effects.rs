@@ -1,17 +1,16 @@
 //! What is seldom there: each change, grant, waiting ability and pick is one token.
 
-use super::{Effect, EffectKind, HAND, PLAYER};
-use crate::catalog::code::Alteration;
+use super::{Effect, EffectKind, HAND, PLAYER, cell};
 use crate::ids::Card;
 use crate::observation::Observer;
-use crate::program::{Flag, Stat, Zone};
-use strum::EnumCount;
+use crate::program::Stat;
 
 /// Keeps the list in order of target and kind, since the order of the game's tables could tell copies apart. The parts of a
 /// change that ends with the turn are added up.
 #[inline(always)]
 fn add(effects: &mut Vec<Effect>, target: u8, kind: EffectKind, (card, value): (i16, i32)) {
-    let is_sum = matches!(kind, EffectKind::SoulThisTurn | EffectKind::LevelThisTurn);
+    let is_sum = kind == EffectKind::LevelThisTurn;
+    let value = cell(value);
     let (effect, mut at) = (Effect { value, card, kind: kind as u8, target }, effects.len());
     let key = |effect: &Effect| u16::from_be_bytes([effect.target, effect.kind]);
     if is_sum && let Some(sum) = effects.iter_mut().find(|other| key(other) == key(&effect)) {
@@ -35,9 +34,13 @@ impl Observer<'_> {
     #[inline(always)]
     pub(super) fn effects(&self, has_flags: bool, into: &mut Vec<Effect>) {
         let game = self.game;
-        let [one, other] = &game.derived.gains;
-        if !(game.modifiers.is_empty() & one.abilities.is_empty() & other.abilities.is_empty()) {
-            self.changes(into);
+        for seat in self.viewer.and_other() {
+            for held in self.granted(seat) {
+                if let Some(target) = self.slot_target(held.card) {
+                    let code = &self.setup.catalog[held.ability];
+                    add(into, target, EffectKind::Grant, (code.origin as i16, code.number.into()));
+                }
+            }
         }
         for card in self.unusual_in_hand() {
             let (target, delta) = (HAND + game.board.height(card) as u8, game.delta(card));
@@ -48,42 +51,17 @@ impl Observer<'_> {
                     add(into, target, kind, (0, game.stat(self.setup, card, stat)));
                 }
             }
+            self.for_each_brief_change(|changed, stat, amount| {
+                if (changed, stat) == (card, Stat::Level) {
+                    add(into, target, EffectKind::LevelThisTurn, (0, amount));
+                }
+            });
         }
-        let has_picks = game.frame.running & !game.frame.progress.picked.is_empty();
-        let has_pending = !(game.waiting.is_empty() & game.delayed.is_empty());
-        if has_flags | has_picks | has_pending | game.derived.labelled.any() | !game.uses.is_empty() {
+        let has_picks = game.frame.running && !game.frame.progress.picked.is_empty();
+        let has_pending = !(game.tables.waiting().is_empty() & game.tables.delayed().is_empty());
+        if has_flags | has_picks | has_pending | game.derived.labelled.any() | !game.tables.uses().is_empty()
+        {
             self.rare_effects(into);
-        }
-    }
-
-    #[inline(never)]
-    fn changes(&self, into: &mut Vec<Effect>) {
-        let game = self.game;
-        for modifier in game.modifiers.iter().filter(|modifier| modifier.turns <= 1) {
-            let (kind, amount) = match modifier.alteration {
-                Alteration::Stat(Stat::Soul, amount) => (EffectKind::SoulThisTurn, amount),
-                Alteration::Stat(Stat::Level, amount) => (EffectKind::LevelThisTurn, amount),
-                _ => continue,
-            };
-            if let Some(target) = self.slot_target(modifier.card) {
-                add(into, target, kind, (0, amount));
-            } else if game.board.cards_in(self.viewer, Zone::Hand).has(modifier.card) {
-                add(into, HAND + game.board.height(modifier.card) as u8, kind, (0, amount));
-            }
-        }
-        for seat in self.viewer.and_other() {
-            for card in (game.derived.modified(seat) & game.board.side(seat, Zone::Stage)).of(seat) {
-                let power = game.delta(card).power_this_turn;
-                if let Some(target) = self.slot_target(card).filter(|_| power != 0) {
-                    add(into, target, EffectKind::PowerThisTurn, (0, power));
-                }
-            }
-            for held in game.derived.gains[seat].abilities.iter() {
-                if let Some(target) = self.slot_target(held.card) {
-                    let code = &self.setup.catalog[held.ability];
-                    add(into, target, EffectKind::Grant, (code.origin as i16, code.number.into()));
-                }
-            }
         }
     }
 
@@ -94,15 +72,20 @@ impl Observer<'_> {
             self.slot_target(card).into_iter().for_each(|target| add(into, target, kind, what))
         };
         for seat in self.viewer.and_other() {
-            for &card in game.board.occupants(seat).iter().filter(|&&card| game.delta(card).flags != 0) {
-                let flags = (0..Flag::COUNT as i32).filter(|flag| game.delta(card).flags >> flag & 1 != 0);
-                flags.for_each(|flag| on_stage(card, EffectKind::Flag, (0, flag)));
+            for &card in game.board.occupants(seat).iter().filter(|_| game.derived.flags[seat] != 0) {
+                let mut flags = game.delta(card).flags;
+                while flags != 0 {
+                    on_stage(card, EffectKind::Flag, (0, flags.trailing_zeros() as i32));
+                    flags &= flags - 1;
+                }
             }
-            for &(card, label) in game.derived.gains[seat].labels.iter() {
-                on_stage(card, EffectKind::Label, (label.origin as i16, 0));
+            if game.derived.labelled[seat].any() {
+                for &(card, label) in game.derived.gains[seat].labels.iter() {
+                    on_stage(card, EffectKind::Label, (label.origin as i16, 0));
+                }
             }
         }
-        for used in game.uses.iter() {
+        for used in game.tables.uses().iter() {
             let code = &self.setup.catalog[used.held.ability];
             on_stage(used.held.card, EffectKind::Used, (code.origin as i16, code.number.into()));
         }

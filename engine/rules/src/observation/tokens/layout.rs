@@ -72,7 +72,7 @@ macro_rules! record {
 }
 
 /// How many effects a row holds. Any more travel beside it.
-pub const EFFECTS_IN_ROW: usize = 20;
+pub const EFFECTS_IN_ROW: usize = 15;
 /// More effects than the game's tables and all flags can make at once.
 pub const MAX_EFFECTS: usize = 1024;
 
@@ -88,12 +88,18 @@ record!(
         detail: [[u8; DECK_SIZE]; 2],
         /// The power of each slot's character, with every effect.
         stage_power: [[i32; 5]; 2],
+        /// How much of that comes from resolved abilities, and ends with the turn or sooner.
+        stage_power_this_turn: [[i32; 5]; 2],
         /// The character in each slot.
         stage_card: [[i16; 5]; 2],
         /// Its soul, with every effect.
         stage_soul: [[i16; 5]; 2],
+        /// How much of that ends with the turn or sooner.
+        stage_soul_this_turn: [[i16; 5]; 2],
         /// Its level, with every effect.
         stage_level: [[i16; 5]; 2],
+        /// How much of that ends with the turn or sooner.
+        stage_level_this_turn: [[i16; 5]; 2],
         /// 1 + its `state`.
         stage_state: [[u8; 5]; 2],
         /// How many markers are underneath it.
@@ -162,12 +168,10 @@ record!(
         subject: i16,
         /// The number that the ability has fixed as X, or that a player has declared.
         noted: i16,
-        /// Always 0.
-        reserved: [u8; 10],
         /// How many effects there are, counting any beside the row.
         effect_count: i16,
         /// Each effect's number. `effect_kind` says what it means.
-        effect_value: [i32; EFFECTS_IN_ROW],
+        effect_value: [i16; EFFECTS_IN_ROW],
         /// The card that it names, or 0.
         effect_card: [i16; EFFECTS_IN_ROW],
         /// An `effect_kind`.
@@ -193,12 +197,6 @@ pub enum EffectKind {
     None,
     /// The character has the flag `value`.
     Flag,
-    /// This much of its power comes from resolved abilities, and ends with the turn or sooner.
-    PowerThisTurn,
-    /// The same for soul.
-    SoulThisTurn,
-    /// The same for level.
-    LevelThisTurn,
     /// It has been granted the ability of `card` that has the number `value`.
     Grant,
     /// It has gained a trait, name or colour that `card` prints.
@@ -213,13 +211,15 @@ pub enum EffectKind {
     Level,
     /// The same for cost.
     Cost,
+    /// This much of the card's level in hand ends with the turn or sooner.
+    LevelThisTurn,
 }
 
 record!(
     /// One effect, as it travels beside a row.
     Effect {
         /// As `effect_value`.
-        value: i32,
+        value: i16,
         /// As `effect_card`.
         card: i16,
         /// As `effect_kind`.

@@ -7,9 +7,9 @@ mod layout;
 pub use actions::family_names;
 pub use layout::*;
 
-use super::{CardWriter, GameSection, ListCells, ListWriter, Observer, Visibility, portable::Portable};
+use super::{ByteList, CardList, GameSection, ListCells, Observer, Visibility, side::Character};
 use crate::ids::Seat;
-use crate::program::Zone;
+use crate::program::{Stat, Zone};
 use crate::state::whereabouts::HIDING_PLACES;
 use crate::view::name_of;
 use crate::{Game, Setup};
@@ -18,6 +18,12 @@ use zerocopy::FromZeros;
 /// The zones that the bits of an unseen card's `detail` stand for, from the lowest up.
 pub fn hiding_place_names() -> Vec<String> {
     HIDING_PLACES.iter().map(name_of).collect()
+}
+
+/// A soul or a level is held to less than this.
+#[inline(always)]
+fn cell(value: i32) -> i16 {
+    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }
 
 /// An observation of layout 2.
@@ -47,23 +53,25 @@ impl Game {
     /// Writes all of `into`.
     #[inline(never)]
     pub fn tokenize(&self, setup: Setup, viewer: Seat, visibility: Visibility, into: &mut Tokens) {
-        self.tokenize_with(setup, viewer, visibility, into, Portable)
+        self.tokenize_with(setup, viewer, visibility, into, ByteList::default)
     }
 
-    /// As [`Self::tokenize`]. It is inlined whole, so that it is built for the caller's processor features.
+    /// As [`Self::tokenize`]. It is inlined whole, so that it is built for the caller's processor features. `list` starts
+    /// a list of cards.
     #[inline(always)]
-    pub fn tokenize_with(
+    pub fn tokenize_with<L: CardList>(
         &self,
         setup: Setup,
         viewer: Seat,
         visibility: Visibility,
         into: &mut Tokens,
-        writer: impl CardWriter,
+        list: impl Fn() -> L,
     ) {
         let (mut observer, row) = (Observer::new(self, setup, viewer, visibility), &mut into.row);
         row.zero();
-        let flags = observer.side_tokens::<0>(viewer, row, writer)
-            | observer.side_tokens::<1>(viewer.other(), row, writer);
+        let flags = observer.side_tokens::<0>(viewer, row, list())
+            | observer.side_tokens::<1>(viewer.other(), row, list());
+        observer.brief_changes(row);
         observer.hand_flags(|index, bits| row.detail[0][index] |= bits);
         observer.progress_tokens(row);
         into.effects.clear();
@@ -79,43 +87,53 @@ impl Game {
 impl Observer<'_> {
     /// `SIDE` is 0 for the viewer's. Returns every flag of its characters.
     #[inline(always)]
-    fn side_tokens<const SIDE: usize>(&self, seat: Seat, row: &mut Row, writer: impl CardWriter) -> u32 {
+    fn side_tokens<const SIDE: usize>(&self, seat: Seat, row: &mut Row, mut list: impl CardList) -> u32 {
         let (board, matchup) = (&self.game.board, self.setup.matchup);
-        let mut list = writer.list(&matchup.columns[seat].ids);
         if SIDE == 0 {
-            list.hand((board.padded(seat, Zone::Hand), board.count(seat, Zone::Hand)));
+            list.hand(board.padded(seat, Zone::Hand));
         }
         self.known_cards(seat, SIDE == 0, &mut list);
         self.unseen_cards(seat, SIDE == 0, &mut list);
-        let cells = ListCells {
-            cards: &mut row.card[SIDE],
-            places: &mut row.place[SIDE],
-            depths: &mut row.detail[SIDE],
-        };
-        row.card_count[SIDE] = list.finish(cells) as u8;
         row.pile_sizes[SIDE] = std::array::from_fn(|zone| board.counts(seat)[zone]);
         row.waiting_room_climaxes[SIDE] =
             (board.side(seat, Zone::WaitingRoom) & matchup.climaxes[seat]).len() as u8;
 
-        let (stage, mut flags) = (self.stage(seat), 0);
-        for (slot, (&card, delta)) in stage.cards.iter().zip(stage.deltas).enumerate() {
-            let face = &matchup.faces[card];
-            row.stage_card[SIDE][slot] = self.id(card);
-            row.stage_power[SIDE][slot] = face.power + delta.power;
-            row.stage_soul[SIDE][slot] = i16::from(face.soul) + delta.soul;
-            row.stage_level[SIDE][slot] = i16::from(face.level) + i16::from(delta.level);
-            let [occupied, rested, reversed] =
-                [stage.occupied, stage.rested, stage.reversed].map(|set| u8::from(set.has(card)));
-            row.stage_state[SIDE][slot] = occupied + rested + 2 * reversed;
-            row.stage_from_hand[SIDE][slot] = stage.from_hand.has(card).into();
-            flags |= delta.flags;
+        let mut all_flags = 0;
+        for slot in 0..row.stage_card[SIDE].len() {
+            let Character { id, state, from_hand, power, soul, level, flags } = self.character(seat, slot);
+            (row.stage_card[SIDE][slot], row.stage_power[SIDE][slot]) = (id, power);
+            (row.stage_soul[SIDE][slot], row.stage_level[SIDE][slot]) = (soul, level);
+            (row.stage_state[SIDE][slot], row.stage_from_hand[SIDE][slot]) = (state, from_hand);
+            all_flags |= flags;
         }
         for marker in board.side(seat, Zone::Markers).of(seat) {
             if let Some(slot) = self.slot_of(board.host(marker)) {
                 row.stage_markers[SIDE][slot] += 1;
             }
         }
-        flags
+        let cells = ListCells {
+            cards: &mut row.card[SIDE],
+            places: &mut row.place[SIDE],
+            depths: &mut row.detail[SIDE],
+        };
+        row.card_count[SIDE] = list.finish(matchup.ids.of(seat), cells) as u8;
+        all_flags
+    }
+
+    #[inline(always)]
+    fn brief_changes(&self, row: &mut Row) {
+        self.for_each_brief_change(|card, stat, amount| {
+            let Some(slot) = self.slot_of(card) else { return };
+            let (side, part) =
+                (usize::from(card.owner() != self.viewer), |of| amount * i32::from(stat == of));
+            let power = &mut row.stage_power_this_turn[side][slot];
+            *power = power.saturating_add(part(Stat::Power));
+            for (sums, of) in
+                [(&mut row.stage_soul_this_turn, Stat::Soul), (&mut row.stage_level_this_turn, Stat::Level)]
+            {
+                sums[side][slot] = sums[side][slot].saturating_add(cell(part(of)));
+            }
+        });
     }
 
     #[inline(always)]
@@ -131,7 +149,7 @@ impl Observer<'_> {
             let question = self.question(decision.context);
             copy_cells!(question => row, |cell| cell as u8; prompt, purpose, remaining, stock_cost, source_place, source_slot);
             copy_cells!(question => row, i16::from; source, ability_card, ability, ability_step, subject, noted);
-            row.option_count = decision.options.len() as u8;
+            row.option_count = self.game.tables.options().len() as u8;
         }
     }
 }

@@ -1,0 +1,67 @@
+//! The lists that are long at the worst, and mostly empty. Each can fill up, which truncates the game.
+//!
+//! Their lengths lie together in the game's core, so a step reads nothing else of a table that is empty.
+
+use super::decision::Choice;
+use super::deltas::Delta;
+use super::effects::{Delayed, Modifier, Use, Waiting};
+use crate::action::MAX_OPTIONS;
+use crate::ids::Card;
+use crate::list::ListMut;
+
+/// Each line gives a table's name, the name of the method that can change it, its type of entry, and its capacity.
+macro_rules! tables {
+    ($($(#[doc = $doc:literal])* $name:ident, $name_mut:ident: [$entry:ty; $capacity:expr],)*) => {
+        #[derive(Clone, Copy, Debug, Default)]
+        pub(crate) struct Lengths {
+            $($name: u16,)*
+        }
+
+        #[derive(Clone, Copy, Debug)]
+        #[repr(C)] // The lengths come last, beside the rest of the core.
+        pub(crate) struct Tables {
+            $($name: [$entry; $capacity],)*
+            pub(super) lengths: Lengths,
+        }
+
+        impl Default for Tables {
+            fn default() -> Tables {
+                Tables { $($name: [Default::default(); $capacity],)* lengths: Lengths::default() }
+            }
+        }
+
+        impl Tables {
+            $(
+                $(#[doc = $doc])*
+                #[inline(always)]
+                pub fn $name(&self) -> &[$entry] {
+                    &self.$name[..usize::from(self.lengths.$name).min($capacity)]
+                }
+
+                #[inline(always)]
+                pub fn $name_mut(&mut self) -> ListMut<'_, $entry, { $capacity }> {
+                    ListMut::new(&mut self.lengths.$name, &mut self.$name)
+                }
+            )*
+
+            /// Visits the start of each table that has an entry, and for the others their lengths.
+            #[inline(always)]
+            pub(super) fn for_each_start(&self, mut visit: impl FnMut(*const u8)) {
+                let lengths = std::ptr::from_ref(&self.lengths).cast();
+                $(visit(std::hint::select_unpredictable(self.lengths.$name > 0, self.$name.as_ptr().cast(), lengths));)*
+            }
+        }
+    };
+}
+
+tables! {
+    /// The AUTOs that have triggered.
+    waiting, waiting_mut: [Waiting; 48],
+    delayed, delayed_mut: [Delayed; 16],
+    modifiers, modifiers_mut: [Modifier; 64],
+    uses, uses_mut: [Use; 32],
+    /// The deltas that cards had when they left the stage, while an ability may still ask (8.11).
+    departed, departed_mut: [(Card, Delta); 32],
+    /// Those of the decision.
+    options, options_mut: [Choice; MAX_OPTIONS],
+}
