@@ -25,7 +25,6 @@ def job(
         obs="tokens" if spec_version == 2 else "int16",
         legal_ids=True,
         masks=masks,
-        views=True,
         records=False,
         max_decisions=2000,
     )

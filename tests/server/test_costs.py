@@ -20,7 +20,7 @@ def bytes_an_env(daemon, trainer, envs, copy, spec_version=1, own_decks=False):
     """With `own_decks`, every env has two lists in orders of their own, and so shares no matchup."""
     cards = [card.number for card in resolve_deck(Library.builtin(), "aggro", "aggro")]
     process = trainer(
-        "import random; server = wc.connect(); draw = random.Random(0)\n"
+        "import random; server = wc.connect(); server.pool(1).close(); draw = random.Random(0)\n"
         f"cards = {cards if own_decks else None}\n"
         f"decks = cards and [[draw.sample(cards, 50) for _ in 'ab'] for _ in range({envs})]\n"
         "print('ready'); hold()\n"

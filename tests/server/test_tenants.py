@@ -51,9 +51,7 @@ def test_garbage_in_a_ring_harms_only_its_pool(serve):
     pool, twin = (daemon.server.pool(32, seed=1) for _ in range(2))
     vandal = daemon.server.pool(32, max_decisions=30)
     pool.reset(), twin.reset(), vandal.reset(range(0, 32, 2), decks=[("memory", "aggro")] * 16)
-    shape = native.Shape(
-        32, 2, "int16", legal_ids=False, masks=True, views=False, records=False, max_decisions=30
-    )
+    shape = native.Shape(32, 2, "int16", legal_ids=False, masks=True, records=False, max_decisions=30)
     with daemon.ring_of(vandal).open("r+b") as file, mmap.mmap(file.fileno(), 0) as ring:
         assert len(ring) == native.ring_layout(shape).size
         # A header of 128 bytes, two lanes of 128, and then their queues, of 32 tasks each.

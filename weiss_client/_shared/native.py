@@ -22,7 +22,6 @@ class Shape(msgspec.Struct, frozen=True):
     obs: Literal["int16", "int32", "tokens"]
     legal_ids: bool
     masks: bool
-    views: bool
     records: bool
     max_decisions: int
 
@@ -34,7 +33,6 @@ class Shape(msgspec.Struct, frozen=True):
             "tokens" if options.spec_version == 2 else options.obs_dtype,
             options.legal in ("ids", "both"),
             options.legal in ("mask", "both"),
-            not options.copy,
             options.records,
             options.max_decisions,
         )

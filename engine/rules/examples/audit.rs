@@ -123,7 +123,9 @@ fn audit_disguise(game: &Game, setup: Setup, viewer: Seat, report: &mut Report) 
     let matchup = game.disguise_unseen(setup, viewer, own[report.disguises as usize % own.len()])?;
     let disguised = Setup { matchup: &matchup, ..setup };
     // Loading computes the continuous effects anew. A game whose hidden cards are in use cannot be loaded so.
-    if let Ok(twin) = GameState::of(game, setup).load(disguised) {
+    // A stored ability names the first copy of its card, which has to be one that the viewer has seen, if any is.
+    let load = |named_by| GameState::of(game, named_by).load(disguised);
+    if let Ok(twin) = load(disguised).or_else(|_| load(setup)) {
         look_alike([(game, setup), (&twin, disguised)], viewer)
             .map_err(|failure| format!("disguised, {failure}"))?;
         report.disguises += 1;

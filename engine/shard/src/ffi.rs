@@ -274,7 +274,10 @@ pub unsafe extern "C" fn weiss_ring_run(
         Ok(()) => return unsafe { weiss_ring_resume(ring, patience, copies, sizes) },
         Err(Refusal::Usage(message)) => (WeissStatus::Usage, message),
         Err(Refusal::Illegal(message)) => (WeissStatus::Illegal, message),
-        Err(Refusal::Capacity(message)) => (WeissStatus::Capacity, message),
+        Err(Refusal::Capacity(what)) => (
+            WeissStatus::Capacity,
+            format!("/dev/shm has no room for {what}; free some, or enlarge it (shm_size in Docker)"),
+        ),
     };
     ring.message = CString::new(message).unwrap_or_default();
     status

@@ -88,9 +88,7 @@ impl Inputs {
     fn reserve(&mut self, ring: &Ring, count: usize) -> Result<(), Refusal> {
         let count = count.max(2 * self.reserved).next_multiple_of(LOGITS_A_RESERVATION);
         if !ring.reserve_logits(count) {
-            return Err(Refusal::Capacity(
-                "the shared memory is full, and has no room for the logits".into(),
-            ));
+            return Err(Refusal::Capacity("the logits"));
         }
         self.reserved = count;
         Ok(())

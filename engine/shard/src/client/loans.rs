@@ -1,6 +1,6 @@
 //! Lending a slot's memory to the caller, as arrays of its own, so that a batch need not be copied.
 
-use crate::ring::Ring;
+use crate::ring::{BATCH_SLOTS, Ring};
 use rustix::mm::{MapFlags, MremapFlags, ProtFlags, mmap_anonymous, mremap, mremap_fixed, munmap};
 use std::ffi::c_void;
 
@@ -16,7 +16,7 @@ impl Loan {
     pub fn of(ring: &Ring, slot: usize) -> Option<Loan> {
         let pages = ring.layout.pages_of(slot);
         let (shared, bytes) = (ring.memory.span(pages.start, pages.len()), pages.len());
-        ring.memory.reserve(pages.start, bytes).then_some(())?;
+        (slot < BATCH_SLOTS && ring.reserve_slot(slot)).then_some(())?;
         // SAFETY: with an old size of 0 the call leaves the mapping alone, and maps its pages again at a new address.
         let start = unsafe { mremap(shared.cast(), 0, bytes, MremapFlags::MAYMOVE) }.ok()?;
         Some(Loan { start, bytes })

@@ -13,7 +13,7 @@ pub use loans::Loan;
 pub use order::{Order, Refusal};
 pub use ragged::LegalActions;
 
-use crate::ring::{BATCH_SLOTS, BY_ENV, Bells, Column, Place, Ring, Shape, Task};
+use crate::ring::{BATCH_SLOTS, BY_ENV, Bells, Column, Place, Ring, STRETCHES, Shape, Task};
 use flight::Flight;
 use forks::Forks;
 use inputs::Inputs;
@@ -76,6 +76,8 @@ pub struct Client {
     runs: Vec<Place>,
     /// Whether every env is known to have had its first game.
     all_started: bool,
+    /// The slots that it has found memory for, a bit each.
+    reserved: u8,
     flight: Flight,
     forks: Forks,
     /// The slot in which the job's batch is left, if it has one.
@@ -105,6 +107,7 @@ impl Client {
             named: vec![false; envs],
             runs: Vec::with_capacity(envs),
             all_started: false,
+            reserved: 0,
             flight: Flight::new(envs),
             forks: Forks::new(&shape),
             slot: None,
@@ -169,12 +172,19 @@ impl Client {
         slot: Option<usize>,
     ) -> Result<(), Refusal> {
         assert!(slot.is_none_or(|slot| slot < BATCH_SLOTS));
+        // These leave the latest batches as they are.
+        let slot = slot.filter(|_| !matches!(order, Order::Send(_) | Order::Observe { .. }));
         if let Order::Receive(count) = order {
             (self.job, self.slot) = (Job::Receive(count.min(self.flight.count())), slot);
             return Ok(());
         }
         self.select(env_ids).and_then(|()| self.check_ready(order)).map_err(Refusal::Usage)?;
         self.inputs.write(order, &self.envs, &self.queues.ring)?;
+        match (order, slot) {
+            (Order::Rollout { .. }, _) => self.reserve(STRETCHES)?,
+            (Order::Settle, _) | (_, Some(_)) => {}
+            (_, None) => self.reserve(BY_ENV)?,
+        }
         if order.starts_afresh() {
             let keep = |env, _| keep_record(&mut self.ragged, &self.queues.ring, env);
             self.flight.discard(self.envs.iter().copied(), keep);
@@ -187,20 +197,23 @@ impl Client {
                 self.ragged.clear(&self.shape);
                 Job::Rollout(rollout)
             }
-            // These leave the latest batches as they are.
-            Order::Send(_) => {
-                self.post(order, None);
-                Job::Nothing
-            }
-            Order::Observe { .. } => {
-                self.post(order, None);
-                Job::Observations
-            }
             _ => {
                 self.post(order, slot);
-                Job::Rows
+                match order {
+                    Order::Send(_) => Job::Nothing,
+                    Order::Observe { .. } => Job::Observations,
+                    _ => Job::Rows,
+                }
             }
         };
+        Ok(())
+    }
+
+    fn reserve(&mut self, slot: usize) -> Result<(), Refusal> {
+        if self.reserved >> slot & 1 == 0 && !self.queues.ring.reserve_slot(slot) {
+            return Err(Refusal::Capacity("this call's rows"));
+        }
+        self.reserved |= 1 << slot;
         Ok(())
     }
 

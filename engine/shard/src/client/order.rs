@@ -76,8 +76,8 @@ pub enum Refusal {
     Usage(String),
     /// An action is not legal.
     Illegal(String),
-    /// The shared memory is full.
-    Capacity(String),
+    /// The shared memory has no room for what this names.
+    Capacity(&'static str),
 }
 
 fn bit(is_set: bool, flag: u8) -> u8 {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use weiss_rules::action::{ActionId, MAX_LEGAL};
 use weiss_rules::episode::Episode;
 use weiss_rules::observation::tokens::{ActionRecord, Effect};
+use zerocopy::IntoBytes;
 
 /// A game that ended and was sampled for a replay.
 #[derive(Serialize)]
@@ -15,8 +16,8 @@ pub struct Finished {
 }
 
 /// An effect that its observation had no room for.
-#[derive(Clone, Copy)]
-#[repr(C)]
+#[derive(Clone, Copy, IntoBytes)]
+#[repr(C, packed)]
 pub struct Spilled {
     /// The index of that observation among the batch's rows, or among its final observations, counting through all axes.
     row: u64,

@@ -104,7 +104,7 @@ const REDEAL: u16 = 1 << 15;
 const REDEAL_CELLS: usize = 6;
 
 /// How much of a record few games outgrow.
-const NEAR_BYTES: usize = 2048;
+const NEAR_BYTES: usize = 1792;
 const LINE: usize = 64;
 /// No page is smaller.
 const PAGE: usize = 4096;

@@ -57,8 +57,6 @@ pub struct Shape {
     pub legal_ids: bool,
     /// Whether rows have masks.
     pub masks: bool,
-    /// Whether the caller reads every batch in the ring, in the first two slots by turns.
-    pub views: bool,
     /// Whether the records of finished games go to the client.
     pub records: bool,
     /// The most unforced decisions of a game.
@@ -238,11 +236,11 @@ impl Layout {
         let ids = take(room(shape.legal_ids) * size_of::<ActionId>());
         let action_records = take(room(shape.has_action_records()) * size_of::<ActionRecord>());
 
-        // A batch's slot has pages of its own, so that it can be lent.
+        // A slot has pages of its own, so that it can be lent.
         let (page, mut columns) = (rustix::param::page_size(), [[0; Column::COUNT]; SLOTS]);
-        for slot in [BY_ENV, STRETCHES].into_iter().chain(0..BATCH_SLOTS) {
-            take_from(if slot < BATCH_SLOTS { page } else { LINE }, 0);
-            columns[slot] = std::array::from_fn(|index| {
+        for (slot, offsets) in columns.iter_mut().enumerate() {
+            take_from(page, 0);
+            *offsets = std::array::from_fn(|index| {
                 take_from(LINE, shape.rows_of(slot) * Column::VARIANTS[index].row_bytes(&shape))
             });
         }
@@ -263,7 +261,7 @@ impl Layout {
             ids,
             action_records,
             columns,
-            reserved: columns[if shape.views { 2 } else { 0 }][0],
+            reserved: columns[2][0],
             logits,
             spills,
             size,
@@ -298,10 +296,9 @@ impl Layout {
         self.columns[slot][column as usize] + row * column.row_bytes(&self.shape)
     }
 
-    /// The pages of a batch's slot.
+    /// The pages of a slot. Only the first two have memory from the start.
     pub fn pages_of(&self, slot: usize) -> Range<usize> {
-        let start = self.columns[..BATCH_SLOTS][slot][0];
-        start..start + self.columns[1][0] - self.columns[0][0]
+        self.columns[slot][0]..self.columns.get(slot + 1).map_or(self.logits, |next| next[0])
     }
 
     /// What Python needs to know of it.

@@ -67,6 +67,12 @@ impl Ring {
         self.memory.cells(self.layout.logits, self.layout.shape.num_envs as usize * MAX_LEGAL)
     }
 
+    /// Finds memory for a slot, and returns whether there was any.
+    pub fn reserve_slot(&self, slot: usize) -> bool {
+        let pages = self.layout.pages_of(slot);
+        self.memory.reserve(pages.start, pages.len())
+    }
+
     /// Finds memory for the first so many logits, and returns whether there was any.
     pub fn reserve_logits(&self, count: usize) -> bool {
         self.memory.reserve(self.layout.logits, count.min(self.logits().count()) * size_of::<f32>())

@@ -56,7 +56,7 @@ impl Pool {
         let folder = TempDir::new().unwrap();
         let path = |name| folder.path().join(name);
         let shape_json = json!({
-            "num_envs": 2, "lanes": 1, "obs": "int16", "legal_ids": true, "masks": false, "views": false, "records": true, "max_decisions": max_decisions,
+            "num_envs": 2, "lanes": 1, "obs": "int16", "legal_ids": true, "masks": false, "records": true, "max_decisions": max_decisions,
         });
         let shape: Shape = from_value(shape_json.clone()).unwrap();
         let records = Records::describe(shape)["size"].as_u64().unwrap() as usize;
@@ -110,7 +110,7 @@ impl Pool {
     /// All that the client can read, and all that the envs hold.
     fn result(&mut self) -> (Vec<u8>, Value) {
         let (ring, bytes) = (&self.lane.ring, std::fs::read(&self.paths()[1]).unwrap());
-        let mut rows = bytes[ring.layout.cell(crate::ring::BY_ENV, 0, Column::Obs)..].to_vec();
+        let mut rows = bytes[ring.layout.pages_of(0).start..].to_vec();
         rows.extend(&bytes[ring.layout.finals(0)..ring.layout.finals(2)]);
         // The ids past a decision's count are whatever the game's list last held.
         for env in 0..2 {
