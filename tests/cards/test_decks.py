@@ -121,6 +121,14 @@ def test_real_cards_without_a_library_get_one_message():
         resolve_deck(LIBRARY, deck, "deck")
 
 
+@pytest.mark.parametrize("deck", BUILTIN_DECKS)
+def test_a_right_deck_needs_no_search_for_near_numbers(deck, monkeypatch):
+    """One search takes as long as reading five decks, and a pool may have thousands."""
+    library = Library.builtin()
+    monkeypatch.setattr(library.numbers, "near", pytest.fail)
+    assert len(resolve_deck(library, deck, deck)) == 50
+
+
 def test_every_problem_is_listed_with_its_line(add_cards, entry):
     library, _ = add_cards(
         entry("A/1-1", name="Twin"),

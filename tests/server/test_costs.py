@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from server.processes import family, segments
 
-from weiss_server.cards import Library, resolve_deck
+from weiss_server.cards import Library
 
 
 def private_bytes(pid):
@@ -17,11 +17,11 @@ def private_bytes(pid):
 
 
 def bytes_an_env(daemon, trainer, envs, copy, spec_version=1, own_decks=False):
-    """With `own_decks`, every env has two lists in orders of their own, and so shares no matchup."""
-    cards = [card.number for card in resolve_deck(Library.builtin(), "aggro", "aggro")]
+    """With `own_decks`, every env has two lists of its own, with about 33 different cards in each."""
+    cards = [card.number for card in Library.builtin().cards if card.kind != "climax"]
     process = trainer(
         "import random; server = wc.connect(); server.pool(1).close(); draw = random.Random(0)\n"
-        f"cards = {cards if own_decks else None}\n"
+        f"cards = {2 * cards if own_decks else None}\n"
         f"decks = cards and [[draw.sample(cards, 50) for _ in 'ab'] for _ in range({envs})]\n"
         "print('ready'); hold()\n"
         f"pool = server.pool({envs}, legal='ids', copy={copy}, spec_version={spec_version})\n"

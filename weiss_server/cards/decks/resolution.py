@@ -97,11 +97,7 @@ def _look_up(
 ) -> list[tuple[Card, Entry]]:
     """The entries that are cards. Each problem and conversion is added once, at its first line."""
     if not library.imported:
-        strangers = [
-            entry
-            for entry in entries
-            if not (entry.by_name or library.numbers.near(pictured(entry.number) or entry.number))
-        ]
+        strangers = [entry for entry in entries if _is_stranger(library, entry)]
         if len({entry.number for entry in strangers}) > 2:
             first = strangers[0]
             problems.append(
@@ -122,6 +118,12 @@ def _look_up(
             faults.setdefault(entry.number, f"{entry.place}{error}")
     problems += faults.values()
     return counted
+
+
+def _is_stranger(library: Library, entry: Entry) -> bool:
+    """Whether it gives a number that is like none of the library's. Finding near ones is slow."""
+    number = pictured(entry.number) or entry.number
+    return not (entry.by_name or library.numbers.get(number) or library.numbers.near(number))
 
 
 def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:
