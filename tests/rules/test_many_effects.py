@@ -14,8 +14,8 @@ LECTURER = character(
     '"【AUTO】 When this card attacks, this card gets +500 power until end of turn."',
 )
 
-HECKLER = character(
-    "Heckler",
+JEERER = character(
+    "Jeerer",
     "【AUTO】 When this card is placed on the stage from your hand, choose 1 of your opponent's characters, "
     "and that character gets -1 level until end of turn.",
 )
@@ -23,7 +23,7 @@ HECKLER = character(
 
 def test_a_change_of_level_is_shown_until_the_turn_ends(server, invented_library):
     pool = server.pool(1, cards=invented_library, spec_version=2, skip_forced=False)
-    batch = pool.reset(positions=[{"players": [side(hand=[HECKLER]), side(stage=[LECTURER])]}])
+    batch = pool.reset(positions=[{"players": [side(hand=[JEERER]), side(stage=[LECTURER])]}])
     actions, shown = pool.spec()["actions"], []
     batch = pool.step([next(id for id in batch.masks[0].nonzero()[0] if "hand_index" in actions[id])])
     while batch.actor[0] == 0:

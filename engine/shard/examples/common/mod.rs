@@ -4,7 +4,7 @@ use serde_json::{Value, from_value, json};
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 use weiss_shard::client::{Client, Destination, Order};
 use weiss_shard::ring::Column;
 use weiss_shard::worker::{ServeState, Shard};
@@ -31,11 +31,15 @@ impl Bench {
         }))?)?;
         let shard = Shard::open(&bells, &pulse, 0)?;
         shard.command(1, from_value(json!({"open": open}))?)?;
+        let shape = client.ring().layout.shape;
+        let envs = shape.num_envs as usize;
         Ok(Bench {
             client,
-            envs: from_value(shape["num_envs"].clone())?,
+            envs,
             shard,
-            columns: Default::default(),
+            columns: std::array::from_fn(|at| {
+                Vec::with_capacity(envs * Column::VARIANTS[at].row_bytes(&shape))
+            }),
             copies: true,
             serving: ServeState::default(),
         })
