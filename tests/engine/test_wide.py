@@ -29,7 +29,6 @@ def test_vectors_give_the_rows_that_plain_code_does(launch_with, vectors, flag):
     pairs = list(itertools.product(DECKS, DECKS))
     with launch_with(vectors=vectors) as wide, launch_with(vectors="none") as narrow:
         full = {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}
-        # With AVX-512, the largest pool's rows go past the caches.
         for envs, steps, options in (
             (32, 400, {}),
             (32, 400, full),

@@ -146,6 +146,22 @@ def test_a_game_that_cannot_be_played_is_truncated_alone_and_its_record_kept(
     assert workers(daemon, "restarts") == [restarts]
 
 
+@pytest.mark.parametrize(("kind", "status", "restarts"), [("panic", "panic", 0), ("abort", "crash", 4)])
+def test_a_game_whose_row_cannot_be_written_is_truncated_alone(serve, kind, status, restarts):
+    planted = json.dumps({"fault": {"kind": kind, "site": "row", "seed": 7, "steps": 20}})
+    daemon = serve("--workers=1", "--testing", planted)
+    pool, twin = (daemon.server.pool(3, seed=1, skip_forced=False) for _ in range(2))
+    pool.reset(episode_seeds=[1, 7, 2]), twin.reset(episode_seeds=[1, 8, 2])
+    for step in range(1, 40):
+        played, expected = pool.step_with("random"), twin.step_with("random")
+        assert all(
+            np.array_equal(getattr(played, name)[::2], getattr(expected, name)[::2]) for name in ROW_FIELDS
+        )
+        assert played.truncated[1] == (step == 20) and played.masks[1].any() and played.obs[1].any()
+        assert named("engine_status", played.engine_status[1]) == {status if step == 20 else "ok"}
+    assert workers(daemon, "restarts") == [restarts]
+
+
 def test_a_game_that_was_thrown_away_stays_over_through_a_kill_a_fork_and_a_snapshot(serve):
     daemon = serve(
         "--workers=2", "--testing", json.dumps({"fault": {"kind": "panic", "seed": 7, "steps": 1}})

@@ -4,9 +4,6 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod scratch;
-
-pub use scratch::{Scratch, flush};
 
 use serde::Deserialize;
 use strum::VariantArray;
@@ -55,13 +52,6 @@ impl ObservationWriter {
         ObservationWriter {
             vectors: Vectors::VARIANTS.iter().copied().rfind(usable).unwrap_or(Vectors::None),
         }
-    }
-
-    fn has_avx512(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return self.vectors == Vectors::Avx512;
-        #[cfg(not(target_arch = "x86_64"))]
-        false
     }
 
     /// As [`Game::observe`].

@@ -119,9 +119,10 @@ impl<'a> Journal<'a> {
         ((self.get(Word::Position) >> 8) as u8).into()
     }
 
-    /// Whether a worker has died in that task's first env.
-    pub fn is_suspect(&self) -> bool {
-        self.get(Word::Strikes) > 0 && (self.get(Word::Struck) >> 32) as u32 == self.done()
+    /// Whether a worker has died in that task, which has so many envs.
+    pub fn is_suspect(&self, count: usize) -> bool {
+        let index = ((self.get(Word::Struck) >> 32) as u32).wrapping_sub(self.done());
+        self.get(Word::Strikes) > 0 && (index as usize) < count
     }
 
     /// Begins a part of a task that has `count` envs from `first` on. The counters of all envs lie at `progress`.

@@ -80,23 +80,27 @@ impl Records {
         let layout = Layout::new(shape);
         let records =
             Records { memory: Segment::open(path, layout.size())?, layout, lane, journal: layout.lane(lane) };
-        let journal = records.journal();
-        if let Some(mut part) = journal.recover(|env| records.of(env).progress(&records.memory).extent.steps)
-        {
-            if let Some((env, progress)) = part.envs.last_mut() {
-                if part.is_fatal {
-                    // The game is to be thrown away, and its record kept as it stood, fatal action and all.
-                    progress.extent = records.of(*env).progress(&records.memory).extent;
-                } else if part.backed_up {
-                    records.copy_whole(layout.spare(lane), progress, records.of(*env));
-                }
-            }
-            part.envs
-                .iter()
-                .for_each(|(env, progress)| records.of(*env).set_progress(&records.memory, progress));
-            journal.commit(journal.done(), journal.envs_done(), journal.rows_done());
-        }
+        records.undo_part();
         Ok(records)
+    }
+
+    /// Undoes any part that was begun and not done, and returns the envs that it had reached.
+    pub fn undo_part(&self) -> Vec<(usize, Progress)> {
+        let journal = self.journal();
+        let Some(mut part) = journal.recover(|env| self.of(env).progress(&self.memory).extent.steps) else {
+            return Vec::new();
+        };
+        if let Some((env, progress)) = part.envs.last_mut() {
+            if part.is_fatal {
+                // The game is to be thrown away, and its record kept as it stood, fatal action and all.
+                progress.extent = self.of(*env).progress(&self.memory).extent;
+            } else if part.backed_up {
+                self.copy_whole(self.layout.spare(self.lane), progress, self.of(*env));
+            }
+        }
+        part.envs.iter().for_each(|(env, progress)| self.of(*env).set_progress(&self.memory, progress));
+        journal.commit(journal.done(), journal.envs_done(), journal.rows_done());
+        part.envs
     }
 
     #[inline(always)]

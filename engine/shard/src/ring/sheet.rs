@@ -213,9 +213,9 @@ impl<'a> Sheet<'a> {
         flags
     }
 
-    /// Makes a row that has been written the last of its stretch.
-    pub fn stop_at(&self, index: usize) {
+    /// Adds flags to the note of a row that has been written.
+    pub fn flag(&self, index: usize, flags: u16) {
         let note = self.margin.notes.get(index);
-        self.margin.notes.set(index, Note { flags: note.flags | LAST, ..note });
+        self.margin.notes.set(index, Note { flags: note.flags | flags, ..note });
     }
 }

@@ -6,7 +6,6 @@ use super::env::{Env, Staged};
 use super::lane::Lane;
 use super::resimulation::Resimulation;
 use super::saved::Saved;
-use crate::observe::Scratch;
 use crate::recovery::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};
@@ -133,7 +132,7 @@ impl Lane {
             envs.push(Env::open(id, &mut context, decks)?);
         }
         let mut lane = Lane {
-            scratch: Scratch::for_pool(&shape, context.writer),
+            scratch: Box::default(),
             context,
             ring,
             lane,

@@ -2,7 +2,7 @@
 
 use super::config::{Config, OnIllegal};
 use super::context::Context;
-use super::planted_fault::PlantedFault;
+use super::planted_fault::{PlantedFault, Site};
 use super::saved::Saved;
 use crate::prefetch::claim;
 use crate::recovery::{Extent, Progress, Record, Records, Standing, decks_of};
@@ -67,7 +67,7 @@ impl ActionRecorder<'_> {
         extent.steps += u32::from(is_step);
         record.set_extent(memory, extent);
         if let Some(planted_fault) = self.planted_fault {
-            planted_fault.spring_if_due(self.progress.policy_seed, extent.steps);
+            planted_fault.spring_if_due(Site::Rules, self.progress.policy_seed, extent.steps);
         }
         table.take(action);
         Ok(())

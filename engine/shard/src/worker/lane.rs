@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
+use super::scratch::Scratch;
 use super::tasks::{Run, TURN};
-use crate::observe::{self, Scratch};
 use crate::ring::{Bells, Ring, Task};
 use rustix::thread::sched_getcpu;
 use std::sync::atomic::Ordering::SeqCst;
@@ -48,7 +48,6 @@ impl Lane {
         while steps < TURN && self.done() != posted {
             steps += self.work(posted, TURN - steps);
         }
-        observe::flush();
         self.report();
     }
 

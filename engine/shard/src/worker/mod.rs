@@ -15,6 +15,7 @@ mod resimulation;
 mod rows;
 mod sample;
 mod saved;
+mod scratch;
 mod tasks;
 
 pub use commands::Command;

@@ -9,6 +9,19 @@ pub struct PlantedFault {
     kind: Kind,
     seed: u64,
     steps: u32,
+    #[serde(default)]
+    site: Site,
+}
+
+/// Where a fault springs.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Site {
+    /// As the decision is answered.
+    #[default]
+    Rules,
+    /// As the observation after it is written.
+    Row,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -21,9 +34,9 @@ enum Kind {
 
 impl PlantedFault {
     #[cold]
-    pub fn spring_if_due(self, seed: u64, steps: u32) {
+    pub fn spring_if_due(self, site: Site, seed: u64, steps: u32) {
         match self.kind {
-            _ if (seed, steps) != (self.seed, self.steps) => {}
+            _ if (site, seed, steps) != (self.site, self.seed, self.steps) => {}
             Kind::Panic => panic!("a test planted this fault"),
             Kind::Abort => std::process::abort(),
             Kind::Hang => loop {

@@ -2,6 +2,8 @@
 
 use super::config::Autoreset;
 use super::env::{Env, Staged};
+use super::planted_fault::Site;
+use super::scratch::cells;
 use super::tasks::Run;
 use crate::prefetch::claim;
 use crate::recovery::Total;
@@ -67,11 +69,44 @@ impl Run<'_> {
             action,
             logp,
         };
-        let (visibility, place) =
-            (self.context.config.visibility, (self.sheet.observation(self.row), LATEST));
-        let flags = ending | self.write_observation(env, (viewer, visibility), place);
-        let records = || game.action_records(env.setup(self.context), visibility);
+        let flags = ending | if self.defers() { self.defer() } else { self.write_latest(env, self.row) };
+        let records = || game.action_records(env.setup(self.context), self.context.config.visibility);
         self.sheet.write(self.row, &row, (game, records), flags)
+    }
+
+    /// A run's steps come first and then all of its observations, since the code for both does not fit the processor's
+    /// instruction caches. Once a worker has died in a task, each env has its whole turn, so that the right one is blamed.
+    #[inline(always)]
+    fn defers(&self) -> bool {
+        matches!(self.kind, TaskKind::Step | TaskKind::Sample | TaskKind::StepWith) & !self.is_suspect
+    }
+
+    #[inline(always)]
+    fn defer(&mut self) -> u16 {
+        self.owed |= 1 << self.row;
+        0
+    }
+
+    /// `envs` begin with the task's first.
+    #[inline(always)]
+    pub fn write_owed(&mut self, envs: &[Env]) {
+        while self.owed != 0 {
+            let row = self.owed.trailing_zeros() as usize;
+            self.owed &= self.owed - 1;
+            if let flags @ 1.. = self.write_latest(&envs[row], row) {
+                self.sheet.flag(row, flags);
+            }
+        }
+    }
+
+    /// Writes the observation of a row, and returns flags for its note.
+    #[inline(always)]
+    fn write_latest(&mut self, env: &Env, row: usize) -> u16 {
+        if let Some(planted_fault) = self.context.config.testing.fault.filter(|_| env.progress.failure == 0) {
+            planted_fault.spring_if_due(Site::Row, env.progress.policy_seed, env.progress.extent.steps);
+        }
+        let view = (env.viewer(), self.context.config.visibility);
+        self.write_observation(env, view, (self.sheet.observation(row), LATEST))
     }
 
     /// `which` of the env's observations it is decides where any effects beside it go. Returns [`SPILLED`] if there are any.
@@ -82,23 +117,22 @@ impl Run<'_> {
         (viewer, visibility): (Seat, Visibility),
         (offset, which): (usize, usize),
     ) -> u16 {
-        let is_read_soon = which != LATEST || matches!(self.kind, TaskKind::Rollout | TaskKind::Observe);
         let (context, scratch, memory) = (&*self.context, &mut *self.scratch, &self.ring.memory);
         let (writer, setup) = (context.writer, env.setup(context));
         let saturated = match context.config.shape.obs {
             ObsFormat::Int16 => {
                 let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.narrow);
-                scratch.send(&scratch.narrow, memory, offset, is_read_soon);
+                memory.write(offset, cells(&scratch.narrow));
                 saturated
             }
             ObsFormat::Int32 => {
                 let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.wide);
-                scratch.send(&scratch.wide, memory, offset, is_read_soon);
+                memory.write(offset, cells(&scratch.wide));
                 saturated
             }
             ObsFormat::Tokens => {
                 writer.tokenize(&env.game, setup, viewer, visibility, &mut scratch.tokens);
-                scratch.send(&scratch.tokens.row, memory, offset, is_read_soon);
+                memory.write(offset, &scratch.tokens.row);
                 if let more @ [_, ..] = scratch.tokens.more_effects() {
                     self.ring.spilled_effects(env.id, which, more.len()).write(0, more);
                     return SPILLED;

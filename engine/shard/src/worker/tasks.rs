@@ -4,8 +4,8 @@ use super::context::Context;
 use super::env::Env;
 use super::rows::Transition;
 use super::saved::Saved;
-use crate::observe::Scratch;
-use crate::ring::{LOOSE, MAX_RUN, Place, Ring, STRETCH_STEPS, STRETCHES, Sheet, Task, TaskKind};
+use super::scratch::Scratch;
+use crate::ring::{LAST, LOOSE, MAX_RUN, Place, Ring, STRETCH_STEPS, STRETCHES, Sheet, Task, TaskKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use weiss_rules::state::EngineStatus;
 
@@ -25,7 +25,13 @@ pub struct Run<'a> {
     pub row: usize,
     /// How many steps it has taken in this part.
     pub steps: u32,
+    /// Whether a worker has died in this task.
+    pub is_suspect: bool,
+    /// A bit for each row whose observation is left until the end of the part.
+    pub owed: u64,
 }
+
+const _: () = assert!(MAX_RUN <= u64::BITS as usize);
 
 impl<'a> Run<'a> {
     /// There is none unless the task makes sense, and the ring has a place for its rows.
@@ -48,7 +54,20 @@ impl<'a> Run<'a> {
             && is_stretch == (place.slot == STRETCHES)
             && place.row + rows <= ring.layout.shape.rows_of(place.slot);
         let sheet = is_sound.then(|| Sheet::new(ring, place, written, task.has(LOOSE)))?;
-        Some(Run { task, kind, context, ring, faults, scratch, sheet, row: written, steps: 0 })
+        let is_suspect = journal.is_suspect(count);
+        Some(Run {
+            task,
+            kind,
+            context,
+            ring,
+            faults,
+            scratch,
+            sheet,
+            row: written,
+            steps: 0,
+            is_suspect,
+            owed: 0,
+        })
     }
 
     /// Does parts of the task until it is done or has taken about `most` steps, and returns how many it took. `envs` are
@@ -83,6 +102,10 @@ impl<'a> Run<'a> {
                 }
                 journal.reach(done);
             };
+            if catch_unwind(AssertUnwindSafe(|| self.write_owed(&envs[first..]))).is_err() {
+                self.undo(envs);
+                break;
+            }
             let journal = self.context.records.journal();
             steps += std::mem::take(&mut self.steps);
             if done == count {
@@ -135,10 +158,18 @@ impl<'a> Run<'a> {
         true
     }
 
+    /// Takes the part back, as if the worker had died in it. The task is then taken up again as a suspect one.
+    #[cold]
+    fn undo(&mut self, envs: &mut [Env]) {
+        let first = envs[0].id;
+        for (id, progress) in self.context.records.undo_part() {
+            (envs[id - first].progress, envs[id - first].asleep) = (progress, progress.episodes > 0);
+        }
+    }
+
     /// Goes on with a stretch, and returns whether it is finished.
     #[inline(never)]
     fn roll_out(&mut self, env: &mut Env) -> bool {
-        let is_suspect = self.context.records.journal().is_suspect();
         let last = (self.task.extra as usize).clamp(1, STRETCH_STEPS) - 1;
         loop {
             let transition = self.step(env);
@@ -146,11 +177,11 @@ impl<'a> Run<'a> {
                 break;
             }
             self.row += 1;
-            if is_suspect {
+            if self.is_suspect {
                 return false;
             }
         }
-        self.sheet.stop_at(self.row);
+        self.sheet.flag(self.row, LAST);
         self.ring.set_legal(env.id, &env.game);
         true
     }
@@ -179,7 +210,7 @@ impl<'a> Run<'a> {
             }
         }
         if self.kind == TaskKind::Rollout {
-            self.sheet.stop_at(self.row);
+            self.sheet.flag(self.row, LAST);
         }
         true
     }
