@@ -29,13 +29,17 @@ def test_vectors_give_the_rows_that_plain_code_does(launch_with, vectors, flag):
     pairs = list(itertools.product(DECKS, DECKS))
     with launch_with(vectors=vectors) as wide, launch_with(vectors="none") as narrow:
         full = {"obs_dtype": "int32", "visibility": "full", "opponent": "heuristic"}
+        # With AVX-512, the steps of the largest pools send their rows past the caches.
         for envs, steps, options in (
             (32, 400, {}),
             (32, 400, full),
             (1200, 20, {}),
+            (1200, 20, {"spec_version": 2}),
             (32, 400, {"spec_version": 2, "legal": "ids"}),
         ):
             pools = [host.pool(envs, decks=pairs, seed=1, **options) for host in (wide, narrow)]
             starts = positions * 4 + [None] * (envs - 16)
             assert not differences(*(pool.reset(positions=starts) for pool in pools))
             assert not differences(*(pool.rollout(steps, "random") for pool in pools))
+            for _ in range(3):
+                assert not differences(*(pool.step_with("random") for pool in pools))

@@ -313,9 +313,9 @@ impl<T: Cell> Observation<T> {
         self.choice.for_each_cell(&mut visit);
     }
 
-    /// In two parts, because glibc fills 2 KB or more with a string instruction that is slow at this size.
+    /// Makes every cell 0. It goes in two parts, because glibc fills 2 KB or more with a string instruction that is slow at this size.
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         (self.own, self.opponent) = (SideSection::BLANK, SideSection::BLANK);
         let rest = std::hint::black_box(self);
         (rest.hand, rest.game, rest.choice) = (HandSection::BLANK, GameSection::BLANK, ChoiceSection::BLANK);

@@ -59,10 +59,11 @@ impl Game {
         visibility: Visibility,
         into: &mut Observation<T>,
     ) -> u32 {
+        into.clear();
         self.observe_with(setup, viewer, visibility, into, ByteList::default)
     }
 
-    /// As [`Self::observe`]. It is inlined whole, so that it is built for the caller's processor features. `list` starts
+    /// As [`Self::observe`], over blank cells. It is inlined whole, so that it is built for the caller's processor features. `list` starts
     /// a list of cards.
     #[inline(always)]
     pub fn observe_with<T: Cell, L: CardList>(
@@ -74,7 +75,6 @@ impl Game {
         list: impl Fn() -> L,
     ) -> u32 {
         let mut observer = Observer::new(self, setup, viewer, visibility);
-        into.clear();
         observer.side(viewer, true, &mut into.own, list());
         observer.side(viewer.other(), false, &mut into.opponent, list());
         observer.hand(&mut into.hand);

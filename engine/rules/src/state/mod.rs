@@ -88,11 +88,18 @@ impl Game {
         std::ptr::from_ref(&self.tables.lengths).cast()
     }
 
-    /// Visits the start of each other part that is in use, for the same purpose. It reads the core.
+    /// The starts of the two other parts that every step reads.
+    #[inline(always)]
+    pub fn beside_core(&self) -> [*const u8; 2] {
+        [std::ptr::from_ref(&self.decision).cast(), std::ptr::from_ref(&self.frame).cast()]
+    }
+
+    /// Visits each other part that is in use, for the same purpose. It reads the core and those two.
     #[inline(always)]
     pub fn for_each_part(&self, mut visit: impl FnMut(*const u8)) {
-        visit(std::ptr::from_ref(&self.decision).cast());
-        visit(std::ptr::from_ref(&self.frame).cast());
+        let frame =
+            select_unpredictable(self.frame.running, std::ptr::from_ref(&self.frame).cast(), self.core());
+        (1..=size_of::<Frame>().div_ceil(64)).for_each(|line| visit(frame.wrapping_add(64 * line)));
         for seat in Seat::BOTH {
             let has_grants = self.derived.tier(Tier::Abilities).altered[seat].any();
             visit(select_unpredictable(

@@ -20,6 +20,7 @@ pub fn observe<T: Cell>(
     visibility: Visibility,
     into: &mut Observation<T>,
 ) -> u32 {
+    into.clear();
     game.observe_with(setup, viewer, visibility, into, ByteList::default)
 }
 

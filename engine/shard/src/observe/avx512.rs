@@ -28,6 +28,16 @@ pub fn observe<T: Cell>(
     visibility: Visibility,
     into: &mut Observation<T>,
 ) -> u32 {
+    /// An observation need not be aligned.
+    #[repr(C, packed)]
+    struct Line(__m512i);
+
+    // Volatile stores are not turned into a call of `memset`, which takes several times as long.
+    let lines = std::ptr::from_mut(into).cast::<Line>();
+    for line in 0..size_of::<Observation<T>>() / size_of::<Line>() {
+        // SAFETY: an observation is a whole number of lines, and zeros are valid cells.
+        unsafe { lines.add(line).write_volatile(Line(_mm512_setzero_si512())) }
+    }
     game.observe_with(setup, viewer, visibility, into, List::new)
 }
 

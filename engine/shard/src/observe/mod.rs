@@ -54,6 +54,13 @@ impl ObservationWriter {
         }
     }
 
+    pub fn has_avx512(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.vectors == Vectors::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// As [`Game::observe`].
     #[inline(always)]
     pub fn observe<T: Cell>(

@@ -6,6 +6,7 @@ use super::env::{Env, Staged};
 use super::lane::Lane;
 use super::resimulation::Resimulation;
 use super::saved::Saved;
+use super::scratch::Scratch;
 use crate::recovery::Records;
 use crate::ring::Ring;
 use rustix::mm::{Advice, madvise};
@@ -132,7 +133,7 @@ impl Lane {
             envs.push(Env::open(id, &mut context, decks)?);
         }
         let mut lane = Lane {
-            scratch: Box::default(),
+            scratch: Scratch::for_pool(&shape, context.writer),
             context,
             ring,
             lane,

@@ -109,8 +109,16 @@ impl Env {
 
     /// The other half, once the first has come.
     #[inline(always)]
-    pub fn fetch_rest(&self, records: &Records, ring: &Ring) {
+    pub fn fetch_rest(&self) {
         claim::<[u8; Game::CORE_BYTES + 63 - FIRST_HALF]>(self.game.core().wrapping_add(FIRST_HALF));
+        let [decision, frame] = self.game.beside_core();
+        claim::<[u8; 128]>(decision);
+        claim::<u8>(frame);
+    }
+
+    /// What else its next step needs, which only the two halves can tell. So this comes a step after them.
+    #[inline(always)]
+    pub fn fetch_parts(&self, records: &Records, ring: &Ring) {
         self.game.for_each_part(claim::<u8>);
         claim::<u8>(records.memory.address(records.of(self.id).end(self.progress.extent)));
         claim::<u8>(ring.legal_address(self.id));

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::env::Env;
 use super::saved::Saved;
-use super::scratch::Scratch;
+use super::scratch::{Scratch, flush};
 use super::tasks::{Run, TURN};
 use crate::ring::{Bells, Ring, Task};
 use rustix::thread::sched_getcpu;
@@ -48,6 +48,7 @@ impl Lane {
         while steps < TURN && self.done() != posted {
             steps += self.work(posted, TURN - steps);
         }
+        flush();
         self.report();
     }
 
@@ -57,7 +58,12 @@ impl Lane {
         let waiting = posted.wrapping_sub(number) as usize;
         let task = self.task(number);
         // Past the queue's end lie old tasks, which do no harm to a prefetch.
-        let next = (self.task(number.wrapping_add(task.count.into())).env as usize).wrapping_sub(first);
+        let next = self.task(number.wrapping_add(task.count.into()));
+        let after = match next.count {
+            1 => self.task(number.wrapping_add(u32::from(task.count) + 1)).env,
+            _ => next.env.wrapping_add(1),
+        };
+        let next = [next.env, after].map(|env| (env as usize).wrapping_sub(first));
         let Lane { context, ring, envs, faults, scratch, .. } = self;
         let (index, count) = ((task.env as usize).wrapping_sub(first), usize::from(task.count));
         let is_sound = count <= waiting && waiting <= ring.layout.queue_length && index < envs.len();

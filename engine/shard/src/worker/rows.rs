@@ -36,7 +36,7 @@ impl Run<'_> {
     /// Has the cache fetch the place of the next row's observation, while its game is played.
     #[inline(always)]
     pub fn fetch_row(&self) {
-        if self.context.config.shape.obs == ObsFormat::Tokens {
+        if self.context.config.shape.obs == ObsFormat::Tokens && !(self.scratch.streams() && self.defers()) {
             claim::<tokens::Row>(self.ring.memory.address(self.sheet.observation(self.row)));
         }
     }
@@ -117,22 +117,23 @@ impl Run<'_> {
         (viewer, visibility): (Seat, Visibility),
         (offset, which): (usize, usize),
     ) -> u16 {
+        let may_stream = which == LATEST && self.defers();
         let (context, scratch, memory) = (&*self.context, &mut *self.scratch, &self.ring.memory);
         let (writer, setup) = (context.writer, env.setup(context));
         let saturated = match context.config.shape.obs {
             ObsFormat::Int16 => {
                 let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.narrow);
-                memory.write(offset, cells(&scratch.narrow));
+                scratch.send(cells(&scratch.narrow), memory, offset, may_stream);
                 saturated
             }
             ObsFormat::Int32 => {
                 let saturated = writer.observe(&env.game, setup, viewer, visibility, &mut scratch.wide);
-                memory.write(offset, cells(&scratch.wide));
+                scratch.send(cells(&scratch.wide), memory, offset, may_stream);
                 saturated
             }
             ObsFormat::Tokens => {
                 writer.tokenize(&env.game, setup, viewer, visibility, &mut scratch.tokens);
-                memory.write(offset, &scratch.tokens.row);
+                scratch.send(&scratch.tokens.row, memory, offset, may_stream);
                 if let more @ [_, ..] = scratch.tokens.more_effects() {
                     self.ring.spilled_effects(env.id, which, more.len()).write(0, more);
                     return SPILLED;

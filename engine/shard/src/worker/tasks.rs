@@ -71,9 +71,10 @@ impl<'a> Run<'a> {
     }
 
     /// Does parts of the task until it is done or has taken about `most` steps, and returns how many it took. `envs` are
-    /// the lane's, among which the task's first has the index `first`, and the next task's the index `next`.
+    /// the lane's, among which the task's first has the index `first`, and the two envs that come after the task
+    /// have the indices `next`.
     #[inline(always)]
-    pub fn perform(&mut self, envs: &mut [Env], first: usize, next: usize, most: u32) -> u32 {
+    pub fn perform(&mut self, envs: &mut [Env], first: usize, next: [usize; 2], most: u32) -> u32 {
         let journal = self.context.records.journal();
         let (number, condemned, mut done) = (journal.done(), journal.condemned(), journal.envs_done());
         let (count, mut steps) = (usize::from(self.task.count), 0);
@@ -82,7 +83,13 @@ impl<'a> Run<'a> {
         while done < count && steps < most {
             self.context.records.begin_part(self.task.env as usize, count);
             let was_condemned = loop {
-                let upcoming = if done + 1 < count { first + done + 1 } else { next };
+                let ahead = |by: usize| {
+                    (done + by).checked_sub(count).map_or(first + done + by, |past| next[past % 2])
+                };
+                let upcoming = ahead(2);
+                if let Some(env) = envs.get(ahead(1)) {
+                    env.fetch_parts(&self.context.records, self.ring);
+                }
                 if let Some(env) = envs.get(upcoming) {
                     env.fetch_start();
                 }
@@ -149,7 +156,7 @@ impl<'a> Run<'a> {
             },
         };
         if let Some(env) = envs.get(upcoming) {
-            env.fetch_rest(&self.context.records, self.ring);
+            env.fetch_rest();
         }
         if let Some(transition) = transition {
             self.write_row(&mut envs[index], transition);
