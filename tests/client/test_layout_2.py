@@ -9,7 +9,7 @@ from client.batches import DECKS, ENUMS, ROW_FIELDS, cells, differences, ended, 
 
 import weiss_client as wc
 
-SPEC = wc.get_spec(2)
+SPEC, FLAT_FIELDS = wc.get_spec(2), wc.get_spec()["fields"]
 KINDS, PLACES, PILES = (SPEC["enums"][name] for name in ("effect_kind", "place", "hiding_place"))
 HAND, CLOCK, UNSEEN = map(PLACES.index, ("hand", "clock", "unseen"))
 TOKEN = ("card", "place", "detail")
@@ -41,7 +41,7 @@ def as_layout_1(row, more, records, ids, printed):
     found, fields = effects(row, more), {}
     for name in SPEC["fields"]:
         for section in ("game", "choice"):
-            if f"{section}.{name}" in wc.get_spec()["fields"]:
+            if f"{section}.{name}" in FLAT_FIELDS:
                 fields[f"{section}.{name}"] = [row[name]]
     for side, prefix in enumerate(SIDES):
         own = {name: row[name][side] for name in SPEC["fields"] if name.startswith(("stage_", "pile_"))}
@@ -117,7 +117,7 @@ def assert_says_the_same(flat, compact, printed):
             records, ids = compact.legal_actions[span], compact.legal_ids[span]
             rebuilt = as_layout_1(row, more[more["row"] == index], records, ids, printed)
             if not np.array_equal(rebuilt, wanted):
-                names = wc.get_spec()["fields"]
+                names = FLAT_FIELDS
                 assert [name for name in names if (cells(rebuilt, name) != cells(wanted, name)).any()] == []
 
 
