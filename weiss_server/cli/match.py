@@ -16,6 +16,8 @@ from weiss_client._shared.inputs import user_path
 from weiss_client._shared.options import Policy
 from weiss_client.matches.policies import AnyPolicy
 
+from .options import cards_option, unsupported_option
+
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 #: The path of a policy's file may hold an @, and that of a deck a colon.
 _ENTRY = re.compile(rf"({'|'.join(get_args(Policy))}|.+?:[^\W\d]\w*)(?:@(.*))?")
@@ -39,14 +41,8 @@ def _entry(text: str) -> AnyPolicy | tuple[AnyPolicy, str]:
 )
 @click.option("--games", default=400, show_default=True, metavar="N", help="Games for each pairing.")
 @click.option("--seed", default=0, show_default=True, metavar="N")
-@click.option(
-    "--cards",
-    envvar="WEISS_CARDS",
-    show_envvar=True,
-    metavar="LIBRARY",
-    help="A library from `cards import`.",
-)
-@click.option("--allow-unsupported", is_flag=True, help="Blank the abilities that cannot be played exactly.")
+@cards_option
+@unsupported_option
 @click.option(
     "--max-decisions", default=2000, show_default=True, metavar="N", help="When a game is truncated."
 )

@@ -23,6 +23,10 @@ def setting(flag: str, metavar: str | None, help: str, kind: Any = None) -> Call
 
 config_option = setting("--config", "FILE", "A TOML file of settings.", PATH)
 address_option = setting("--address", "DIR", "The daemon's directory.")
+cards_option = setting("--cards", "LIBRARY", "A library from `cards import`.")
+unsupported_option = click.option(
+    "--allow-unsupported", is_flag=True, help="Blank the abilities that cannot be played exactly."
+)
 
 
 def find_address(config: Path | None, address: str | None) -> Address:

@@ -17,6 +17,8 @@ from weiss_client._shared.render import render
 from weiss_client.matches import policies
 from weiss_client.replays.words import Narrator, card_lines
 
+from .options import cards_option, unsupported_option
+
 YOU, OPPONENT = 0, 1
 _HELP = "a number: choose, h: read your hand, s: the stages, w: the waiting rooms, ? NAME: a card, q: quit"
 #: Families of actions that go on to name a slot, and the parameter that says which card.
@@ -112,14 +114,8 @@ class _Seat:
 @click.argument("policy", default="heuristic")
 @click.option("--deck", default="aggro", show_default=True, help="Yours: a built-in name or a file.")
 @click.option("--opponent-deck", default="control", show_default=True, metavar="DECK")
-@click.option(
-    "--cards",
-    envvar="WEISS_CARDS",
-    show_envvar=True,
-    metavar="LIBRARY",
-    help="A library from `cards import`.",
-)
-@click.option("--allow-unsupported", is_flag=True, help="Blank the abilities that cannot be played exactly.")
+@cards_option
+@unsupported_option
 @click.option("--first", type=click.Choice(["me", "opponent", "random"]), default="random", show_default=True)
 @click.option("--seed", type=int, metavar="N", help="By default, a new deal.")
 @click.option(
