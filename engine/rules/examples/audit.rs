@@ -125,7 +125,9 @@ fn audit_disguise(game: &Game, setup: Setup, viewer: Seat, report: &mut Report) 
     // Loading computes the continuous effects anew. A game whose hidden cards are in use cannot be loaded so.
     // A stored ability names the first copy of its card, which has to be one that the viewer has seen, if any is.
     let load = |named_by| GameState::of(game, named_by).load(disguised);
-    if let Ok(twin) = load(disguised).or_else(|_| load(setup)) {
+    // Dozens of copies of a card whose CONT works in the deck can fill a table, which ends the twin.
+    let fits = |twin: &Game| twin.outcome().is_none_or(|outcome| outcome.status != EngineStatus::Overflow);
+    if let Some(twin) = load(disguised).or_else(|_| load(setup)).ok().filter(fits) {
         look_alike([(game, setup), (&twin, disguised)], viewer)
             .map_err(|failure| format!("disguised, {failure}"))?;
         report.disguises += 1;
