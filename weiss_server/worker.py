@@ -14,6 +14,11 @@ import sys
 import threading
 from typing import Any
 
+from . import heap
+
+#: How the command that closes a pool ends.
+_CLOSE = b'{"close":{}}]\n'
+
 
 def _library() -> tuple[Any, Any]:
     """Loads it without the rest of `weiss_client`, whose imports would be most of a restart's pause."""
@@ -29,6 +34,7 @@ def main(bells: str, pulse: str, index: str, *core: str) -> None:
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     if core:
         os.sched_setaffinity(0, map(int, core))
+    heap.limit()
     ffi, lib = _library()
     opened = json.loads(ffi.string(lib.weiss_shard_open(json.dumps([bells, pulse, int(index)]).encode())))
     shard = ffi.cast("Shard *", opened.get("ok") or sys.exit(opened["error"]))
@@ -37,6 +43,8 @@ def main(bells: str, pulse: str, index: str, *core: str) -> None:
 
     def answer(number: bytes, command: bytes) -> None:
         reply = lib.weiss_shard_command(shard, command)
+        if command.endswith(_CLOSE):
+            heap.trim()
         with writing, contextlib.suppress(BrokenPipeError):
             sys.stdout.buffer.write(b"%b %b\n" % (number, ffi.string(reply)))
             sys.stdout.buffer.flush()

@@ -21,6 +21,7 @@ from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import user_path
 from weiss_client._shared.signals import ENDINGS, WARNINGS
 
+from .. import heap
 from . import descriptors
 from .access import Access
 from .claim import Claim
@@ -54,6 +55,7 @@ def serve(config: Config, private: bool, testing: object) -> None:
     for number in WARNINGS + ENDINGS * private:
         signal.signal(number, signal.SIG_IGN)
     descriptors.raise_limit()
+    heap.limit()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     address = Address(config.address)
     library = ServedLibrary(user_path(config.cards, "cards") if config.cards else None)

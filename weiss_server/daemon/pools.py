@@ -15,6 +15,7 @@ from weiss_client._shared.episodes import Card, Episode
 from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
 from weiss_client._shared.options import PoolOptions
 
+from .. import heap
 from .access import Access
 from .activity import Activity
 from .pool_cards import PoolCards, program_of
@@ -271,6 +272,7 @@ class HostedPool:
         # Until now, a new worker may have been about to open them by their handles.
         while self._segments:
             self._segments.pop().close()
+        heap.trim()
 
 
 async def _all(calls: Iterable[Any]) -> list[Any]:

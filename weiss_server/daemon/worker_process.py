@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import itertools
 import logging
-import os
 import sys
 from collections.abc import Iterable
 from typing import Self
@@ -37,8 +36,6 @@ class WorkerProcess:
             stdout=asyncio.subprocess.PIPE,
             pass_fds=[descriptor],
             limit=_MAX_REPLY_BYTES,
-            # Left to adapt its threshold, glibc comes to keep the memory of closed pools.
-            env=os.environ | {"MALLOC_MMAP_THRESHOLD_": str(128 << 10)},
             # Ctrl-C goes to the daemon alone, which then stops its workers in order.
             start_new_session=True,
         )
