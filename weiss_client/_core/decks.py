@@ -1,5 +1,6 @@
 """Getting decks ready to send. The client reads the files, and the daemon makes sense of them."""
 
+import hashlib
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -48,10 +49,10 @@ def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protoc
 def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
     """Each entry is a pair of decks, or None."""
     packed = protocol.Decks([], [])
-    indices: dict[str, int] = {}
+    indices: dict[bytes, int] = {}
 
     def index_of(deck: object, label: str) -> int:
-        if (key := repr(deck)) not in indices:
+        if (key := _key(deck)) not in indices:
             indices[key] = len(packed.distinct)
             packed.distinct.append(_read(deck, label, builtin))
         return indices[key]
@@ -70,11 +71,11 @@ def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
 
 def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
     """The decks as they are now, for pools that open later. No change to a file or a list reaches them."""
-    read: dict[str, Deck] = {}
+    read: dict[bytes, Deck] = {}
     for deck in decks:
-        if repr(deck) not in read:
-            read[repr(deck)] = _kept(_read(plain(deck, "a deck", DeckError), "a deck", builtin))
-    return [read[repr(deck)] for deck in decks]
+        if (key := _key(deck)) not in read:
+            read[key] = _kept(_read(plain(deck, "a deck", DeckError), "a deck", builtin))
+    return [read[_key(deck)] for deck in decks]
 
 
 def read_pairs(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> list[DeckPair]:
@@ -82,6 +83,11 @@ def read_pairs(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> list
     packed = for_pool(decks, builtin)
     read = [_kept(deck) for deck in packed.distinct]
     return [[read[index] for index in pair] for pair in packed.pairs if pair]
+
+
+def _key(deck: object) -> bytes:
+    """It is short, since a pool may have thousands of decks."""
+    return hashlib.sha256(repr(deck).encode(errors="surrogatepass")).digest()
 
 
 def _kept(sent: protocol.Deck) -> Deck:

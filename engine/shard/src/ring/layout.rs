@@ -28,7 +28,7 @@ const SLOTS: usize = STRETCHES + 1;
 /// The most steps of a stretch.
 pub const STRETCH_STEPS: usize = 16;
 const MAX_STRETCHES: usize = 32;
-const MAX_OUTBOX_ENTRIES: usize = 64;
+const MAX_OUTBOX_ENTRIES: usize = 32;
 const LINE: usize = 64;
 
 /// How a pool's observations are written.
