@@ -28,12 +28,13 @@ demo: build
 
 peers: .peers/weiss_sim
 
-# The tests start many Pythons. None should compile the source again, or spin up BLAS's threads.
+# The tests start many Pythons. None should compile the source again, or spin up BLAS's threads. They often
+# wait for those, so there is one more runner than there are cores.
 test: build
 	$(BIN)/python -m compileall -q weiss_client weiss_server
 	cargo test $(CARGO) --locked --profile dev --lib
 	cargo build $(CARGO) --locked --profile test --example audit --example scenes --example allocations
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $$(($$(nproc) + 1)) --maxprocesses 4 --dist worksteal
 
 lint: build
 	$(BIN)/ruff check

@@ -11,9 +11,9 @@ from weiss_server.cards import Library
 
 
 def private_bytes(pid):
-    """The proportional set size without shared memory, whose segments are counted whole instead."""
+    """Its share of anonymous memory. Its share of libraries' code swings as other processes come and go."""
     sizes = dict(re.findall(r"(\w+): +(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text()))
-    return 1024 * (int(sizes["Pss"]) - int(sizes["Pss_Shmem"]))
+    return 1024 * int(sizes["Pss_Anon"])
 
 
 def bytes_an_env(daemon, trainer, envs, copy, spec_version=1, own_decks=False):

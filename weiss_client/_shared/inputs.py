@@ -25,7 +25,7 @@ def printable(text: str, limit: int | None = None) -> str:
     """Outside text made safe for a terminal, and cut to `limit` characters."""
     if limit is not None and len(text) > limit:
         text = text[:limit] + "…"
-    return "".join(char if char.isprintable() else "\ufffd" for char in text)
+    return text if text.isprintable() else "".join(char if char.isprintable() else "\ufffd" for char in text)
 
 
 def integer(value: Any, name: str, low: int, high: int) -> int:
