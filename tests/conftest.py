@@ -1,3 +1,4 @@
+import fcntl
 import json
 import os
 import signal
@@ -37,8 +38,13 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def real_library(test_data, tmp_path_factory):
-    path = tmp_path_factory.mktemp("library") / "real.lib"
-    import_cards(test_data / "cards" / "DB", path)
+    """Imported once for all the runners, so a test that changes it takes a copy."""
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "real.lib"
+    with path.with_name("importing").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            import_cards(test_data / "cards" / "DB", path)
     return path
 
 

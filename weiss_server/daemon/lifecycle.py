@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import fcntl
+import gc
 import logging
 import os
 import signal
@@ -56,6 +57,8 @@ def serve(config: Config, private: bool, testing: object) -> None:
         signal.signal(number, signal.SIG_IGN)
     descriptors.raise_limit()
     heap.limit()
+    # The modules last as long as the process, so no collection need look through them.
+    gc.freeze()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     address = Address(config.address)
     library = ServedLibrary(user_path(config.cards, "cards") if config.cards else None)
