@@ -17,7 +17,7 @@ U64 = Annotated[int, Meta(ge=0)]
 Side = Annotated[list[U16], Meta(max_length=DECK_SIZE)]
 
 
-class Card(Struct, omit_defaults=True):
+class Card(Struct, omit_defaults=True, weakref=True):
     """A card as a stored game was played with it."""
 
     number: str

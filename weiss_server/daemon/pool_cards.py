@@ -1,6 +1,7 @@
 """The cards of one pool's games: its library's, and the other versions that stored games bring."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -14,15 +15,18 @@ from ..cards.card import LAST_ID
 _LAST_KEY = 0xFFFF
 #: What a stored card has of a library's, which lists them first after its id.
 FACTS = [name for name in episodes.Card.__struct_fields__ if name != "program"]
+#: A stored card takes several kilobytes, so the pools that have it share one.
+_STORED: WeakValueDictionary[tuple[Library, int], episodes.Card] = WeakValueDictionary()
 
 
 def store(library: Library, card: Card) -> episodes.Card:
     """The card as a game carries it. It is a `DeckError` if the library cannot play it."""
-    program = msgspec.json.decode(msgspec.json.encode(library.program(card)))
-    del program["id"]
-    return msgspec.convert(
-        {name: getattr(card, name) for name in FACTS} | {"program": program}, episodes.Card
-    )
+    if (stored := _STORED.get((library, card.id))) is None:
+        program = msgspec.json.decode(msgspec.json.encode(library.program(card)))
+        del program["id"]
+        facts = {name: getattr(card, name) for name in FACTS}
+        stored = _STORED[library, card.id] = msgspec.convert(facts | {"program": program}, episodes.Card)
+    return stored
 
 
 def program_of(card: episodes.Card, id: int) -> dict[str, Any]:
