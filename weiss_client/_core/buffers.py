@@ -1,6 +1,8 @@
 """New arrays that start on cache lines, with their addresses, for the library to fill."""
 
+import contextlib
 import math
+import mmap
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,6 +36,15 @@ def room(shape: tuple[int, ...], dtype: np.dtype[Any], writable: bool = True) ->
     if not writable:
         buffer.setflags(write=False)
     return np.ndarray(shape, dtype, buffer, offset), address
+
+
+def sparse_room(count: int, dtype: np.dtype[Any]) -> Room:
+    """A read-only array of which only the start is commonly filled. NumPy would give that a huge page."""
+    memory = mmap.mmap(-1, max(count * dtype.itemsize, 1), mmap.MAP_PRIVATE)
+    with contextlib.suppress(OSError):  # A kernel may have no huge pages.
+        memory.madvise(mmap.MADV_NOHUGEPAGE)
+    array = np.frombuffer(memoryview(memory).toreadonly(), dtype, count)
+    return array, array.ctypes.data
 
 
 def address_of(array: object, shape: tuple[int, ...], dtype: np.dtype[Any], name: str) -> int:

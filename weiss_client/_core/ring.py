@@ -18,7 +18,7 @@ from .._shared.options import PoolOptions
 from .._shared.spec import ACTION_RECORD, SPILLED_EFFECT
 from .arguments import Array
 from .batch import RAGGED, Batch
-from .buffers import Bundle, address_of, room
+from .buffers import Bundle, address_of, room, sparse_room
 from .interrupted import HeldRows
 from .loans import Loans
 
@@ -114,7 +114,7 @@ class Ring:
             (envs + 1, _OFFSET),
             (most * self._has_records, ACTION_RECORD),
         ]
-        self._legal = [[room((count,), dtype, False) for count, dtype in parts] for _ in slots]
+        self._legal = [[sparse_room(count, dtype) for count, dtype in parts] for _ in slots]
 
     def run(
         self,
