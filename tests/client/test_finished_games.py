@@ -118,7 +118,7 @@ def test_ctrl_c_at_any_moment_of_close_leaves_it_to_be_called_again(server, open
 
 def test_ctrl_c_while_a_worker_is_stopped(tmp_path):
     with wc.launch(workers=2) as server:
-        pool, twin = server.pool(32, seed=1, record=tmp_path, **BRIEF), server.pool(32, seed=1, **BRIEF)
+        pool, twin = server.pool(64, seed=1, record=tmp_path, **BRIEF), server.pool(64, seed=1, **BRIEF)
         pool.reset(), twin.reset()
         pid = server.status()["workers"][0]["pid"]
 
@@ -136,13 +136,13 @@ def test_ctrl_c_while_a_worker_is_stopped(tmp_path):
                 os.kill(pid, signal.SIGCONT)
             return pool.recv()
 
-        assert not differences(interrupt(lambda: pool.step([0] * 32)), twin.step([0] * 32))
-        assert len(files(tmp_path)) == 32
+        assert not differences(interrupt(lambda: pool.step([0] * 64)), twin.step([0] * 64))
+        assert len(files(tmp_path)) == 64
         # A rollout stops after the round of 16 steps that was under way.
         assert not differences(interrupt(lambda: pool.rollout(50, "first")), twin.rollout(16, "first"))
-        assert len(files(tmp_path)) == 32 * 17
+        assert len(files(tmp_path)) == 64 * 17
         assert not differences(interrupt(lambda: pool.playout("first")), twin.playout("first"))
-        sources, targets = [0] * 31, range(1, 32)
+        sources, targets = [0] * 63, range(1, 64)
         assert not differences(interrupt(lambda: pool.fork(sources, targets)), twin.fork(sources, targets))
 
 
