@@ -72,10 +72,11 @@ def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
 def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
     """The decks as they are now, for pools that open later. No change to a file or a list reaches them."""
     read: dict[bytes, Deck] = {}
-    for deck in decks:
-        if (key := _key(deck)) not in read:
+    keys = [_key(deck) for deck in decks]
+    for key, deck in zip(keys, decks, strict=True):
+        if key not in read:
             read[key] = _kept(_read(plain(deck, "a deck", DeckError), "a deck", builtin))
-    return [read[_key(deck)] for deck in decks]
+    return [read[key] for key in keys]
 
 
 def read_pairs(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> list[DeckPair]:
