@@ -28,8 +28,8 @@ demo: build
 
 peers: .peers/weiss_sim
 
-# The tests start many Pythons. None should compile the source again, or spin up BLAS's threads. They often
-# wait for those, so there is one more runner than there are cores.
+# The tests start many Pythons. None should compile the source again, or spin up BLAS's threads. A test
+# often waits for a process, so there is one more runner than there are cores.
 test: build
 	$(BIN)/python -m compileall -q weiss_client weiss_server
 	cargo test $(CARGO) --locked --profile dev --lib
