@@ -91,11 +91,12 @@ browser-test: build
 	$(BIN)/pytest -m slow tests/replays
 
 bench: build
-	$(PIP_INSTALL) matplotlib weiss-sim
+	$(PIP_INSTALL) matplotlib torch weiss-sim
 	$(BIN)/python benchmarks/throughput.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/batch_sizes.py
 	$(BIN)/python benchmarks/forks.py
+	$(BIN)/python benchmarks/policies.py
 
 wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist

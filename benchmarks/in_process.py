@@ -54,8 +54,14 @@ def job(
         "ring": str(folder / "ring"),
         "records": str(folder / "records"),
         "cards": [(card.id, library.program(card)) for card in cards],
-        "decks": [[[card.id for card in deck] for deck in pair] for pair in pairs],
-        "pair_indices": list(range(len(pairs))),
+        "decks": {
+            "era": 1,
+            "lists": [[card.id for card in deck] for pair in pairs for deck in pair],
+            "labels": list(range(2 * len(pairs))),
+            "mixes": [],
+            "pairs": [(2 * index, 2 * index + 1) for index in range(len(pairs))],
+        },
+        "players": {"networks": [], "opponents": []},
         "staged": [],
     }
     return {"open": command, "paths": [str(folder / "bells"), str(folder / "pulse")]}

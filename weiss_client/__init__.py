@@ -10,8 +10,11 @@
 """
 
 from ._core.batch import Batch
+from ._core.lineup import Tally
+from ._core.mix import Mix
 from ._core.pool import Pool
 from ._core.server import Server, connect, launch
+from ._core.trajectory import Trajectory
 from ._shared.errors import (
     CapacityError,
     ChangedGameWarning,
@@ -34,6 +37,7 @@ __all__ = [
     "DeckError",
     "IllegalAction",
     "MatchResult",
+    "Mix",
     "Pool",
     "Record",
     "ReplaysLost",
@@ -41,6 +45,8 @@ __all__ = [
     "Rules",
     "Server",
     "ServerLost",
+    "Tally",
+    "Trajectory",
     "UsageError",
     "WeissError",
     "connect",

@@ -1,4 +1,4 @@
-"""Gymnasium envs in which the caller plays seat 0 against a built-in opponent.
+"""Gymnasium envs in which the caller plays seat 0 against the pool's opponent.
 
 Importing this module registers `WeissSchwarz-v0`, for `gymnasium.make` and `gymnasium.make_vec`.
 """
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ._adapters import rendering
 from ._adapters.daemons import Source
 from ._adapters.extras import needs
-from ._adapters.games import Games, masks_of
+from ._adapters.games import OUTCOME, Games, masks_of
 from ._core.arguments import Array
 from ._core.batch import Batch
 from ._core.pool import Pool, Seeds
@@ -54,7 +54,7 @@ class _Seat:
 
     @property
     def pool(self) -> Pool:
-        """For `view`, `spec` and `card_table`. Step it through the env alone."""
+        """For `view`, `set_opponent`, `results` and the like. Step it through the env alone."""
         return self._games.pool
 
     def _note_seed(self, seed: object) -> None:
@@ -119,7 +119,7 @@ class Env(_Seat, gymnasium.Env[Array, np.int64]):
         info = self._info(batch)
         terminated, truncated = bool(batch.terminated[0]), bool(batch.truncated[0])
         if terminated or truncated:
-            info |= {"winner": batch.winner[0], "end_reason": batch.end_reason[0]}
+            info |= {name: getattr(batch, name)[0] for name in OUTCOME}
         return batch.obs[0], float(batch.rewards[0, 0]), terminated, truncated, info
 
     def action_masks(self) -> Array:
@@ -218,7 +218,7 @@ class VectorEnv(_Seat, gymnasium.vector.VectorEnv[Array, Array, Array]):
         ended = over | truncated
         info: Info = {}
         if over.any():
-            info = _entries(over, winner=batch.winner * over, end_reason=batch.end_reason * over)
+            info = _entries(over, **{name: getattr(batch, name) * over for name in OUTCOME})
         if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
             info = self._restart_now(batch, ended, info)
             steps[ended] = 0

@@ -1,4 +1,4 @@
-"""A Stable-Baselines3 `VecEnv` against a built-in opponent, which MaskablePPO takes as it is."""
+"""A Stable-Baselines3 `VecEnv` against the pool's opponent, which MaskablePPO takes as it is."""
 
 import secrets
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from ._adapters import rendering, seeds
 from ._adapters.daemons import Source
 from ._adapters.extras import needs
-from ._adapters.games import Games
+from ._adapters.games import OUTCOME, Games
 from ._core.arguments import Array
 from ._core.batch import Batch
 from ._core.pool import Pool
@@ -66,7 +66,7 @@ class VecEnv(vec_env.VecEnv):
 
     @property
     def pool(self) -> Pool:
-        """For `view`, `render`, `spec` and `card_table`. Step it through the env alone."""
+        """For `view`, `set_opponent`, `results` and the like. Step it through the env alone."""
         return self._games.pool
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -97,8 +97,7 @@ class VecEnv(vec_env.VecEnv):
                 "terminal_observation": batch.obs[row].copy(),
                 "TimeLimit.truncated": bool(batch.truncated[row]),
                 "is_success": bool(batch.winner[row] == 0),
-                "winner": batch.winner[row],
-                "end_reason": batch.end_reason[row],
+                **{name: getattr(batch, name)[row] for name in OUTCOME},
             }
         self._games.restart(batch, ended)
         return batch.obs, batch.rewards[:, 0].copy(), ended, infos

@@ -15,6 +15,8 @@ FIELDS = [field.name for field in dataclasses.fields(wc.Batch)]
 LAYOUT_2_FIELDS = {"legal_actions", "more_effects", "final_more_effects"}
 #: The fields with exactly one entry a row.
 ROW_FIELDS = [name for name in FIELDS if name not in RAGGED]
+#: Those that do not depend on how a pool numbers its decks, or on how many episodes it has had.
+GAME_FIELDS = [name for name in FIELDS if name not in ("labels", "final_games")]
 ENUMS = SPEC["enums"]
 OBS_LENGTH, NUM_ACTIONS = SPEC["obs_length"], SPEC["num_actions"]
 CONFIRM, PASS, CONCEDE = 0, 51, 526

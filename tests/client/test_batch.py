@@ -24,6 +24,7 @@ from client.batches import (
 from table import PLAIN, side
 
 import weiss_client as wc
+from weiss_client._shared.spec import FINAL_GAME
 
 ROW_FORMATS = {
     "masks": (np.bool_, (NUM_ACTIONS,)),
@@ -39,6 +40,8 @@ ROW_FORMATS = {
     "engine_status": (np.uint8, ()),
     "actions": (np.int32, ()),
     "logp": (np.float32, ()),
+    "values": (np.float32, ()),
+    "labels": (np.int32, (4,)),
 }
 both_ways = pytest.mark.parametrize("copy", [True, False])
 
@@ -57,6 +60,7 @@ def test_dtypes_shapes_and_alignment(open_pool, envs, obs_dtype, copy):
             "legal_ids": (np.uint16, (batch.masks.sum(),)),
             "legal_offsets": (np.uint32, (rows + 1,)),
             "final_obs": (obs_dtype, (ended(batch).sum(), 2, OBS_LENGTH)),
+            "final_games": (FINAL_GAME, (ended(batch).sum(),)),
         }
         assert len(batch) == rows
         assert {name: (array.dtype, array.shape) for name, array in arrays(batch).items()} == expected

@@ -106,7 +106,7 @@ def test_the_card_table_is_indexed_by_the_ids_in_observations(server, open_pool)
 
 
 def test_real_cards_keep_the_built_in_ids(server, real_server):
-    small, large = server.card_table(), real_server.card_table()
+    small, large = server.card_table(), real_server.card_table(abilities=False)
     assert large["number"][: len(small["number"])].tolist() == small["number"].tolist()
     assert large["present"].sum() == real_server.status()["cards"] > 1000
 

@@ -143,10 +143,10 @@ def test_the_spec_describes_the_row():
 @pytest.mark.parametrize(("visibility", "policy"), [("public", "random"), ("full", "heuristic")])
 def test_layout_1_can_be_rebuilt_from_it(server, visibility, policy):
     pools = both(server, 4, decks=PAIRS[1::4], visibility=visibility)
-    assert_says_the_same(*(pool.reset() for pool in pools), server.card_table())
+    assert_says_the_same(*(pool.reset() for pool in pools), server.card_table(abilities=False))
     flat, compact = (pool.rollout(260, policy) for pool in pools)
     assert ended(flat).any()
-    assert_says_the_same(flat, compact, server.card_table())
+    assert_says_the_same(flat, compact, server.card_table(abilities=False))
 
 
 def test_that_holds_for_the_reference_decks(server, real_library, reference_deck):
@@ -154,7 +154,7 @@ def test_that_holds_for_the_reference_decks(server, real_library, reference_deck
     pools = both(server, 4, decks=decks, cards=real_library)
     [pool.reset() for pool in pools]
     flat, compact = (pool.rollout(260, "random") for pool in pools)
-    assert_says_the_same(flat, compact, pools[0].card_table())
+    assert_says_the_same(flat, compact, pools[0].card_table(abilities=False))
     kinds = {KINDS[kind] for kind in np.unique(wc.obs_fields(compact.obs)["effect_kind"])}
     assert (
         kinds >= {"grant", "pending", "picked"} and wc.obs_fields(compact.obs)["stage_power_this_turn"].any()
@@ -202,10 +202,12 @@ def crowded(server, envs=3, **options):
 def test_a_huge_hand_and_all_its_actions_are_there(server, copy):
     pools, batches = crowded(server, copy=copy)
     assert np.diff(batches[1].legal_offsets).min() > 100
-    assert_says_the_same(*batches, server.card_table())
+    assert_says_the_same(*batches, server.card_table(abilities=False))
     for _ in range(5):
-        assert_says_the_same(*(pool.step_with("random") for pool in pools), server.card_table())
-    assert_says_the_same(*(pool.rollout(60, "random") for pool in pools), server.card_table())
+        assert_says_the_same(
+            *(pool.step_with("random") for pool in pools), server.card_table(abilities=False)
+        )
+    assert_says_the_same(*(pool.rollout(60, "random") for pool in pools), server.card_table(abilities=False))
 
 
 def test_after_a_refresh_the_unseen_cards_have_their_piles(server):
@@ -236,7 +238,7 @@ def test_a_soul_trigger_is_shown_to_end_with_the_turn(server):
     pool.reset()
     rows = wc.obs_fields(pool.rollout(200, "heuristic").obs).ravel()
     brief = rows["stage_soul_this_turn"]
-    is_bare = rows["stage_soul"] - brief == server.card_table()["soul"][rows["stage_card"]]
+    is_bare = rows["stage_soul"] - brief == server.card_table(abilities=False)["soul"][rows["stage_card"]]
     assert is_bare[brief != 0].sum() > 20
 
 
@@ -244,14 +246,12 @@ def test_a_snapshot_passes_between_layouts(server):
     flat, compact = both(server, 2)
     flat.reset(), flat.rollout(150, "random")
     assert_says_the_same(
-        flat.fork([0, 1], [0, 1]), compact.restore(None, flat.snapshot()), server.card_table()
+        flat.fork([0, 1], [0, 1]), compact.restore(None, flat.snapshot()), server.card_table(abilities=False)
     )
 
 
-def test_what_has_no_room_for_the_parts_beside_a_row_is_refused(server):
+def test_options_of_the_other_layout_are_refused(server):
     with pytest.raises(wc.UsageError, match="obs_dtype"):
         server.pool(1, spec_version=2, obs_dtype="int32")
-    with pytest.raises(wc.UsageError, match="spec_version=1"):
-        server.pool(1, spec_version=2).observe()
-    with pytest.raises(wc.UsageError, match="spec_version=1"):
-        wc.match(["random", "first"], games=2, spec_version=2, server=server)
+    with pytest.raises(wc.UsageError, match="spec_version=2"):
+        server.pool(1).observe(more_effects=True)

@@ -49,7 +49,7 @@ def pool(server, bystanders):
         ("legal", "\udc80", "not valid text"),
         ("autoreset", True, "autoreset.*'same_step'"),
         ("opponent", "best", "opponent.*'heuristic'"),
-        ("opponent", len, "opponent"),
+        ("opponent", 7, "opponent.*a function"),
         *(("first_player", value, "first_player") for value in (2, "0", None)),
         ("copy", "no", "copy.*bool"),
         ("skip_forced", None, "skip_forced.*bool"),

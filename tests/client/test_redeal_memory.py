@@ -51,7 +51,9 @@ def test_a_card_stocked_unseen_from_the_new_deck_can_be_any_of_it(open_pool):
     pool = open_pool(1 + WORLDS, visibility="full", autoreset="disabled")
     pooler = next(
         number
-        for number, icons in zip(*map(pool.card_table().get, ("number", "triggers")), strict=True)
+        for number, icons in zip(
+            *map(pool.card_table(abilities=False).get, ("number", "triggers")), strict=True
+        )
         if icons[pool.spec()["enums"]["icon"].index("pool")]
     )
     opponent = {"deck": [pooler], "waiting_room": REFRESHED, "stage": [PLAIN], "stock": [LEVEL_2] * 6}

@@ -15,7 +15,11 @@ def stacked(batches):
     """What a rollout gives for these steps."""
     fields = {name: np.stack([getattr(batch, name) for batch in batches]) for name in ROW_FIELDS}
     starts = np.cumsum([0] + [len(batch.legal_ids) for batch in batches[:-1]])
+    games = np.concatenate([batch.final_games for batch in batches])
+    steps = [step for step, batch in enumerate(batches) for _ in batch.final_games]
+    games["row"] += np.array(steps, int) * len(batches[0])
     return wc.Batch(
+        final_games=games,
         **fields,
         legal_ids=np.concatenate([batch.legal_ids for batch in batches]),
         legal_offsets=np.stack(

@@ -61,6 +61,7 @@ def attackers_rows(pool, held, fields=OWN_FIELDS):
         reward += batch.rewards[0]
         if batch.actor[0] != 1:
             row = {name: getattr(batch, name).tolist() for name in fields}
+            row["labels"] = batch.labels[:, 1:].tolist()  # The episode's number counts these calls.
             rows.append(row | {"reward": reward.tolist(), "final": batch.final_obs[:, 0].tolist()})
         view = pool.view(0)
         if ended(batch)[0] or view["phase"] != "attack":

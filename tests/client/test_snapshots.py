@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from client.batches import DECKS, differences, fingerprints, position, repacked
+from client.batches import DECKS, GAME_FIELDS, differences, fingerprints, position, repacked
 
 import weiss_client as wc
 
@@ -37,7 +37,9 @@ def test_a_run_goes_on_exactly_in_another_daemon_with_other_workers(open_pool, o
         assert np.array_equal(restored.obs, last.obs[-1]) and np.array_equal(restored.masks, last.masks[-1])
         assert not restored.rewards.any() and not len(restored.final_obs)
         assert other.snapshot(range(48)) == snapshot
-        assert not differences(other.rollout(400, "random"), pool.rollout(400, "random"))
+        assert not differences(
+            other.rollout(400, "random"), pool.rollout(400, "random"), [*GAME_FIELDS, "episode"]
+        )
 
 
 def test_games_go_to_the_envs_named_in_order(open_pool):

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import numpy as np
 import pytest
-from client.batches import CONCEDE, differences, ended, position
+from client.batches import CONCEDE, GAME_FIELDS, differences, ended, position
 from table import BLUE, CX, LEVEL_1, LEVEL_2, PLAIN, RED, side
 
 import weiss_client as wc
@@ -65,7 +65,10 @@ def test_every_form_of_a_deck_deals_the_same_game(open_pool, tmp_path):
     ]
     for form in [*forms, {number: np.int64(count) for number, count in counts.items()}]:
         assert differences(open_pool(2, decks=(form, form)).reset(), expected) == []
-        assert differences(open_pool(2).reset(decks=[(form, "standby"), [form, form]]), expected) == []
+        assert (
+            differences(open_pool(2).reset(decks=[(form, "standby"), [form, form]]), expected, GAME_FIELDS)
+            == []
+        )
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

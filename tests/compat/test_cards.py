@@ -150,7 +150,7 @@ def test_our_libraries_take_ids_and_numbers(make, server, tmp_path):
     own = make().reset().obs[0]
     ids = np.concatenate([own[cells("own.cards")], own[cells("hand.card")]])
     ids = ids[ids > 0]
-    numbers = server.card_table()["number"][ids].tolist()
+    numbers = server.card_table(abilities=False)["number"][ids].tolist()
     expected = make(decks=[numbers, numbers]).reset().obs
     for db_path in (None, tmp_path / "cards.lib"):
         assert np.array_equal(make(4, db_path, [ids, ids.tolist()]).reset().obs, expected)

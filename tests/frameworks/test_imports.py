@@ -8,13 +8,19 @@ import pytest
 from weiss_client.gym import Env
 
 ROOT = Path(__file__).parents[2]
-FRAMEWORKS = {"gym": "gymnasium", "pettingzoo": "pettingzoo", "sb3": "stable_baselines3", "jax": "jax"}
+FRAMEWORKS = {
+    "gym": "gymnasium",
+    "pettingzoo": "pettingzoo",
+    "sb3": "stable_baselines3",
+    "jax": "jax",
+    "torch": "torch",
+}
 
 
 def test_the_client_loads_no_framework():
     code = "import sys, weiss_client, weiss_client.compat; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "weiss_client._core.pool" in loaded and not {"torch", *FRAMEWORKS.values()} & set(loaded)
+    assert "weiss_client._core.pool" in loaded and not {*FRAMEWORKS.values()} & set(loaded)
 
 
 @pytest.mark.parametrize(("extra", "framework"), FRAMEWORKS.items())

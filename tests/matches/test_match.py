@@ -109,7 +109,10 @@ def test_pairing_narrows_the_interval_when_the_first_turn_decides():
     [
         ({"policies": ["random"]}, "two entrants"),
         ({"policies": "random"}, "policies must be a list"),
-        ({"policies": ["random", "best"]}, "first, random, heuristic or module:function, not 'best'"),
+        (
+            {"policies": ["random", "best"]},
+            "policy must be one of 'first', 'random', 'heuristic', a published name.*not 'best'",
+        ),
         ({"policies": ["random", "no_such_module:act"]}, "cannot load no_such_module: ModuleNotFoundError"),
         ({"policies": ["random", "json:nothing"]}, "json has no function called 'nothing'"),
         (

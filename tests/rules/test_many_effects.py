@@ -42,7 +42,13 @@ def test_effects_past_a_rows_room_travel_beside_it(server, invented_library, cop
     batches = [pool.reset(positions=positions) for pool in pools]
     assert np.bincount(batches[1].more_effects["row"]).tolist() == [25, 0, 25]
     assert_says_the_same(*batches, printed)
+    obs, more = pools[1].observe([2, 1], more_effects=True)
+    selected = batches[1][[2, 1]]
+    assert (
+        np.array_equal(obs, selected.obs) and np.array_equal(more, selected.more_effects) and len(more) == 25
+    )
     assert_says_the_same(*(pool.step_with("random") for pool in pools), printed)
     flat, compact = (pool.rollout(20, "random") for pool in pools)
     assert ended(flat).any() and len(compact.final_more_effects)
     assert_says_the_same(flat, compact, printed)
+    assert_says_the_same(flat[::-1, 1:], compact[::-1, 1:], printed)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from client.batches import differences
+from client.batches import GAME_FIELDS, differences
 from server.processes import PATIENCE, peak_bytes, wait_for
 
 import weiss_client as wc
@@ -58,7 +58,7 @@ def test_a_large_snapshot_is_taken_and_restored_a_part_at_a_time(serve):
     before = peak_bytes(daemon.process.pid)
     copy.restore(None, pool.snapshot())
     assert peak_bytes(daemon.process.pid) - before < 35 << 20
-    assert not differences(copy.rollout(5, "random"), pool.rollout(5, "random"))
+    assert not differences(copy.rollout(5, "random"), pool.rollout(5, "random"), GAME_FIELDS)
 
 
 def test_a_snapshot_that_unpacks_past_the_limit_takes_no_memory(serve):

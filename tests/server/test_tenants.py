@@ -63,12 +63,14 @@ def test_garbage_in_a_ring_harms_only_its_pool(serve):
             for index in range(64):
                 ids = [draw.choice([draw.randrange(34)] * 9 + [2**31 - 1]) for _ in range(3)]
                 codes = (
-                    draw.randrange(11),
+                    draw.randrange(15),
                     draw.randrange(6),
                     draw.choice([1, 1, 2, 5, 70]),
-                    draw.randrange(32),
+                    draw.randrange(128),
                 )
-                task.pack_into(ring, queues + index * task.size, draw.getrandbits(64), *ids, *codes)
+                task.pack_into(
+                    ring, queues + index * task.size, draw.getrandbits(draw.choice([2, 64])), *ids, *codes
+                )
             for offset in posted:
                 (count,) = struct.unpack_from("I", ring, offset)
                 struct.pack_into("I", ring, offset, (count + draw.randrange(32)) % 2**32)

@@ -5,7 +5,7 @@ import signal
 
 import numpy as np
 import pytest
-from client.batches import differences, ended, fingerprints, repacked
+from client.batches import GAME_FIELDS, differences, ended, fingerprints, repacked
 from stored.cards import DECK, OWL, SHEEP, STRANGER, ids_of, with_ids
 
 import weiss_client as wc
@@ -28,16 +28,16 @@ def started(server, cards, envs=12, **options):
 def test_a_game_goes_on_unchanged_and_later_episodes_use_todays_cards(server, library, policy):
     with started(server, library()) as pool, server.pool(12, cards=library(*CHANGED), **OPTIONS) as later:
         later.restore(None, pool.snapshot())
-        table, ids = later.card_table(), ids_of(pool.card_table())
+        table, ids = later.card_table(abilities=False), ids_of(pool.card_table(abilities=False))
         expected, played = pool.rollout(800, policy), later.rollout(800, policy)
         assert ended(played)[-1].all() and not np.array_equal(played.obs, expected.obs)
         played.obs, played.final_obs = (with_ids(obs, table, ids) for obs in (played.obs, played.final_obs))
-        assert not differences(played, expected)
+        assert not differences(played, expected, GAME_FIELDS)
 
         with server.pool(12, cards=library(*CHANGED), **OPTIONS) as fresh:
             fresh.reset()
-            assert not differences(later.reset(), fresh.reset())
-            assert not differences(later.rollout(60, policy), fresh.rollout(60, policy))
+            assert not differences(later.reset(), fresh.reset(), GAME_FIELDS)
+            assert not differences(later.rollout(60, policy), fresh.rollout(60, policy), GAME_FIELDS)
 
 
 def test_games_with_two_versions_of_a_card_are_stored_and_forked_side_by_side(server, library):
@@ -72,7 +72,7 @@ def test_a_game_goes_on_with_a_card_that_is_now_unsupported(server, library):
             wc.ChangedGameWarning, match="env 0: its later episodes keep the env's decks, since TST"
         ):
             later.restore(None, pool.snapshot())
-        assert not differences(later.rollout(200, "random"), pool.rollout(200, "random"))
+        assert not differences(later.rollout(200, "random"), pool.rollout(200, "random"), GAME_FIELDS)
         assert later.reset().masks.any(1).all()
 
 
@@ -129,12 +129,12 @@ def test_a_game_goes_on_from_its_state_when_its_record_no_longer_leads_there(tmp
 def test_replays_give_the_rows_that_were_played_after_cards_have_changed(server, library, tmp_path):
     with started(server, before := library(), record=tmp_path / "games") as pool:
         pool.rollout(800, "random")
-        ids = ids_of(pool.card_table())
+        ids = ids_of(pool.card_table(abilities=False))
     files, after = sorted((tmp_path / "games").iterdir()), library(*CHANGED)
     expected, found = (replays.to_arrays(files, server=server, cards=cards) for cards in (before, after))
     with server.pool(1, cards=after) as pool:
         assert not np.array_equal(found["obs"], expected["obs"])
-        found["obs"] = with_ids(found["obs"], pool.card_table(), ids)
+        found["obs"] = with_ids(found["obs"], pool.card_table(abilities=False), ids)
     assert len(files) == 12 and all(np.array_equal(found[name], expected[name]) for name in expected)
     assert [replays.verify(files[0], server=server, cards=cards) for cards in (after, None)] == [None, None]
     with pytest.raises(wc.DeckError, match="has the card TST/S01-001"):

@@ -97,7 +97,7 @@ def test_a_version_1_snapshot_of_real_cards_opens_with_other_ids(server, other_i
     ids = {number: id for id, number in snapshots.decode(snapshot).cards.items()}
     with server.pool(6, cards=other_ids) as pool:
         with pytest.warns(wc.ChangedGameWarning) as caught:
-            obs = with_ids(pool.restore(None, snapshot).obs, pool.card_table(), ids)
+            obs = with_ids(pool.restore(None, snapshot).obs, pool.card_table(abilities=False), ids)
         assert list(caught[0].message.games) == [5]
         assert [digest(row) for row in obs[:5]] == expected("version-1-real.json")["snapshot"][:5]
         # The games go on with the level that this card had, and later ones have the corrected one.
@@ -106,7 +106,12 @@ def test_a_version_1_snapshot_of_real_cards_opens_with_other_ids(server, other_i
             for card in snapshots.decode(pool.snapshot([0])).cards.values()
             if card.number.endswith("43-E33") and card.level == 1
         )
-        assert pool.card_table()["level"][pool.card_table()["number"] == stored.number] == 2
+        assert (
+            pool.card_table(abilities=False)["level"][
+                pool.card_table(abilities=False)["number"] == stored.number
+            ]
+            == 2
+        )
 
 
 def test_version_1_replays_of_real_cards_give_the_same_rows_with_other_ids(server, other_ids):
@@ -123,7 +128,7 @@ def test_version_1_replays_of_real_cards_give_the_same_rows_with_other_ids(serve
         rows = replays.to_arrays(games, server=server, cards=other_ids)
     with server.pool(1, cards=other_ids) as pool:
         ids = {card.number: id for game in games for id, card in game.cards.items()}
-        obs = with_ids(rows["obs"], pool.card_table(), ids)
+        obs = with_ids(rows["obs"], pool.card_table(abilities=False), ids)
     assert list(caught[0].message.games) == [1]
     assert [digest(obs[rows["replay"] == n]) for n in (0, 1)] == expected("version-1-real.json")["replays"]
 

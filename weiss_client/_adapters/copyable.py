@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from .._core import decks as deck_lists
+from .._core import internals
+from .._core.lineup import anchored
 from .._core.server import CardsOf, Server, builtin_decks
 from .._shared.errors import DeckError, UsageError
 from .._shared.inputs import plain, printable, user_path
@@ -32,6 +34,7 @@ class CopyablePool:
                 check_pairs(len(pairs), num_envs)
         self.pool = self._server.pool(num_envs, **self._options)
         self._options = plain(self._options, "the options") | {"seed": self.pool.seed}
+        self._options["opponent"] = anchored(options.get("opponent"))
         if isinstance(cards := options.get("cards"), str | os.PathLike):
             self._options["cards"] = user_path(cards, "cards").absolute()
         if isinstance(record := options.get("record"), str | os.PathLike):
@@ -43,7 +46,7 @@ class CopyablePool:
         return {
             "address": self._address,
             "num_envs": self.pool.num_envs,
-            "options": self._options,
+            "options": self._options | internals.changed_options(self.pool),
             "snapshot": self.pool.snapshot() if self.is_dealt else None,
         }
 

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from .._core import arguments, internals
 from .._core.arguments import Array
-from .._core.batch import RAGGED, Batch
+from .._core.batch import COLUMNS, Batch
+from .._core.mix import Mix
 from .._core.pool import Pool, Seeds
 from .._shared.errors import IllegalAction, UsageError
 from .._shared.spec import SPEC
@@ -18,6 +19,9 @@ from .copyable import CopyablePool
 from .daemons import Source
 
 _PASS = SPEC["actions"].index({"family": "pass"})
+
+#: What the info of an episode's last step has of its row.
+OUTCOME = ("winner", "end_reason", "opponent")
 
 _Report = TypeVar("_Report")
 
@@ -31,7 +35,7 @@ def masks_of(batch: Batch) -> Array:
 def _spread(batch: Batch, num_envs: int) -> Batch:
     """The batch with a row for every env. Those of the envs that it lacks are zeros."""
     columns: dict[str, Any] = {}
-    for name in Batch.__dataclass_fields__.keys() - set(RAGGED):
+    for name in COLUMNS:
         column = getattr(batch, name)
         columns[name] = np.zeros((num_envs, *column.shape[1:]), column.dtype)
         columns[name][batch.env_ids] = column
@@ -69,7 +73,10 @@ class Games:
 
     @classmethod
     def against_opponent(cls, num_envs: int, server: Source, options: Mapping[str, Any]) -> "Games":
-        if options.get("opponent", "random") is None:
+        opponent = options.get("opponent", "random")
+        if opponent is None or (
+            isinstance(opponent, Mix) and any(one is None for one, _ in opponent.items())
+        ):
             raise UsageError("this adapter needs an opponent; weiss_client.pettingzoo plays both seats")
         return cls(num_envs, server, {"opponent": "random", **options})
 

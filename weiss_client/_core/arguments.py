@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._shared.errors import UsageError
-from .._shared.inputs import integer, plain, printable
+from .._shared.inputs import integer, plain
 from .._shared.spec import SPEC
 
 Array = NDArray[Any]
 
-_POLICIES: list[str] = SPEC["enums"]["policy"]
 _NUM_ACTIONS: int = SPEC["num_actions"]
 
 
@@ -69,9 +68,3 @@ def seeds(values: object, name: str, rows: int) -> Array:
             if seed is not None:
                 pair[0], pair[1] = integer(seed, f"an entry of {name}", 0, 2**64 - 1), 1
     return pairs
-
-
-def policy_index(policy: str) -> int:
-    if not isinstance(policy, str) or policy not in _POLICIES:
-        raise UsageError(f"policy must be one of {', '.join(_POLICIES)}, not {printable(repr(policy), 100)}")
-    return _POLICIES.index(policy)

@@ -1,4 +1,4 @@
-"""A library's printed numbers, as arrays for a model."""
+"""A library's cards, as arrays for a model."""
 
 from typing import Any
 
@@ -12,19 +12,20 @@ def card_table(reply: dict[str, Any]) -> dict[str, Any]:
     ids, enums = reply["id"], SPEC["enums"]
     size = max(ids) + 1
 
-    def by_id(values: list[Any], dtype: type, blank: object = 0) -> Any:
+    def by_id(values: Any, dtype: type, blank: object = 0) -> Any:
         given: Any = np.array(values, dtype)
-        table = np.full((size, *given.shape[1:]), blank, given.dtype)
-        table[ids] = given
-        return table
+        column = np.full((size, *given.shape[1:]), blank, given.dtype)
+        column[ids] = given
+        return column
 
     trait_names = list(dict.fromkeys(trait for traits in reply["traits"] for trait in traits))
     trait_ids = {name: number for number, name in enumerate(trait_names, 1)}
     most = max(map(len, reply["traits"]))
-    return {
+    table = {
         "digest": reply["digest"],
         "present": by_id([True] * len(ids), np.bool_),
         **{name: by_id(reply[name], np.str_, "") for name in ("number", "name")},
+        "text": by_id(reply["text"], np.object_, ""),
         **{
             name: by_id([enums[name].index(value) for value in reply[name]], np.int8, -1)
             for name in ("kind", "color")
@@ -38,3 +39,7 @@ def card_table(reply: dict[str, Any]) -> dict[str, Any]:
         ),
         "trait_names": ["", *trait_names],
     }
+    if "abilities" in reply:
+        abilities = np.frombuffer(reply["abilities"], np.float32).reshape(len(ids), -1)
+        table |= {"abilities": by_id(abilities, np.float32), "ability_names": reply["ability_names"]}
+    return table

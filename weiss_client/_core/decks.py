@@ -5,11 +5,12 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from .._shared import protocol
 from .._shared.errors import DeckError, UsageError
 from .._shared.inputs import MAX_DECK_BYTES, check_sendable, plain, printable, read_limited, user_path
+from .mix import Mix
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,14 @@ class DeckFile:
 
 #: A built-in name, a file's path or content, a list of card numbers, or a dict of number to count.
 Deck: TypeAlias = str | os.PathLike[str] | DeckFile | Sequence[str] | Mapping[str, int]
-DeckPair: TypeAlias = Sequence[Deck]
+DeckPair: TypeAlias = Sequence[Deck | Mix[Deck]]
+
+
+class Packed(NamedTuple):
+    decks: protocol.Decks
+    #: Each distinct deck as it was given, and what tells it from the others.
+    given: list[Deck]
+    keys: list[bytes]
 
 
 def _is_pair(value: object) -> bool:
@@ -42,31 +50,47 @@ def pairs_in(decks: DeckPair | Sequence[DeckPair]) -> list[Any]:
     return given
 
 
-def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> protocol.Decks:
+def for_pool(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> Packed:
     return pack(pairs_in(decks), builtin)
 
 
-def pack(pairs: list[Any], builtin: list[str]) -> protocol.Decks:
+def pack(pairs: list[Any], builtin: list[str]) -> Packed:
     """Each entry is a pair of decks, or None."""
-    packed = protocol.Decks([], [])
+    packed, given = protocol.Decks([], [], []), []
     indices: dict[bytes, int] = {}
+    mixes: dict[int, int] = {}
 
-    def index_of(deck: object, label: str) -> int:
+    def index_of(deck: Any, label: str) -> int:
         if (key := _key(deck)) not in indices:
             indices[key] = len(packed.distinct)
             packed.distinct.append(_read(deck, label, builtin))
+            given.append(deck)
         return indices[key]
+
+    def side_of(deck: object, label: str) -> int:
+        if not isinstance(deck, Mix):
+            return index_of(deck, label)
+        if id(deck) not in mixes:
+            mixes[id(deck)] = len(packed.mixes)
+            choices = [(plain(choice, label, DeckError), weight) for choice, weight in deck.items()]
+            packed.mixes.append(
+                [
+                    (index_of(one, f"choice {at} for {label}"), weight)
+                    for at, (one, weight) in enumerate(choices)
+                ]
+            )
+        return ~mixes[id(deck)]
 
     for number, pair in enumerate(pairs):
         if pair is None:
             packed.pairs.append(None)
         elif _is_pair(pair):
             where = f" in pair {number}" if len(pairs) > 1 else ""
-            first, second = (index_of(deck, f"seat {seat}'s deck{where}") for seat, deck in enumerate(pair))
+            first, second = (side_of(deck, f"seat {seat}'s deck{where}") for seat, deck in enumerate(pair))
             packed.pairs.append((first, second))
         else:
             raise DeckError(f"decks[{number}] must be a pair of decks, not {printable(repr(pair), 100)}")
-    return packed
+    return Packed(packed, given, list(indices))
 
 
 def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
@@ -81,9 +105,13 @@ def read_once(decks: Sequence[Deck], builtin: list[str]) -> list[Deck]:
 
 def read_pairs(decks: DeckPair | Sequence[DeckPair], builtin: list[str]) -> list[DeckPair]:
     """As `read_once`, for the option `decks`."""
-    packed = for_pool(decks, builtin)
+    return as_read(for_pool(decks, builtin).decks)
+
+
+def as_read(packed: protocol.Decks) -> list[DeckPair]:
     read = [_kept(deck) for deck in packed.distinct]
-    return [[read[index] for index in pair] for pair in packed.pairs if pair]
+    mixes = [Mix([(read[index], weight) for index, weight in mix]) for mix in packed.mixes]
+    return [[read[side] if side >= 0 else mixes[~side] for side in pair] for pair in packed.pairs if pair]
 
 
 def _key(deck: object) -> bytes:

@@ -13,9 +13,11 @@ from .._replay_format.schema import Replay
 from .._shared import protocol
 from .._shared.episodes import Card, Episode
 from .._shared.native import lib
+from .._shared.players import BUILTIN
 from .backlog import Backlog
 from .batch import Batch
 from .connection import Connection
+from .networks import Fixed, WorkerPolicy, reference
 from .pool import Pool
 from .recording import Recorder
 
@@ -31,6 +33,23 @@ def inspect(pool: Pool, env_ids: ArrayLike | None = None, events: bool = False) 
 def last_card_id(pool: Pool) -> int:
     """The highest id that an observation can show."""
     return pool._last_card_id
+
+
+def changed_options(pool: Pool) -> dict[str, object]:
+    """The options that `set_opponent` and `set_decks` have replaced."""
+    return dict(pool._lineup.changes)
+
+
+def rows_now(pool: Pool, env_ids: ArrayLike) -> Batch:
+    """The envs' rows as their games stand, which say nothing of the last step."""
+    ids, rows = pool._select(env_ids)
+    return pool._run(lib.Collect, BUILTIN["first"], rows, ids, None, 1)[0]
+
+
+def hold(pool: Pool, policy: WorkerPolicy) -> Fixed:
+    """A network at its present version, which lasts while the pool is open and takes no step."""
+    found = reference(policy, "policy")
+    return Fixed(str(found.name), player=pool._ask(protocol.FindPolicy(pool._id, found)))
 
 
 def record_with(pool: Pool, recorder: Recorder) -> None:

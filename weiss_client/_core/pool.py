@@ -8,7 +8,8 @@ import threading
 import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from concurrent.futures import Future
+from typing import Any, Literal, Self, overload
 
 import msgspec
 import numpy as np
@@ -18,21 +19,31 @@ from .._shared import protocol
 from .._shared.errors import CapacityError, ChangedGameWarning, DeckError, ReplaysLost, ServerLost, UsageError
 from .._shared.inputs import check_sendable, integer, printable
 from .._shared.native import lib
-from .._shared.options import Policy, PoolOptions, Visibility
+from .._shared.options import PoolOptions, Visibility
+from .._shared.players import FUNCTION
 from .._shared.render import render
 from .._shared.spec import spec
 from . import arguments
 from . import decks as deck_lists
-from .arguments import Array, entries, integers, policy_index
+from .arguments import Array, entries, integers
 from .backlog import Backlog
 from .batch import Batch
 from .card_table import card_table
 from .connection import Connection
 from .interrupted import envs_of
+from .lineup import Lineup, OneOpponent, Opponent, Tally
+from .networks import WorkerPolicy
 from .ring import Ring
+from .trajectory import AHEAD, Trajectory, aligned, rows_to_fill
 
 Seeds = Sequence[int | None] | Array | None
 _VISIBILITIES = (None, "public", "full")
+#: The orders whose option is a policy.
+_PLAYED = (lib.StepWith, lib.Rollout, lib.Playout)
+
+
+def _too_large(steps: int, envs: int) -> CapacityError:
+    return CapacityError(f"a rollout of {steps:,} steps and {envs:,} envs does not fit in memory")
 
 
 class Pool:
@@ -48,6 +59,7 @@ class Pool:
         connection: Connection,
         opened: protocol.Opened,
         options: PoolOptions,
+        lineup: Lineup,
         seed_is_drawn: bool,
     ) -> None:
         self.num_envs = options.num_envs
@@ -56,7 +68,7 @@ class Pool:
         #: The seed given, or the one drawn, or that of the snapshot that a pool with none given has restored.
         self.seed = options.seed
         self._seed_is_drawn = seed_is_drawn
-        self._spec_version = options.spec_version
+        self._options, self._lineup = options, lineup
         # A server that is collected closes its pools, so a pool keeps its server.
         self._server = server
         self._connection = connection
@@ -69,6 +81,33 @@ class Pool:
         self._backlog: Backlog | None = None
         self._abandon = weakref.finalize(self, connection.abandon, opened.pool)
         self._ring: Ring | None = Ring(opened, connection.lease.bells, options, connection.check_alive)
+        self._ring.expect_questions(lineup.functions)
+
+    @property
+    def opponents(self) -> list[OneOpponent]:
+        """Every opponent that the pool has had. A row's `opponent` is an index into it."""
+        return list(self._lineup.opponents)
+
+    @property
+    def decks(self) -> list[deck_lists.Deck]:
+        """Every deck that the option `decks` or `set_decks` has named. A row's `decks` index it."""
+        return list(self._lineup.decks)
+
+    def set_opponent(self, opponent: Opponent) -> None:
+        """Replaces the option `opponent`, for the episodes that begin from now on."""
+        with self._turn():
+            self._lineup.set_opponent(opponent, self._id, self._open_ring(), self._ask)
+
+    def set_decks(self, decks: deck_lists.DeckPair | Sequence[deck_lists.DeckPair]) -> None:
+        """Replaces the option `decks`, and any that a reset gave, for the episodes that begin from now."""
+        packed = deck_lists.for_pool(decks, self._connection.welcome.builtin_decks)
+        with self._turn():
+            deck_lists.warn_of(self._lineup.set_decks(packed, self._id, self._ask))
+
+    def results(self, *, clear: bool = False) -> dict[OneOpponent, Tally]:
+        """For each of `opponents`, how seat 0's games against it have ended. `clear` counts anew."""
+        with self._turn():
+            return self._lineup.results(self._open_ring(), clear)
 
     def reset(
         self,
@@ -88,7 +127,9 @@ class Pool:
 
         def stage() -> None:
             builtin = self._connection.welcome.builtin_decks
-            packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin)
+            packed = deck_lists.pack(entries(decks, "decks", rows, DeckError), builtin).decks
+            if packed.mixes:
+                raise DeckError("reset takes fixed decks; give a Mix to set_decks, or as the pool's `decks`")
             starts = entries(positions, "positions", rows)
             for number, position in enumerate(starts):
                 check_sendable(position, f"positions[{number}]")
@@ -111,6 +152,8 @@ class Pool:
             ids, rows = self._select(self._last_ids if env_ids is None else env_ids)
             if self._backlog:
                 self._backlog.make_room()
+            if self._lineup.follows:
+                self._lineup.follow(self._id, ring, self._ask)
             ring.send(rows, ids, integers(actions, "actions", rows))
             self._awaits_send = False
 
@@ -127,10 +170,10 @@ class Pool:
         seconds = math.inf if timeout is None or timeout > sys.float_info.max else float(timeout)
         return self._run(lib.Receive, 0, self.batch_size, None, None, timeout=seconds)
 
-    def step_with(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
-        """Has a built-in policy pick the actions, inside the workers."""
+    def step_with(self, policy: WorkerPolicy, env_ids: ArrayLike | None = None) -> Batch:
+        """Has the workers pick the actions, by a built-in policy, a published name or a network's file."""
         ids, rows = self._select(env_ids)
-        return self._run(lib.StepWith, policy_index(policy), rows, ids, None)
+        return self._run(lib.StepWith, policy, rows, ids, None)
 
     def step_logits(
         self, logits: ArrayLike, env_ids: ArrayLike | None = None, *, greedy: bool = False
@@ -141,30 +184,121 @@ class Pool:
         return self._run(lib.Logits64 if array.itemsize > 4 else lib.Logits32, bool(greedy), rows, ids, array)
 
     def rollout(
-        self, steps: int, policy: Policy, env_ids: ArrayLike | None = None, *, out: Batch | None = None
+        self, steps: int, policy: WorkerPolicy, env_ids: ArrayLike | None = None, *, out: Batch | None = None
     ) -> Batch:
         """As `steps` calls of `step_with`, stacked along a leading axis. The caller owns the arrays.
 
         `out` is the batch of an earlier rollout of as many steps and envs. It is filled again and returned.
         """
         ids, rows = self._select(env_ids)
+        steps = self._steps(steps)
+        try:
+            return self._run(lib.Rollout, policy, rows, ids, None, steps, out=out)
+        except MemoryError:
+            raise _too_large(steps, rows) from None
+
+    def collect(self, steps: int, policy: WorkerPolicy, *, out: Trajectory | None = None) -> Trajectory:
+        """Has the policy take `steps` decisions in every env, and returns them aligned for learning.
+
+        It plays every seat that the caller would, and goes on from wherever the games stand. `out` is an
+        earlier trajectory of as many steps, which is filled again and returned.
+        """
+        with self._turn():
+            return self._collection(steps, policy, out)()
+
+    def collect_async(
+        self, steps: int, policy: WorkerPolicy, *, out: Trajectory | None = None
+    ) -> Future[Trajectory]:
+        """Starts `collect` in a thread, with the networks as they are published now, and returns at once.
+
+        The pool's other calls wait until it is done. Publishing does not.
+        """
+        future, begun = Future[Trajectory](), Future[None]()
+        future.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                with self._turn():
+                    ring, collect = self._open_ring(), self._collection(steps, policy, out)
+                    begun.set_result(None)
+                    try:
+                        ring.set_background(True)
+                        trajectory = collect()
+                    finally:
+                        ring.set_background(False)
+                future.set_result(trajectory)
+            except BaseException as error:
+                (future if begun.done() else begun).set_exception(error)
+
+        threading.Thread(target=run, name="collect", daemon=True).start()
+        begun.result()
+        return future
+
+    def _collection(
+        self, steps: int, policy: WorkerPolicy, out: Trajectory | None
+    ) -> Callable[[], Trajectory]:
+        """Checks the call and fixes its networks. What it returns plays, if called in the same turn."""
+        steps, envs, ring = self._steps(steps), self.num_envs, self._open_ring()
+        if self._options.autoreset != "same_step":
+            raise UsageError("collect needs a pool with autoreset='same_step'")
+        filled, player = rows_to_fill(out, steps, envs), self._player(policy)
+        if player > FUNCTION and self._options.visibility != "public":
+            raise UsageError("a network sees public rows, so collect needs a pool with visibility='public'")
+        self._settle(envs)
+
+        def collect() -> Trajectory:
+            try:
+                rows = self._run(lib.Collect, player, envs, None, None, steps + 1, out=filled)
+            except MemoryError:
+                raise _too_large(steps, envs) from None
+            seats = range(1 + (rows.actor == 1).any())
+            return aligned(
+                rows, [ring.peek(lib.LookAhead, player, envs, None, [seat], AHEAD) for seat in seats], out
+            )
+
+        return collect
+
+    def _steps(self, steps: int) -> int:
         steps = integer(steps, "steps", 1, 2**31 - 1)
         if steps > (limit := self._connection.welcome.rollout_steps):
             raise CapacityError(f"steps is {steps:,}, and the daemon's limits.rollout_steps is {limit:,}")
-        try:
-            return self._run(lib.Rollout, policy_index(policy), rows, ids, None, steps, out=out)
-        except MemoryError:
-            raise CapacityError(
-                f"a rollout of {steps:,} steps and {rows:,} envs does not fit in memory"
-            ) from None
+        return steps
 
-    def playout(self, policy: Policy, env_ids: ArrayLike | None = None) -> Batch:
+    def playout(self, policy: WorkerPolicy, env_ids: ArrayLike | None = None) -> Batch:
         """As calls of `step_with` until each env's row is a finished one, which is the only row returned.
 
         Its rewards are those of all the steps together.
         """
         ids, rows = self._select(env_ids)
-        return self._run(lib.Playout, policy_index(policy), rows, ids, None)
+        return self._run(lib.Playout, policy, rows, ids, None)
+
+    def suggest(self, policy: WorkerPolicy, env_ids: ArrayLike | None = None) -> Array:
+        """The action that `step_with` would take in each env, or -1 if its game is over. No game moves."""
+        ids, rows = self._select(env_ids)
+        with self._turn():
+            return self._open_ring().peek(lib.Suggest, self._player(policy), rows, ids, [], ["actions"])[
+                "actions"
+            ]
+
+    @overload
+    def observe(
+        self,
+        env_ids: ArrayLike | None = None,
+        *,
+        seat: int | None = None,
+        visibility: Visibility | None = None,
+        more_effects: Literal[False] = False,
+    ) -> Array: ...
+
+    @overload
+    def observe(
+        self,
+        env_ids: ArrayLike | None = None,
+        *,
+        seat: int | None = None,
+        visibility: Visibility | None = None,
+        more_effects: Literal[True],
+    ) -> tuple[Array, Array]: ...
 
     def observe(
         self,
@@ -172,19 +306,24 @@ class Pool:
         *,
         seat: int | None = None,
         visibility: Visibility | None = None,
-    ) -> Array:
+        more_effects: bool = False,
+    ) -> Array | tuple[Array, Array]:
         """Each env's observation now, in a new array. No game moves.
 
-        By default it is that of the seat of the env's latest row, with the pool's `visibility`.
+        By default it is that of the seat of the env's latest row, with the pool's `visibility`. In layout 2,
+        `more_effects` returns the effects that the rows have no room for too, as a `Batch` has them.
         """
         ids, rows = self._select(env_ids)
-        if self._spec_version != 1:
-            raise UsageError("observe needs spec_version=1, since an array has no room for `more_effects`")
+        if more_effects and self._options.spec_version != 2:
+            raise UsageError("more_effects needs spec_version=2")
         viewer = -1 if seat is None else integer(seat, "seat", 0, 1)
         if not isinstance(visibility, str | None) or visibility not in _VISIBILITIES:
             raise UsageError(f'visibility must be "public" or "full", not {printable(repr(visibility), 100)}')
         with self._turn():
-            return self._open_ring().observe(rows, ids, viewer, _VISIBILITIES.index(visibility))
+            found = self._open_ring().peek(
+                lib.Observe, 0, rows, ids, [viewer, _VISIBILITIES.index(visibility)], ["obs"]
+            )
+        return (found["obs"], found["more_effects"]) if more_effects else found["obs"]
 
     def fork(
         self, src_ids: ArrayLike, dst_ids: ArrayLike, *, redeal: bool = False, seeds: Seeds = None
@@ -256,11 +395,11 @@ class Pool:
 
     def spec(self) -> dict[str, Any]:
         """As `Server.spec`, for this pool's `spec_version`."""
-        return spec(self._spec_version)
+        return spec(self._options.spec_version)
 
-    def card_table(self) -> dict[str, Any]:
+    def card_table(self, *, abilities: bool = True) -> dict[str, Any]:
         """As `Server.card_table`, for this pool's library."""
-        return card_table(self._request(protocol.CardTable(self._id)))
+        return card_table(self._request(protocol.CardTable(self._id, bool(abilities))))
 
     def close(self) -> None:
         """Writes the pending replays, and frees the games. Arrays already returned stay readable.
@@ -333,10 +472,16 @@ class Pool:
             self._settle()
             return self._request(message)
 
+    def _player(self, policy: WorkerPolicy) -> int:
+        """The number of the policy's latest version. It holds for this turn."""
+        if self._lineup.follows:
+            self._lineup.follow(self._id, self._open_ring(), self._ask)
+        return self._lineup.player(policy, self._id, self._ask)
+
     def _run(
         self,
         order: int,
-        option: int,
+        option: Any,
         rows: int,
         ids: Array | None,
         data: Array | None,
@@ -355,6 +500,10 @@ class Pool:
         try:
             with self._turn():
                 ring, backlog = self._open_ring(), self._backlog
+                if order in _PLAYED:
+                    option = self._player(option)
+                elif self._lineup.follows and order not in (lib.Receive, lib.Collect):
+                    self._lineup.follow(self._id, ring, self._ask)
                 if stage:
                     stage()
                 if order == lib.Receive:

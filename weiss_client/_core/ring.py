@@ -5,17 +5,18 @@ import math
 import mmap
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from .._shared import native, protocol
 from .._shared.address import SHARED_MEMORY
-from .._shared.errors import CapacityError, IllegalAction, ServerLost, UsageError
+from .._shared.errors import CapacityError, IllegalAction, ServerLost, UsageError, WeissError
 from .._shared.native import ffi, lib
 from .._shared.options import PoolOptions
-from .._shared.spec import ACTION_RECORD, SPILLED_EFFECT
+from .._shared.spec import ACTION_RECORD, FINAL_GAME, SPILLED_EFFECT
+from . import functions
 from .arguments import Array
 from .batch import RAGGED, Batch
 from .buffers import Bundle, address_of, room, sparse_room
@@ -24,9 +25,8 @@ from .loans import Loans
 
 _LEGAL_ID = np.dtype(np.uint16)
 _OFFSET = np.dtype(np.uint32)
-_ENV = np.dtype(np.uint32)
 _ADDRESSES, _IDS = ffi.typeof("uintptr_t[]"), ffi.typeof("int64_t[]")
-_STEPS = (lib.Step, lib.StepWith, lib.Rollout, lib.Playout, lib.Logits32, lib.Logits64)
+_STEPS = (lib.Step, lib.StepWith, lib.Rollout, lib.Collect, lib.Playout, lib.Logits32, lib.Logits64)
 
 _REFUSALS = {lib.Usage: UsageError, lib.Illegal: IllegalAction, lib.Capacity: CapacityError}
 _NO_SLOT = -1
@@ -73,6 +73,9 @@ class Ring:
         self.call: Call | HeldRows | None = None
         #: The rows of interrupted calls. No env is in two of these.
         self._held: list[HeldRows] = []
+        #: The opponents that are functions, by label, and whether one is running.
+        self._functions: Mapping[int, functions.Function] = {}
+        self._is_asking = False
         #: Each column's dtype, and the shape of one row of it. A column that is switched off has width 0.
         self._formats = [
             (np.dtype(column.dtype), () if column.width == 1 else (column.width,))
@@ -80,15 +83,17 @@ class Ring:
         ]
         self._obs_dtype, obs_shape = self._formats[0]
         self._final_shape = (2, *obs_shape)
-        self._final_bytes = math.prod(self._final_shape) * self._obs_dtype.itemsize
         self._no_finals = [
-            room((0, *self._final_shape), self._obs_dtype, owned)[0] for owned in (False, True)
+            (room((0, *self._final_shape), self._obs_dtype, owned)[0], room((0,), FINAL_GAME, owned)[0])
+            for owned in (False, True)
         ]
         #: The small columns of the latest batch that was copied, and its leading axes.
         self._small: tuple[tuple[int, ...], Bundle] = ((), Bundle([]))
         self._loans = Loans(self._handle, self._layout)
         #: A batch that is lent keeps its whole slot, so it must fill at least half.
-        self._rows_to_lend = max(opened.shape.num_envs / 2, 2 * _WORTH_LENDING / self._final_bytes)
+        self._rows_to_lend = max(
+            opened.shape.num_envs / 2, _WORTH_LENDING / math.prod(obs_shape) / self._obs_dtype.itemsize
+        )
         #: The slot of the latest views.
         self._slot = 0
         if not self._copy:
@@ -159,13 +164,27 @@ class Ring:
             setattr(out, name, getattr(batch, name))
         return out
 
-    def observe(self, rows: int, env_ids: Array | None, seat: int, visibility: int) -> Array:
-        """The numbers are as the library's `Observe` task has them."""
+    def peek(
+        self,
+        order: int,
+        option: int,
+        rows: int,
+        env_ids: Array | None,
+        numbers: Sequence[int],
+        names: Sequence[str],
+    ) -> dict[str, Array]:
+        """For an order that moves no game: the columns of these names, and any `more_effects` of `obs`."""
         self.recover()
-        obs, address = room((rows, *self._final_shape[1:]), self._obs_dtype)
-        request = np.array([seat, visibility], np.int64)
-        self._perform(lib.Observe, 0, rows, env_ids, request, 1, _NO_SLOT, ffi.new(_ADDRESSES, [address]))
-        return obs
+        found, addresses = {}, []
+        for column, (dtype, row) in zip(self._layout.columns, self._formats, strict=True):
+            address = 0
+            if column.name in names:
+                found[column.name], address = room((rows, *row), dtype)
+            addresses.append(address)
+        data = np.array(numbers, np.int64)
+        self._perform(order, option, rows, env_ids, data, 1, _NO_SLOT, ffi.new(_ADDRESSES, addresses))
+        more, _ = self._more_effects()
+        return found if more is None else found | {"more_effects": more}
 
     def send(self, rows: int, env_ids: Array | None, actions: Array) -> None:
         if self.call or self._held:
@@ -193,6 +212,8 @@ class Ring:
         if isinstance(call := self.call, HeldRows):
             self.call, self._held = None, [call, *self._held]
         elif call:
+            if self._is_asking:
+                raise UsageError("an opponent cannot use its pool, which is in the middle of a call")
             order, leading, slot, columns, copies, batches, is_fresh = call
             lib.weiss_ring_cut_short(self._handle)
             self._see_through(lib.Running, copies, timeout)
@@ -203,9 +224,7 @@ class Ring:
                     leading = (self._sizes.steps, leading[1])
                     columns = [None if column is None else column[: leading[0]] for column in columns]
                 batch = self._batch(leading, slot, columns)
-                final_envs, address = room((len(batch.final_obs),), _ENV)
-                lib.weiss_ring_final_envs(self._handle, address)
-                rows = HeldRows(batch, final_envs, order == lib.Receive)
+                rows = HeldRows(batch, order == lib.Receive)
                 # Views, and a batch that is filled again, would be written over by later calls.
                 held = [*self._held_apart_from(batch), rows if is_fresh else rows.without([])]
             self.call, self._held = None, held
@@ -213,6 +232,10 @@ class Ring:
     def drain(self) -> None:
         """Lets all that is under way finish, for the games that it ends. Steps in flight lose their rows."""
         with contextlib.suppress(ServerLost):
+            if self._functions:
+                # None is called again, since its failure may be why the pool is being closed.
+                lib.weiss_ring_cut_short(self._handle)
+                lib.weiss_ring_abandon_questions(self._handle)
             self.settle()
         lib.weiss_ring_discard_flight(self._handle, self._sizes)
 
@@ -260,6 +283,22 @@ class Ring:
             if status != lib.Done:
                 status = self._see_through(status, copies, timeout)
 
+    def expect_questions(self, opponents: Mapping[int, functions.Function]) -> None:
+        """`opponents` has each function that the pool has had, by label. Nothing may be under way."""
+        if opponents:
+            self._functions = opponents
+            lib.weiss_ring_expect_questions(self._handle)
+
+    def publications(self) -> int:
+        return int(lib.weiss_ring_publications(self._handle))
+
+    def results(self) -> dict[int, list[int]]:
+        """By opponent, how many games each seat has won, and how many were drawn and truncated."""
+        return dict(native.unwrap(native.exchange(lib.weiss_ring_results, self._handle)))
+
+    def set_background(self, in_background: bool) -> None:
+        lib.weiss_ring_set_background(self._handle, in_background)
+
     def set_record_rate(self, rate: float) -> None:
         lib.weiss_ring_set_record_rate(self._handle, rate)
 
@@ -274,7 +313,9 @@ class Ring:
 
     def _see_through(self, status: int, copies: object, timeout: float) -> int:
         deadline = time.monotonic() + timeout
-        while status == lib.Running:
+        while status in (lib.Running, lib.Asks):
+            if status == lib.Asks:
+                self._answer()
             status = lib.weiss_ring_resume(self._handle, deadline - time.monotonic(), copies, self._sizes)
             if status == lib.Running:
                 self._check_alive()
@@ -289,6 +330,20 @@ class Ring:
         if status == lib.Busy:
             self._check_alive()
         return status
+
+    def _answer(self) -> None:
+        """Has the functions answer the rows that wait for them. If one fails, the rows go on waiting."""
+        leading = (self._sizes.questions,)
+        columns, addresses = self._fresh_columns(leading, None)
+        lib.weiss_ring_questions(self._handle, ffi.new(_ADDRESSES, addresses), self._sizes)
+        parts: list[Any] = [*columns, *self._ragged(leading, True)]
+        try:
+            self._is_asking = True
+            actions = functions.answers(Batch(*parts), self._functions)
+        finally:
+            self._is_asking = False
+        if lib.weiss_ring_answer(self._handle, ffi.from_buffer(_IDS, actions)) != lib.Running:
+            raise WeissError(f"an opponent's {ffi.string(lib.weiss_ring_message(self._handle)).decode()}")
 
     def _fresh_columns(
         self, leading: tuple[int, ...], slot: Array | None
@@ -328,20 +383,17 @@ class Ring:
     def _ragged(self, leading: tuple[int, ...], owned: bool) -> tuple[Array | None, ...]:
         """The fields that `RAGGED` names."""
         sizes = self._sizes
-        ended = sizes.final_bytes // self._final_bytes
-        if ended:
+        if ended := sizes.final_games:
             finals, finals_address = room((ended, *self._final_shape), self._obs_dtype, owned)
+            games, games_address = room((ended,), FINAL_GAME, owned)
         else:
-            finals, finals_address = self._no_finals[owned].view(), 0
-        more = more_final = self._no_effects
-        if more is not None and (sizes.more_effects or sizes.more_final_effects):
-            more, more_address = room((sizes.more_effects,), SPILLED_EFFECT)
-            more_final, more_final_address = room((sizes.more_final_effects,), SPILLED_EFFECT)
-            lib.weiss_ring_more_effects(self._handle, more_address, more_final_address)
+            finals, games = self._no_finals[owned]
+            finals, finals_address, games_address = finals.view(), 0, 0
+        more, more_final = self._more_effects()
         if not self._packs:
             if ended:
-                lib.weiss_ring_ragged(self._handle, 0, 0, 0, finals_address)
-            return None, None, finals, None, more, more_final
+                lib.weiss_ring_ragged(self._handle, 0, 0, 0, finals_address, games_address)
+            return None, None, finals, games, None, more, more_final
         records: Array | None
         if owned:
             ids, ids_address = room((sizes.legal_ids,), _LEGAL_ID)
@@ -353,5 +405,17 @@ class Ring:
             ]
             ids, offsets = ids[: sizes.legal_ids], offsets[: leading[0] + 1]
             records = records[: len(ids)] if self._has_records else None
-        lib.weiss_ring_ragged(self._handle, ids_address, offsets_address, records_address, finals_address)
-        return ids, offsets, finals, records, more, more_final
+        lib.weiss_ring_ragged(
+            self._handle, ids_address, offsets_address, records_address, finals_address, games_address
+        )
+        return ids, offsets, finals, games, records, more, more_final
+
+    def _more_effects(self) -> tuple[Array | None, Array | None]:
+        """Those beside the rows, and those beside the final observations."""
+        sizes = self._sizes
+        if not (sizes.more_effects or sizes.more_final_effects):
+            return self._no_effects, self._no_effects
+        more, more_address = room((sizes.more_effects,), SPILLED_EFFECT)
+        more_final, more_final_address = room((sizes.more_final_effects,), SPILLED_EFFECT)
+        lib.weiss_ring_more_effects(self._handle, more_address, more_final_address)
+        return more, more_final

@@ -21,17 +21,18 @@ from .._shared.options import (
     Autoreset,
     Legal,
     OnIllegal,
-    Policy,
     PoolOptions,
     Reward,
     Rules,
     Visibility,
 )
+from .._shared.players import check_name
 from .._shared.spec import spec
 from . import decks as deck_lists
-from . import internals, resources
+from . import internals, networks, resources
 from .card_table import card_table
 from .connection import STATUS_PATIENCE, Connection
+from .lineup import Lineup, Opponent
 from .pool import Pool
 from .private_daemon import PrivateDaemon
 from .recording import Recorder, Recording
@@ -117,7 +118,7 @@ class Server:
         legal: Legal = "mask",
         autoreset: Autoreset = "same_step",
         batch_size: int | None = None,
-        opponent: Policy | None = None,
+        opponent: Opponent = None,
         first_player: Literal["random", 0, 1] = "random",
         copy: bool = True,
         skip_forced: bool = True,
@@ -132,8 +133,8 @@ class Server:
 
         Args:
             decks: A pair, or a list of pairs, of which env i gets pair i modulo its length. A deck is a
-                built-in name, a file's path, a list of card numbers, or a dict of number to count. The
-                default is ("aggro", "control").
+                built-in name, a file's path, a list of card numbers, or a dict of number to count, or a
+                `Mix` of those. The default is ("aggro", "control").
             cards: A library file to use in place of the daemon's.
             allow_unsupported: Whether to blank the abilities that cannot be played exactly, with a warning,
                 and not refuse their cards.
@@ -143,7 +144,8 @@ class Server:
             legal: Whether batches have `masks`, `legal_ids` and `legal_offsets`, both or neither.
             autoreset: When a finished game restarts: in the step that ends it, at its next step, or never.
             batch_size: How many rows `recv` returns. The default is `num_envs`.
-            opponent: A policy that plays seat 1 inside the worker. With None the caller plays both seats.
+            opponent: Who plays seat 1: a built-in policy, a published name, a network's file, a function from
+                a `Batch` to an action a row, or a `Mix` of those. With None the caller plays both seats.
             copy: With False, arrays are read-only views, valid until the second later call that
                 returns rows.
             skip_forced: Whether the engine takes a decision that has one legal action.
@@ -164,7 +166,6 @@ class Server:
             "obs_dtype": obs_dtype,
             "legal": legal,
             "autoreset": autoreset,
-            "opponent": opponent,
             "first_player": first_player,
             "copy": copy,
             "skip_forced": skip_forced,
@@ -185,7 +186,10 @@ class Server:
             library = read_limited(user_path(cards, "cards"), MAX_LIBRARY_BYTES)
         builtin = builtin_decks(self)
         pairs = deck_lists.for_pool(("aggro", "control") if decks is None else decks, builtin)
-        reply = self._connection.request(protocol.Open(options, pairs, library))
+        lineup = Lineup(pairs)
+        reply = self._connection.request(
+            protocol.Open(options, pairs.decks, library, lineup.describe(opponent))
+        )
         opened = msgspec.convert(reply, protocol.Opened)
         # The ring is mapped, and once more for views. The library's own buffers are smaller than it.
         size = native.ring_layout(opened.shape).size * (2 if options.copy else 3) + (1 << 20)
@@ -194,24 +198,44 @@ class Server:
         except CapacityError:
             self._connection.request(protocol.Close(opened.pool))
             raise
-        pool = Pool(self, self._connection, opened, options, seed_is_drawn=seed is None)
+        pool = Pool(self, self._connection, opened, options, lineup, seed_is_drawn=seed is None)
         self._pools.add(pool)
         if recorder:
             internals.record_with(pool, recorder)
         deck_lists.warn_of(opened.blanked)
         return pool
 
+    def publish(
+        self, name: str, net: networks.Publishable | PathLike | bytes, *, greedy: bool = False
+    ) -> None:
+        """Gives the workers a network as it is now, under a name that any tenant can use as a policy.
+
+        `net` is a `weiss_client.torch.PolicyNet`, or the path or bytes of its file. With `greedy` it takes
+        its best action, and otherwise it draws one. Publishing a name again replaces it from each pool's next
+        call on, but an opponent plays out its episode. The name lasts until it is withdrawn or the daemon
+        stops, and no other client can change it while this one is attached.
+        """
+        self._connection.request(protocol.Publish(check_name(name), networks.content_of(net), bool(greedy)))
+
+    def unpublish(self, name: str) -> None:
+        """Withdraws a name. A pool that has it among its opponents keeps the version that it has."""
+        self._connection.request(protocol.Unpublish(check_name(name)))
+
     def status(self) -> dict[str, Any]:
-        """The daemon's `workers`, `tenants` and `pools`, each a list of dicts, and a few facts about it."""
+        """The daemon's `workers`, `tenants`, `pools` and `published`, as lists of dicts, and a few facts."""
         return dict(self._connection.request(protocol.Status(), STATUS_PATIENCE))
 
     def spec(self) -> dict[str, Any]:
         """The observation's fields, what each action id means, and the names of coded values."""
         return spec()
 
-    def card_table(self) -> dict[str, Any]:
-        """Every card's printed numbers, as arrays indexed by card id, and a `digest` of the id map."""
-        return card_table(self._connection.request(protocol.CardTable(None)))
+    def card_table(self, *, abilities: bool = True) -> dict[str, Any]:
+        """Every card's printed facts and text, as arrays indexed by card id, and a `digest` of the id map.
+
+        `abilities` adds the features of that name, and `ability_names`. The first time that those of a large
+        library are asked for, the daemon compiles every card, which can take a minute.
+        """
+        return card_table(self._connection.request(protocol.CardTable(None, bool(abilities))))
 
     def close(self) -> None:
         """Closes this server's pools and detaches. A daemon from `launch` stops.

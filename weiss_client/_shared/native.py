@@ -57,6 +57,8 @@ class RingLayout(msgspec.Struct, frozen=True):
     max_legal: int
     #: The offset of the flag that the daemon sets when the pool can no longer be served.
     lost: int
+    #: That of the count which it raises when a name that the pool uses is published again, or withdrawn.
+    publications: int
     #: Each lane's first env.
     lane_starts: list[int]
 

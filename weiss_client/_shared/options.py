@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Icon = Literal["soul", "return", "pool", "comeback", "draw", "shot", "treasure", "gate", "standby", "choice"]
-Policy = Literal["first", "random", "heuristic"]
 Legal = Literal["mask", "ids", "both", "none"]
 Autoreset = Literal["same_step", "next_step", "disabled"]
 OnIllegal = Literal["raise", "lose", "ignore"]
@@ -78,7 +77,6 @@ class PoolOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     obs_dtype: Literal["int16", "int32"]
     legal: Legal
     autoreset: Autoreset
-    opponent: Policy | None
     first_player: Literal["random", 0, 1]
     copy: bool
     skip_forced: bool

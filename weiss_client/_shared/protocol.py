@@ -7,9 +7,9 @@ A client first takes a lease, which is a connection to the address's other socke
 `Reply`: a refusal, or the session's token and a descriptor of the workers' bells.
 """
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Meta, Raw, Struct, msgpack
 
 from . import errors
 from .episodes import Card, Episode
@@ -17,7 +17,7 @@ from .native import Shape
 from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
-VERSION = 4
+VERSION = 5
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -29,6 +29,9 @@ ERRORS: dict[str, type[errors.WeissError]] = {
         errors.WeissError,
     )
 }
+
+
+Label = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Envelope(Struct, array_like=True):
@@ -85,8 +88,27 @@ class Deck(Struct, forbid_unknown_fields=True):
 
 class Decks(Struct, forbid_unknown_fields=True):
     distinct: list[Deck]
-    #: Indices into `distinct`.
+    #: Each seat has an index into `distinct`, or the complement of one into `mixes`.
     pairs: list[tuple[int, int] | None]
+    #: Indices into `distinct`, with weights.
+    mixes: list[list[tuple[int, float]]] = []
+
+
+class Policy(Struct, forbid_unknown_fields=True):
+    #: A built-in or published name, or None for the caller. With `file` or `player`, it is only what to call
+    #: it.
+    name: str | None
+    #: The content of a network's file.
+    file: bytes | None = None
+    #: The number of a function, or of a version of a network that the daemon holds.
+    player: int = 0
+
+
+class Opponent(Struct, forbid_unknown_fields=True):
+    policy: Policy
+    #: What rows call it.
+    label: Label
+    weight: float
 
 
 class Open(Message):
@@ -94,6 +116,7 @@ class Open(Message):
     decks: Decks
     #: A library's file, the number of an open pool whose cards to share, or None for the daemon's own.
     library: bytes | int | None
+    opponents: list[Opponent]
 
 
 class Opened(Struct):
@@ -118,6 +141,45 @@ class Stage(Message):
     envs: list[int]
     decks: Decks
     positions: list[Any]
+
+
+class SetDecks(Message):
+    """Replaces the decks of every env's later episodes. The reply is as `Opened.blanked`."""
+
+    pool: int
+    decks: Decks
+    #: What rows call each of the distinct decks.
+    labels: list[Label]
+
+
+class SetOpponents(Message):
+    """Replaces those that later episodes draw from. The reply has each one's number as a player."""
+
+    pool: int
+    opponents: list[Opponent]
+
+
+class FindPolicy(Message):
+    """Readies a network to act for the caller, until the next `Renew`. The reply is its number."""
+
+    pool: int
+    policy: Policy
+
+
+class Renew(Message):
+    """Has later episodes use the latest version of each published opponent."""
+
+    pool: int
+
+
+class Publish(Message):
+    name: str
+    file: bytes
+    greedy: bool
+
+
+class Unpublish(Message):
+    name: str
 
 
 class View(Message):
@@ -201,6 +263,7 @@ class Close(Message):
 class CardTable(Message):
     #: None for the daemon's own library.
     pool: int | None
+    abilities: bool = True
 
 
 class Status(Message):
@@ -219,6 +282,12 @@ Request = (
     Hello
     | Open
     | Stage
+    | SetDecks
+    | SetOpponents
+    | FindPolicy
+    | Renew
+    | Publish
+    | Unpublish
     | View
     | Inspect
     | Save

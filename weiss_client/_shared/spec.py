@@ -60,6 +60,10 @@ RULES_VERSION: int = SPEC["rules_version"]
 TOKEN_ROW = np.dtype(_formats("fields"))
 ACTION_RECORD = np.dtype(_formats("action_fields"))
 SPILLED_EFFECT = np.dtype([("row", "int64", ()), *_formats("effect_fields")])
+#: As `FinalGame` in the shard.
+FINAL_GAME = np.dtype(
+    [("row", "i8"), ("episode", "i4"), ("opponent", "i4"), ("decks", "i4", (2,)), ("values", "f4", (2,))]
+)
 
 
 def obs_fields(obs: NDArray[Any]) -> NDArray[np.void]:

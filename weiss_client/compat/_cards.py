@@ -31,7 +31,7 @@ def _numbers(table: dict[str, Any]) -> dict[int, str]:
 def library(server: Server, db_path: DbPath) -> Iterator[tuple[Path | CardsOf | None, dict[int, str]]]:
     """A value for `cards`, and the card number of each id that a deck may name."""
     if db_path is None:
-        yield None, _numbers(server.card_table())
+        yield None, _numbers(server.card_table(abilities=False))
         return
     path = user_path(db_path, "db_path")
     cards: Path | CardsOf
@@ -45,7 +45,7 @@ def library(server: Server, db_path: DbPath) -> Iterator[tuple[Path | CardsOf | 
             else:
                 # The daemon reads libraries, and keeps this one for as long as a pool has it open.
                 pool = stack.enter_context(server.pool(1, cards=path))
-                cards, numbers = CardsOf(pool), _numbers(pool.card_table())
+                cards, numbers = CardsOf(pool), _numbers(pool.card_table(abilities=False))
         except UsageError as error:
             raise RuntimeError(f"db_path {printable(str(path), 300)} did not load: {error}") from None
         yield cards, numbers

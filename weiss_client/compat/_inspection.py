@@ -133,7 +133,7 @@ class Inspection:
 
     def max_card_id(self) -> int:
         """The highest id that an observation can hold."""
-        return len(self._games.pool.card_table()["present"]) - 1
+        return len(self._games.pool.card_table(abilities=False)["present"]) - 1
 
     def render_ansi(self, env_index: int, perspective: int) -> str:
         env = integer(env_index, "env_index", 0, self._games.count - 1)

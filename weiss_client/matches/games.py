@@ -6,9 +6,9 @@ import numpy as np
 
 from .._core.arguments import Array
 from .._core.decks import Deck, read_once
+from .._core.networks import is_file, read_file
 from .._core.server import CardsOf, Server, builtin_decks
 from .._shared.inputs import plain
-from .._shared.options import Policy
 from . import policies
 
 #: A game's result is the winning seat, or one of these.
@@ -21,9 +21,19 @@ class Entrant(NamedTuple):
     deck: Deck
 
 
-def with_decks_read(entrants: list[Entrant], builtin: list[str]) -> list[Entrant]:
+def with_files_read(entrants: list[Entrant], builtin: list[str]) -> list[Entrant]:
+    """Each with its deck and any network as they are now."""
     decks = read_once([entrant.deck for entrant in entrants], builtin)
-    return [entrant._replace(deck=deck) for entrant, deck in zip(entrants, decks, strict=True)]
+    paths = {_key(entrant.policy): entrant.policy for entrant in entrants if is_file(entrant.policy)}
+    files = {key: read_file(path) for key, path in paths.items()}
+    return [
+        Entrant(name, files.get(_key(policy), policy), deck)
+        for (name, policy, _), deck in zip(entrants, decks, strict=True)
+    ]
+
+
+def _key(policy: policies.AnyPolicy) -> object:
+    return policy if isinstance(policy, str) else id(policy)
 
 
 class GameSet(NamedTuple):
@@ -44,33 +54,34 @@ class MatchRunner:
     ) -> None:
         """Finds a wrong policy, deck or option before any game is played."""
         self._server, self._seeds = server, seeds
-        self._entrants = with_decks_read(entrants, builtin_decks(server))
-        self._policies: dict[object, Policy | policies.Function] = {}
-        for entrant in entrants:
-            self._policy(entrant)
+        self._entrants = with_files_read(entrants, builtin_decks(server))
+        given = {_key(entrant.policy): entrant.policy for entrant in self._entrants}
+        loaded = {key: policies.load(policy) for key, policy in given.items()}
         decks = [(entrant.deck, entrant.deck) for entrant in self._entrants]
-        # It plays no game. While it is open, the daemon keeps its library for the pools that do.
+        # It plays no game. While it is open, the daemon keeps its library and networks for the pools that do.
         self._first_pool = server.pool(1, decks=decks, **options)
+        try:
+            self._policies = {key: policies.held(self._first_pool, policy) for key, policy in loaded.items()}
+        except BaseException:
+            self.close()
+            raise
         self._options = plain(options, "the options") | {"cards": CardsOf(self._first_pool)}
 
     def close(self) -> None:
         self._first_pool.close()
 
-    def _policy(self, entrant: Entrant) -> Policy | policies.Function:
-        key = entrant.policy if isinstance(entrant.policy, str) else id(entrant.policy)
-        if key not in self._policies:
-            self._policies[key] = policies.load(entrant.policy)
-        return self._policies[key]
-
     def play(self, games: GameSet) -> Array:
         sides, seeds = [self._entrants[index] for index in games.pairing], self._seeds[games.seeds]
         fixed: dict[str, Any] = {"autoreset": "disabled", "copy": False, "first_player": games.first_player}
+        fixed["legal"] = (
+            "both" if any(callable(self._policies[_key(side.policy)]) for side in sides) else "none"
+        )
         with self._server.pool(
             len(seeds), decks=[side.deck for side in sides], **fixed, **self._options
         ) as pool:
             driver = policies.PolicyDriver(pool, pool.reset(episode_seeds=seeds))
             while (driver.latest["actor"] >= 0).any():
                 for seat, side in enumerate(sides):
-                    driver.move(seat, self._policy(side), side.name)
+                    driver.move(seat, self._policies[_key(side.policy)], side.name)
         winner, truncated = driver.latest["winner"], driver.latest["truncated"]
         return np.where(truncated, TRUNCATED, np.where(winner < 0, DRAW, winner)).astype(np.int8)

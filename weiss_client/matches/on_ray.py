@@ -13,7 +13,7 @@ from .._core.server import connect
 from .._shared.errors import ServerLost, WeissError
 from .._shared.inputs import printable
 from ..ray import ATTEMPTS, Cluster
-from .games import Entrant, GameSet, MatchRunner, with_decks_read
+from .games import Entrant, GameSet, MatchRunner, with_files_read
 
 with needs("ray"):
     import ray
@@ -132,8 +132,8 @@ def play_on_ray(
             stack.callback(ray.shutdown)
         try:
             cluster = stack.enter_context(Cluster(options.get("cards")))
-            # The deck files are on the caller's machine, so their content goes along.
-            entrants = with_decks_read(entrants, cluster.builtin_decks)
+            # The files of decks and networks are on the caller's machine, so their content goes along.
+            entrants = with_files_read(entrants, cluster.builtin_decks)
             yield _Scheduler(cluster, sets, (entrants, seeds, options | {"cards": None})).results()
         except RayError as error:
             cause = getattr(error, "cause", None)

@@ -3,88 +3,65 @@
 import importlib
 import runpy
 import sys
-import traceback
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias, cast, get_args
+from typing import TypeAlias, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from .._core import functions, internals, networks
 from .._core.arguments import Array
 from .._core.batch import Batch
+from .._core.functions import Function, failure
+from .._core.networks import Fixed, WorkerPolicy
 from .._core.pool import Pool
 from .._shared.errors import UsageError
 from .._shared.inputs import printable
-from .._shared.options import Policy
+from .._shared.players import BUILTIN, NETWORK_SUFFIX
 
-Function: TypeAlias = Callable[[Batch], ArrayLike]
-#: A built-in name, `module:function`, `file.py:function`, or a function from a batch to an action a row.
-AnyPolicy: TypeAlias = str | Function
+#: One that the workers run, `module:function`, `file.py:function`, or a function from a batch to an action a
+#: row.
+AnyPolicy: TypeAlias = WorkerPolicy | Function
 
 
 def name_of(policy: AnyPolicy) -> str:
-    return policy if isinstance(policy, str) else getattr(policy, "__name__", type(policy).__name__)
+    if callable(policy):
+        return functions.name_of(policy)
+    return (policy.name if isinstance(policy, Fixed) else str(policy)).removesuffix(NETWORK_SUFFIX)
 
 
-def _failure(error: BaseException) -> str:
-    """The error, and the last line of the user's that it came through."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    lines = [
-        f" ({frame.filename}, line {frame.lineno})" for frame in frames if not frame.filename.startswith("<")
-    ]
-    return printable(f"{type(error).__name__}: {error}", 500) + "".join(lines[-1:])
+def held(pool: Pool, policy: AnyPolicy) -> AnyPolicy:
+    """A loaded policy that no later publishing changes. `pool` is to take no step, and to stay open."""
+    return policy if callable(policy) or policy in BUILTIN else internals.hold(pool, policy)
 
 
-def load(policy: AnyPolicy) -> Policy | Function:
-    """A module is looked for in the working directory too."""
-    if callable(policy) or (isinstance(policy, str) and policy in get_args(Policy)):
-        return cast(Policy | Function, policy)
+def load(policy: AnyPolicy) -> AnyPolicy:
+    """Reads a network's file, or finds a function. A module is looked for in the working directory too."""
+    if networks.is_file(policy):
+        return networks.read_file(policy)
+    if callable(policy) or isinstance(policy, Fixed) or (isinstance(policy, str) and ":" not in policy):
+        return policy
     source, _, name = policy.rpartition(":") if isinstance(policy, str) else ("", "", "")
     if not (source and name):
-        known, given = ", ".join(get_args(Policy)), printable(repr(policy), 100)
-        raise UsageError(f"a policy must be {known} or module:function, not {given}")
+        raise UsageError(
+            f"a policy must be {', '.join(BUILTIN)}, a published name, a {NETWORK_SUFFIX} file or "
+            f"module:function, not {printable(repr(policy), 100)}"
+        )
     folder = str(Path(source).absolute().parent if source.endswith(".py") else Path.cwd())
     if folder not in sys.path:
         sys.path.append(folder)
     try:
         names = runpy.run_path(source) if source.endswith(".py") else vars(importlib.import_module(source))
     except (Exception, SystemExit) as error:
-        raise UsageError(f"cannot load {printable(source, 200)}: {_failure(error)}") from error
+        raise UsageError(f"cannot load {printable(source, 200)}: {failure(error)}") from error
     if not callable(function := names.get(name)):
         raise UsageError(f"{printable(source, 200)} has no function called {printable(name, 100)!r}")
     return cast(Function, function)
 
 
-def seat_rows(env_ids: Array, obs: Array, masks: Array, actor: Array, kinds: Array, numbers: Array) -> Batch:
-    """Decisions alone. What the last step did may be the other seat's secret, so it is left blank."""
-    rows = len(env_ids)
-    offsets = np.concatenate([[0], masks.sum(1).cumsum()]).astype(np.uint32)
-    return Batch(
-        obs=obs,
-        masks=masks,
-        env_ids=env_ids.astype(np.int32),
-        actor=actor,
-        decision_kind=kinds,
-        decision_id=numbers,
-        rewards=np.zeros((rows, 2), np.float32),
-        terminated=np.zeros(rows, np.bool_),
-        truncated=np.zeros(rows, np.bool_),
-        winner=np.full(rows, -1, np.int8),
-        end_reason=np.zeros(rows, np.uint8),
-        engine_status=np.zeros(rows, np.uint8),
-        actions=np.full(rows, -1, np.int32),
-        logp=np.zeros(rows, np.float32),
-        legal_ids=masks.nonzero()[1].astype(np.uint16),
-        legal_offsets=offsets,
-        final_obs=np.zeros((0, 2, obs.shape[1]), obs.dtype),
-    )
-
-
 class PolicyDriver:
-    """Has policies answer the decisions of a pool with masks and no autoreset. It keeps each latest row."""
+    """Has policies answer the decisions of a pool that has no autoreset. It keeps how each game stands."""
 
-    _KEPT = ("obs", "masks", "actor", "decision_kind", "decision_id", "winner", "truncated")
+    _KEPT = ("actor", "winner", "truncated")
 
     def __init__(self, pool: Pool, first: Batch) -> None:
         """`first` has a row for every env, in order."""
@@ -95,17 +72,18 @@ class PolicyDriver:
         for name, column in self.latest.items():
             column[batch.env_ids] = getattr(batch, name)
 
-    def move(self, seat: int, policy: Policy | Function, name: str) -> bool:
+    def move(self, seat: int, policy: AnyPolicy, name: str) -> bool:
         """Answers the seat's decision in each game that waits for one. Returns whether any did."""
         if not len(envs := np.flatnonzero(self.latest["actor"] == seat)):
             return False
-        if isinstance(policy, str):
+        if not callable(policy):
             self.note(self.pool.step_with(policy, envs))
             return True
+        rows = functions.decisions_of(internals.rows_now(self.pool, envs))
         try:
-            actions = policy(seat_rows(envs, *(self.latest[column][envs] for column in self._KEPT[:5])))
+            actions = policy(rows)
         except Exception as error:
-            raise UsageError(f"the policy {printable(name, 200)} failed with {_failure(error)}") from error
+            raise UsageError(f"the policy {printable(name, 200)} failed with {failure(error)}") from error
         try:
             self.note(self.pool.step(actions, envs))
         except UsageError as error:

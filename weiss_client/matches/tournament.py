@@ -43,9 +43,9 @@ def match(
     """Plays every entrant against every other. Each seed is played twice, with the first turn swapped.
 
     Args:
-        policies: Each is a built-in name, "module:function", "file.py:function", or a function from a `Batch`
-            of its own seat's decisions to an action a row. It enters with each of `decks`, unless it is given
-            as (policy, deck).
+        policies: Each is a built-in or published name, a network's file, "module:function",
+            "file.py:function", or a function from a `Batch` of its own seat's decisions to an action a row.
+            It enters with each of `decks`, unless it is given as (policy, deck).
         games: For each pairing. It must be even.
         server: A server or its address. By default that in WEISS_ADDRESS, or else a private daemon.
         ray: The address of a Ray cluster to play on instead, such as "auto".
@@ -53,8 +53,6 @@ def match(
     """
     if unknown := set(options) - set(OPTIONS):
         raise UsageError(f"a match has no option {min(unknown)!r}; it takes a pool's {', '.join(OPTIONS)}")
-    if options.get("spec_version", 1) != 1:
-        raise UsageError("a match needs spec_version=1")
     if integer(games, "games", 2, 10**8) % 2:
         raise UsageError(f"games must be even, since each seed is played twice, not {games}")
     if server is not None and ray is not None:

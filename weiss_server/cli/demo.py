@@ -16,12 +16,11 @@ from rich.table import Table
 from rich.text import Text
 
 import weiss_client as wc
-from weiss_client._shared.options import Policy
 from weiss_client._shared.patience import Patience
 from weiss_client._shared.render import render
 
 #: Each trainer's envs, decks and policy. The sizes differ, which tells their pools apart.
-TRAINERS: list[tuple[int, tuple[str, str], Policy]] = [
+TRAINERS: list[tuple[int, tuple[str, str], str]] = [
     (1024, ("aggro", "control"), "random"),
     (512, ("standby", "memory"), "heuristic"),
 ]
@@ -29,7 +28,7 @@ _FRAME_SECONDS = 0.2
 _PATIENCE = 60.0
 
 
-def _train(address: str, envs: int, decks: tuple[str, str], policy: Policy, finished: Event) -> None:
+def _train(address: str, envs: int, decks: tuple[str, str], policy: str, finished: Event) -> None:
     try:
         with wc.connect(address) as server:
             pool = server.pool(envs, decks=decks, legal="ids", copy=False)

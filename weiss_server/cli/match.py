@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
 
 import click
 from rich.console import Console
@@ -13,18 +12,21 @@ from rich.console import Console
 import weiss_client as wc
 from weiss_client._shared.files import check_writable, write_atomically
 from weiss_client._shared.inputs import user_path
-from weiss_client._shared.options import Policy
+from weiss_client._shared.players import BUILTIN, NAME, NETWORK_SUFFIX
 from weiss_client.matches.policies import AnyPolicy
 
 from .options import cards_option, unsupported_option
 
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 #: The path of a policy's file may hold an @, and that of a deck a colon.
-_ENTRY = re.compile(rf"({'|'.join(get_args(Policy))}|.+?:[^\W\d]\w*)(?:@(.*))?")
+_KNOWN = rf"{'|'.join(BUILTIN)}|.+?{re.escape(NETWORK_SUFFIX)}|.+?:[^\W\d]\w*"
+_ENTRY = re.compile(rf"({_KNOWN})(?:@(.*))?")
+#: A published name looks much like the name of a file.
+_PUBLISHED = re.compile(rf"({NAME.pattern})@(.*)")
 
 
 def _entry(text: str) -> AnyPolicy | tuple[AnyPolicy, str]:
-    found = _ENTRY.fullmatch(text)
+    found = _ENTRY.fullmatch(text) or _PUBLISHED.fullmatch(text)
     return (found[1], found[2]) if found and found[2] is not None else text
 
 
@@ -83,8 +85,8 @@ def match(
 ) -> None:
     """Play policies and decks in a round robin, on paired seeds.
 
-    A POLICY is first, random, heuristic, module:function or file.py:function. It enters with each --deck,
-    unless it names its own.
+    A POLICY is first, random, heuristic, a published name, a network's .safetensors file, module:function or
+    file.py:function. It enters with each --deck, unless it names its own.
     """
     forms: list[tuple[Path | None, Callable[[wc.MatchResult], str]]] = [
         (json_file, wc.MatchResult.to_json),

@@ -124,13 +124,16 @@ class _Seat:
 def play(policy: str, deck: str, opponent_deck: str, first: str, **options: Any) -> None:
     """Play a game against a policy.
 
-    POLICY is heuristic (the default), random, first, module:function or file.py:function.
+    POLICY is heuristic (the default), random, first, a network's .safetensors file, module:function or
+    file.py:function. With WEISS_ADDRESS, it can be a name that is published there.
     """
     opponent = policies.load(policy)
     options["first_player"] = {"me": YOU, "opponent": OPPONENT}.get(first, "random")
     with shared_server(workers=1).pool(
-        1, decks=(deck, opponent_deck), autoreset="disabled", **options
+        1, decks=(deck, opponent_deck), autoreset="disabled", legal="both", **options
     ) as pool:
+        if not callable(opponent):
+            pool.suggest(opponent, [])  # One that cannot be used is refused before the game.
         driver, seat = policies.PolicyDriver(pool, pool.reset()), _Seat(pool)
         while True:
             while driver.move(OPPONENT, opponent, policy):

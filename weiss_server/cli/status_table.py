@@ -54,6 +54,9 @@ def status_table(report: dict[str, Any]) -> RenderableType:
             (worker | {"state": "running" if worker["running"] else "down"} for worker in report["workers"]),
         ),
     ]
+    if report["published"]:
+        networks = {"name": "network", "version": "version", "client": "client", "seconds": "seconds ago"}
+        parts.append(_table(networks | {"width": "width", "shared_bytes": "MB"}, report["published"]))
     if not report["pools"]:
         return Group(*parts, "No pools are open.")
     tenants = {"id": "client", "name": "name", "pools": "pools", "num_envs": "envs"} | _ACTIVITY

@@ -26,6 +26,8 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     pools_per_client: _Positive = 1024
     message_bytes: Annotated[int, Meta(ge=4096, le=2**31 - 1)] = 192 << 20
     rollout_steps: _Positive = 1_000_000
+    networks: _Positive = 1024
+    network_bytes: _Positive = 64 << 20
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):

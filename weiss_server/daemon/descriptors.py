@@ -19,7 +19,7 @@ def raise_limit() -> None:
 
 
 def check_room(what: str, promised: int, share: float = 1) -> None:
-    """For a client or a pool, within `share` of the limit. `promised` descriptors are yet to be opened."""
+    """For a client, pool or network, within `share` of the limit. `promised` ones are yet to be opened."""
     limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     if psutil.Process().num_fds() + promised + _EACH + _SPARE > limit * share:
         raise CapacityError(

@@ -41,7 +41,7 @@ class FaultReports:
         self._seen[pool.number] = count
         try:
             for game in await pool.faults():
-                taker = snapshots.Taker(pool.options, pool.cards.card)
+                taker = pool.snapshot_taker()
                 taker.add([game])
                 path = self._write(pool, taker.snapshot)
                 log.warning("a game of pool %d ended in an engine fault; its record is %s", pool.number, path)

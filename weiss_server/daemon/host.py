@@ -19,8 +19,11 @@ from ..cards import BUILTIN_DECKS, Library
 from . import descriptors, snapshots
 from .access import Access
 from .activity import Activity
+from .card_tables import CardTables
 from .config import Config
 from .faults import FaultReports
+from .lineups import Casting, Lineup
+from .networks import Networks
 from .pools import HostedPool
 from .replays import make_replay, resimulate
 from .restoring import load
@@ -35,21 +38,8 @@ log = logging.getLogger(__name__)
 
 #: Waking one more worker costs more than stepping fewer envs than this.
 MIN_ENVS_PER_WORKER = 16
-#: New clients may fill this much of the limit on open files. The rest is for attached clients' pools.
+#: New clients and networks may fill this much of the limit on open files. The rest is for pools.
 _CLIENTS_SHARE = 7 / 8
-_CARD_COLUMNS = (
-    "id",
-    "number",
-    "name",
-    "kind",
-    "color",
-    "level",
-    "cost",
-    "power",
-    "soul",
-    "triggers",
-    "traits",
-)
 
 
 class Host:
@@ -69,6 +59,11 @@ class Host:
         self.sessions: dict[str, Session] = {}
         self.pools: dict[int, HostedPool] = {}
         self.faults = FaultReports(config.faults)
+        self.networks = Networks(
+            config.limits,
+            lambda: descriptors.check_room("network", self._promised_descriptors(), _CLIENTS_SHARE),
+        )
+        self._card_tables = CardTables()
         self._session_numbers, self._pool_numbers = itertools.count(1), itertools.count(1)
         #: The libraries that open pools brought, by the hash of their file.
         self._libraries: weakref.WeakValueDictionary[bytes, Library] = weakref.WeakValueDictionary()
@@ -109,10 +104,31 @@ class Host:
                 await pool.learn(starts.card_ids)
                 await pool.stage(entries)
                 return starts.blanked
+            case protocol.SetDecks(number, decks, labels):
+                pool = self._pool(session, number)
+                starts = await asyncio.to_thread(Starts, pool.cards.library, decks, [])
+                await pool.set_decks(starts, labels)
+                return starts.blanked
+            case protocol.SetOpponents(number, opponents):
+                pool = self._pool(session, number)
+                await pool.set_lineup(await self._casting(pool).with_opponents(opponents))
+                return [opponent.player.number for opponent in pool.lineup.opponents]
+            case protocol.FindPolicy(number, policy):
+                pool = self._pool(session, number)
+                await pool.set_lineup(await self._casting(pool).with_policy(policy))
+                return pool.lineup.policies[-1].number
+            case protocol.Renew(number):
+                pool = self._pool(session, number)
+                await pool.set_lineup(self._casting(pool).renewed())
+            case protocol.Publish():
+                await self._publish(session, request)
+            case protocol.Unpublish(name):
+                self.networks.unpublish(name, session)
+                self._announce(name)
             case protocol.Save(number, envs):
                 return await _save(self._pool(session, number), envs)
             case protocol.Load(number):
-                return await load(self._pool(session, number), request)
+                return await load(self._pool(session, number), request, self.networks)
             case protocol.Resimulate(number):
                 return await resimulate(self._pool(session, number), request)
             case protocol.MakeReplay(number):
@@ -123,10 +139,8 @@ class Host:
                 return await self._pool(session, number).ask_each("inspect", envs, events=events)
             case protocol.Close(number):
                 await self._close(self._pool(session, number), "closed")
-            case protocol.CardTable(number):
-                library = await self._library_of(session, number)
-                columns = {name: [getattr(card, name) for card in library.cards] for name in _CARD_COLUMNS}
-                return columns | {"digest": library.digest}
+            case protocol.CardTable(number, abilities):
+                return await self._card_tables.columns(await self._library_of(session, number), abilities)
             case protocol.Status():
                 await asyncio.to_thread(self.library.refresh)
                 return status(self)
@@ -142,6 +156,28 @@ class Host:
         if pool is None or pool.client != session.number:
             raise UsageError(f"this client has no pool {number}")
         return pool
+
+    def _casting(self, pool: HostedPool) -> Casting:
+        return Casting(self.networks, pool.cards.library, pool.lineup)
+
+    async def _publish(self, session: Session, request: protocol.Publish) -> None:
+        name, what = request.name, f"the network {printable(repr(request.name), 120)}"
+        self.networks.check_may_change(name, session)
+        network = await self.networks.load(request.file, request.greedy, what)
+        await asyncio.to_thread(self.library.refresh)
+        libraries = [self.library.latest, *(pool.cards.library for pool in self.pools.values())]
+        network.check_library(libraries, what, "the daemon's and its open pools'")
+        for pool in self.pools.values():
+            if pool.lineup.plays_against(name):
+                network.check_library(
+                    [pool.cards.library], what, f"pool {pool.number}, which plays against it"
+                )
+        self.networks.publish(name, network, session)
+        self._announce(name)
+
+    def _announce(self, name: str) -> None:
+        for pool in self.pools.values():
+            pool.note_publication(name)
 
     async def _library_of(self, session: Session, pool: int | None) -> Library:
         if pool is None:
@@ -171,8 +207,6 @@ class Host:
         return library
 
     def _prepare(self, request: protocol.Open, library: Library) -> Starts:
-        if not (request.decks.pairs and all(request.decks.pairs)):
-            raise UsageError("a pool needs a pair of decks")
         return Starts(library.blanking() if request.options.allow_unsupported else library, request.decks, [])
 
     async def _open(self, session: Session, request: protocol.Open) -> protocol.Opened:
@@ -181,11 +215,12 @@ class Host:
         else:
             library = await self._library_of(session, request.library)
         starts = await asyncio.to_thread(self._prepare, request, library)
+        lineup = await Casting(self.networks, library, Lineup()).with_opponents(request.opponents)
         envs = request.options.num_envs
         self._check_limits(session, envs)
         workers = sorted(self.workers, key=lambda worker: worker.envs)[: max(1, envs // MIN_ENVS_PER_WORKER)]
         pool = HostedPool(
-            next(self._pool_numbers), session.number, request.options, starts, workers, self._testing
+            next(self._pool_numbers), session.number, request.options, starts, lineup, workers, self._testing
         )
         self.pools[pool.number] = pool
         try:
@@ -236,7 +271,7 @@ class Host:
 
 async def _save(pool: HostedPool, envs: list[int]) -> bytes:
     pool.check_count(envs)
-    taker = snapshots.Taker(pool.options, pool.cards.card)
+    taker = pool.snapshot_taker()
     for start in range(0, len(envs), snapshots.GAMES_A_PART):
         games = await pool.ask_each("save", envs[start : start + snapshots.GAMES_A_PART])
         await asyncio.to_thread(taker.add, games)

@@ -6,6 +6,7 @@ import logging
 import struct
 import time
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -18,9 +19,11 @@ from weiss_client._shared.options import PoolOptions
 from .. import heap
 from .access import Access
 from .activity import Activity
+from .lineups import Lineup
+from .networks import Network
 from .pool_cards import PoolCards, program_of
 from .segments import Segment, check_room
-from .snapshots import Saved
+from .snapshots import Saved, Taker
 from .starts import Starts
 from .workers import Worker
 
@@ -41,6 +44,7 @@ class HostedPool:
         client: int,
         options: PoolOptions,
         starts: Starts,
+        lineup: Lineup,
         workers: list[Worker],
         testing: object,
     ) -> None:
@@ -56,9 +60,11 @@ class HostedPool:
         #: The ring, then the episode records.
         self._segments: list[Segment] = []
         self.segments_to_come = 2
-        self._is_large = options.num_envs > _QUICK_ENVS or len(starts.pairs) > _QUICK_PAIRS
-        self._decks = {"decks": starts.pairs, "pair_indices": starts.pair_indices}
-        #: What the workers have been or are being told: the cards by key, and each lane's last staging.
+        self._publications = 0
+        #: What the workers have been or are being told: the decks, the players, the cards by key, and each
+        #: lane's last staging.
+        self._decks, self.lineup = starts.table(era=1), lineup
+        self._is_large = options.num_envs > _QUICK_ENVS or len(set(self._decks["pairs"])) > _QUICK_PAIRS
         self._programs: dict[int, object] = {
             id: starts.library.program(starts.library.by_id[id]) for id in sorted(starts.card_ids)
         }
@@ -75,6 +81,7 @@ class HostedPool:
         )
         self.segments_to_come = 0
         access.open_for_writing(self._segments[0].handle)
+        self._write_publications()
         for worker in self.workers:
             worker.tenants.add(self)
         try:
@@ -102,7 +109,6 @@ class HostedPool:
         shared = (
             "seed",
             "autoreset",
-            "opponent",
             "skip_forced",
             "on_illegal",
             "visibility",
@@ -122,8 +128,48 @@ class HostedPool:
             "records": str(records.handle),
             "cards": list(self._programs.items()),
             "staged": self._staged[lane],
-            **self._decks,
+            "decks": self._decks,
+            "players": self.lineup.for_workers(),
         }
+
+    async def _tell(self, command: str, **arguments: Any) -> list[Any]:
+        """Gives every worker the command."""
+        self._check_served()
+        return await _all(worker.command(self.number, command, **arguments) for worker in self.workers)
+
+    async def set_decks(self, starts: Starts, labels: list[int]) -> None:
+        table = starts.table(self._decks["era"] + 1, labels)
+        await self.learn(starts.card_ids)
+        self._decks = table
+        await self._tell("decks", **table)
+
+    async def set_lineup(self, lineup: Lineup, more: Iterable[Network] = ()) -> None:
+        """Workers keep the networks of the episodes under way too, in any lane, since a fork may cross."""
+        # A name may be published again meanwhile, so the pool follows it from now on.
+        old, networks = self.lineup, self.lineup.networks
+        self.lineup = replace(lineup, kept=(*networks.values(), *more))
+        try:
+            playing = set[int]().union(*await self._tell("playing"))
+            self.lineup = replace(
+                lineup, kept=(*(networks[player] for player in playing & networks.keys()), *more)
+            )
+            await self._tell("players", **self.lineup.for_workers())
+        except UsageError as error:
+            tried, self.lineup = self.lineup, old
+            await self._tell("players", **old.for_workers())
+            raise CapacityError(
+                f"a worker has no room for {len(tried.networks):,} networks: {error}"
+            ) from None
+
+    def note_publication(self, name: str) -> None:
+        """The client sees the count at its next call, and asks for the new version."""
+        if self.lineup.follows(name):
+            self._publications += 1
+            self._write_publications()
+
+    def _write_publications(self) -> None:
+        for ring in self._segments[:1]:
+            ring.write(self.layout.publications, struct.pack("I", self._publications % 2**32))
 
     async def stage(self, entries: list[dict[str, Any]]) -> None:
         """Each entry names an `env`, and what its next reset, restore or fork is to use."""
@@ -207,8 +253,10 @@ class HostedPool:
 
     async def faults(self) -> list[Any]:
         """The games that have ended in an engine fault since this was last asked, or the first of them."""
-        lanes = await _all(worker.command(self.number, "faults") for worker in self.workers)
-        return [game for games in lanes for game in games]
+        return [game for games in await self._tell("faults") for game in games]
+
+    def snapshot_taker(self) -> Taker:
+        return Taker(self.options, self.lineup, self.cards.card)
 
     def _check_served(self) -> None:
         if self.lost:
@@ -272,6 +320,7 @@ class HostedPool:
         # Until now, a new worker may have been about to open them by their handles.
         while self._segments:
             self._segments.pop().close()
+        self.lineup = Lineup()
         heap.trim()
 
 

@@ -8,18 +8,21 @@ from msgspec.structs import replace
 from weiss_client._shared import episodes, protocol
 from weiss_client._shared.episodes import Episode, Opening
 from weiss_client._shared.errors import DeckError, UsageError
+from weiss_client._shared.inputs import printable
+from weiss_client._shared.players import BUILTIN, CALLER, FUNCTION
 
 from ..cards import Card
 from . import snapshots, version_1
+from .networks import Networks
 from .pool_cards import PoolCards, store
 from .pools import HostedPool
-from .snapshots import Saved, SavedV1, Snapshot, SnapshotV1
+from .snapshots import Opponent, Saved, SavedV1, Snapshot, SnapshotV1
 
 
-async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:
+async def load(pool: HostedPool, request: protocol.Load, networks: Networks) -> protocol.Loaded:
     """Stages every game, or none."""
     snapshot = await asyncio.to_thread(snapshots.decode, request.snapshot)
-    snapshots.check_settings(snapshot, pool.options)
+    snapshots.check_settings(snapshot, pool.options, pool.lineup)
     count = len(snapshot.games)
     picks = range(count) if request.picks is None else request.picks
     if len(picks) != len(request.envs) or not all(0 <= pick < count for pick in picks):
@@ -33,6 +36,7 @@ async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:
         part = await asyncio.to_thread(_with_keys, pool.cards, snapshot, start, keys, changed)
         await pool.learn(set[int]().union(*(game.card_ids() for game in part)))
         games += await _playable(pool, part, start)
+    await _seat_opponents(pool, games, snapshot.settings.get("opponent"), networks, changed)
     seeds = {game.seed for game in games}
     if not request.takes_seed:
         games = [replace(game, seed=None) for game in games]
@@ -40,6 +44,40 @@ async def load(pool: HostedPool, request: protocol.Load) -> protocol.Loaded:
     await pool.stage([{"env": env, "saved": games[pick]} for env, pick in targets])
     changes = {env: "; ".join(changed[pick]) for env, pick in targets if pick in changed}
     return protocol.Loaded(changes, seeds.pop() if len(seeds) == 1 else None)
+
+
+async def _seat_opponents(
+    pool: HostedPool, games: list[Saved], setting: object, networks: Networks, changed: dict[int, list[str]]
+) -> None:
+    """Gives each game its own opponent, as this pool knows it. If that has gone, the game draws another."""
+    labels, needed = {name: label for label, name in pool.lineup.names.items()}, {}
+    for index, game in enumerate(games):
+        default = (
+            Opponent(BUILTIN[setting], -1, setting)
+            if isinstance(setting, str) and setting in BUILTIN
+            else None
+        )
+        stored = game.opponent or default or Opponent(CALLER, -1)
+        name, player = stored.name, stored.player
+        if player > FUNCTION and (network := networks.held.get(player)):
+            network.check_library([pool.cards.library], f"the opponent of game {index}", "the pool's")
+            needed[player] = network
+        elif name in BUILTIN:
+            player = BUILTIN[name]
+        elif not (player == CALLER or (player == FUNCTION and name is not None and name in labels)):
+            lacks = (
+                "the pool has never had"
+                if player == FUNCTION
+                else "the daemon no longer holds that version of"
+            )
+            what = printable(name or "a network", 200)
+            changed.setdefault(index, []).append(f"it draws a new opponent, since {lacks} {what}")
+            game.opponent = None
+            continue
+        is_listed = name is not None or player == CALLER
+        game.opponent = Opponent(player, labels.get(name, -1) if is_listed else -1)
+    if needed.keys() - pool.lineup.networks.keys():
+        await pool.set_lineup(pool.lineup, needed.values())
 
 
 def _with_keys(

@@ -16,7 +16,10 @@ from weiss_client._shared.episodes import U16, U32, U64, Card, Episode, Side, re
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import printable
 from weiss_client._shared.options import PoolOptions
+from weiss_client._shared.players import BUILTIN
 from weiss_client._shared.spec import RULES_VERSION
+
+from .lineups import MIXED, Lineup
 
 MAGIC = b"WEISSSNP"
 VERSION = 2
@@ -26,8 +29,10 @@ _MAX_GAMES = 1 << 22
 #: So many games are Python objects at once. Making a whole pool's would hold up every other tenant.
 GAMES_A_PART = 256
 _CHUNK_BYTES = 1 << 12
-#: The options that decide how a game goes on. The others only shape its rows, or its later episodes.
-SETTINGS = ("rules", "reward", "first_player", "max_decisions", "opponent", "skip_forced")
+_BUILTIN_NAMES = {player: name for name, player in BUILTIN.items()}
+#: With `opponent`, the options that decide how a game goes on. The others only shape its rows, or its later
+#: episodes.
+SETTINGS = ("rules", "reward", "first_player", "max_decisions", "skip_forced")
 
 
 class Progress(Struct, forbid_unknown_fields=True):
@@ -42,6 +47,16 @@ class Progress(Struct, forbid_unknown_fields=True):
     failure: U16
 
 
+class Opponent(Struct, forbid_unknown_fields=True):
+    """Who plays seat 1. A file goes by the name, and by the number only for the version of a network."""
+
+    player: U64
+    #: What the rows of its pool call it.
+    label: int
+    #: None for the caller.
+    name: str | None = None
+
+
 class Saved(Struct, forbid_unknown_fields=True):
     """One env, as `Saved` in the shard."""
 
@@ -52,6 +67,8 @@ class Saved(Struct, forbid_unknown_fields=True):
     #: The decks and the seed of the episodes to come.
     decks: tuple[Side, Side] | None = None
     seed: U64 | None = None
+    #: A game that has none has the opponent of its snapshot's settings.
+    opponent: Opponent | None = None
 
     def card_ids(self) -> set[int]:
         return self.episode.card_ids().union(*self.decks or ())
@@ -115,8 +132,9 @@ def _settings(options: PoolOptions) -> dict[str, Any]:
 class Taker:
     """Makes a snapshot, a part at a time. `card_of` gives the card of each of the workers' keys."""
 
-    def __init__(self, options: PoolOptions, card_of: Callable[[int], Card]) -> None:
-        self.snapshot = Snapshot(RULES_VERSION, _settings(options), {}, [])
+    def __init__(self, options: PoolOptions, lineup: Lineup, card_of: Callable[[int], Card]) -> None:
+        self.snapshot = Snapshot(RULES_VERSION, _settings(options) | {"opponent": lineup.setting}, {}, [])
+        self._names = lineup.names
         self._card_of = card_of
         self._ids: dict[int, int] = {}
 
@@ -127,6 +145,8 @@ class Taker:
                 if key not in self._ids:
                     self._ids[key] = id = len(self._ids) + 1
                     self.snapshot.cards[id] = self._card_of(key)
+            if opponent := game.opponent:
+                opponent.name = _BUILTIN_NAMES.get(opponent.player) or self._names.get(opponent.label)
             self.snapshot.games.append(game.renamed(self._ids).packed())
 
 
@@ -176,8 +196,11 @@ def _check_cards(game: Saved | SavedV1, cards: Mapping[int, object]) -> None:
         raise UsageError(f"the snapshot is corrupt: it does not say what card {min(missing)} is")
 
 
-def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions) -> None:
-    if differences := _differences(_with_defaults(snapshot.settings, options), _settings(options)):
+def check_settings(snapshot: Snapshot | SnapshotV1, options: PoolOptions, lineup: Lineup) -> None:
+    theirs = _with_defaults(snapshot.settings, options)
+    # Where opponents vary, each game goes on with its own.
+    opponent = theirs.get("opponent") if MIXED in (theirs.get("opponent"), lineup.setting) else lineup.setting
+    if differences := _differences(theirs, _settings(options) | {"opponent": opponent}):
         raise UsageError(f"the snapshot is from a pool with other settings: {'; '.join(differences)}")
 
 

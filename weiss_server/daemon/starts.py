@@ -1,5 +1,6 @@
 """A request's decks and positions, checked and turned into what workers take."""
 
+import math
 from typing import Any
 
 from weiss_client._shared import episodes, protocol
@@ -14,14 +15,18 @@ class Starts:
         self.library = library
         given = ((deck.cards if deck.file is None else deck.file, deck.label) for deck in decks.distinct)
         distinct = [resolve_deck(library, deck, label) for deck, label in given]
-        if not all(0 <= index < len(distinct) for pair in decks.pairs for index in pair or ()):
+        drawn = (index for mix in decks.mixes for index, _ in mix)
+        sides = (side for pair in decks.pairs for side in pair or ())
+        if not all(0 <= index < len(distinct) for index in drawn) or not all(
+            -len(decks.mixes) <= side < len(distinct) for side in sides
+        ):
             raise UsageError("a pair names a deck that was not sent")
+        for weights in ([weight for _, weight in mix] for mix in decks.mixes):
+            if not (0 < sum(weights) < math.inf and min(weights) >= 0):
+                raise UsageError("the decks' weights must be finite, not negative, and not all zero")
         used: set[Card] = set().union(*distinct)
-        ids = [[card.id for card in deck] for deck in distinct]
-        numbers = {pair: number for number, pair in enumerate(dict.fromkeys(filter(None, decks.pairs)))}
-        #: Each different pair of decks as library ids, and for each entry of the request an index into that.
-        self.pairs = [[ids[first], ids[second]] for first, second in numbers]
-        self.pair_indices = [numbers[pair] if pair else None for pair in decks.pairs]
+        self._lists = [[card.id for card in deck] for deck in distinct]
+        self._pairs, self._mixes = decks.pairs, decks.mixes
 
         self.openings: list[episodes.Opening | None] = []
         for number, position in enumerate(positions):
@@ -37,11 +42,25 @@ class Starts:
         self.card_ids = {card.id for card in used}
         self.blanked = [line for card in in_order for line in library.blanked(card)]
 
+    def table(self, era: int, labels: list[int] | None = None) -> dict[str, Any]:
+        """A pool's decks, as `DeckTable` in the shard. By default the labels count from 0."""
+        labels = list(range(len(self._lists))) if labels is None else labels
+        if not (self._pairs and all(self._pairs) and len(labels) == len(self._lists)):
+            raise UsageError("a pool needs a pair of decks, and a label for each")
+        return {
+            "era": era,
+            "lists": self._lists,
+            "labels": labels,
+            "mixes": self._mixes,
+            "pairs": self._pairs,
+        }
+
     def entries(self, envs: list[int]) -> list[dict[str, Any]]:
         """What to stage for each env."""
-        if not len(envs) == len(self.pair_indices) == len(self.openings):
+        if not len(envs) == len(self._pairs) == len(self.openings) or self._mixes:
             raise UsageError("decks and positions must have one entry for each env named")
+        lists = {pair: [self._lists[side] for side in pair] for pair in filter(None, self._pairs)}
         return [
-            {"env": env, "decks": None if pair is None else self.pairs[pair], "opening": opening}
-            for env, pair, opening in zip(envs, self.pair_indices, self.openings, strict=True)
+            {"env": env, "decks": pair and lists[pair], "opening": opening}
+            for env, pair, opening in zip(envs, self._pairs, self.openings, strict=True)
         ]

@@ -55,8 +55,10 @@ def status(host: "Host") -> dict[str, Any]:
         **{name: totals[name] for name in ("steps", "games", "faults")},
         **host.activity.rates(totals),
         "memory_bytes": _private_bytes(os.getpid()) + sum(worker["memory_bytes"] for worker in workers),
-        "shared_bytes": sum(pool["shared_bytes"] for pool in pools),
+        "shared_bytes": sum(pool["shared_bytes"] for pool in pools)
+        + sum(network.shared_bytes for network in list(host.networks.held.values())),
         "workers": workers,
         "tenants": tenants,
         "pools": pools,
+        "published": host.networks.describe(),
     }

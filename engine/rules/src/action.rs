@@ -3,7 +3,7 @@
 use crate::ids::Slot;
 use crate::program::AttackType;
 use serde::Serialize;
-use strum::VariantArray;
+use strum::{EnumDiscriminants, VariantArray};
 
 /// The number of an action, below [`ACTION_COUNT`].
 pub type ActionId = u16;
@@ -40,8 +40,10 @@ const SELECT_MORE: u16 = 597;
 const END: u16 = ACTION_COUNT as u16;
 
 /// What an action id means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumDiscriminants)]
 #[serde(tag = "family", rename_all = "snake_case")]
+#[strum_discriminants(name(Family), derive(Serialize, VariantArray), serde(rename_all = "snake_case"))]
+#[strum_discriminants(doc = "A kind of action. Layout 2 shows the discriminant, so new ones go at the end.")]
 pub enum Action {
     /// Ends the mulligan, and redraws the cards picked.
     MulliganConfirm,

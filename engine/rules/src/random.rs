@@ -13,6 +13,8 @@ enum Stream {
     Redeal,
     Recording,
     Sorting,
+    Lineup,
+    DeckHash,
 }
 
 fn derive(seed: u64, stream: Stream, who: u32, count: u64) -> u64 {
@@ -27,7 +29,35 @@ pub fn episode_seed(pool_seed: u64, env: u32, episode: u64) -> u64 {
 
 /// Whether the episode is among the share `rate` of all that are recorded.
 pub fn is_sampled(pool_seed: u64, env: u32, episode: u64, rate: f64) -> bool {
-    ((derive(pool_seed, Stream::Recording, env, episode) >> 11) as f64) < rate * (1u64 << 53) as f64
+    unit(derive(pool_seed, Stream::Recording, env, episode)) < rate
+}
+
+/// Maps a draw to a number from 0 up to 1.
+fn unit(draw: u64) -> f64 {
+    (draw >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// What an episode may draw before its deal.
+#[derive(Clone, Copy)]
+pub enum Lot {
+    /// Who plays seat 1.
+    Opponent,
+    /// A seat's deck.
+    Deck(Seat),
+}
+
+/// The number from 0 up to 1 that decides the lot in the episode of this seed.
+pub fn share(seed: u64, lot: Lot) -> f64 {
+    let who = match lot {
+        Lot::Opponent => 0,
+        Lot::Deck(seat) => 1 + seat.index() as u32,
+    };
+    unit(derive(seed, Stream::Lineup, who, 0))
+}
+
+/// A hash of a deck's cards that does not depend on their order.
+pub fn deck_hash(cards: impl Iterator<Item = u16>) -> u64 {
+    cards.map(|card| derive(0, Stream::DeckHash, card.into(), 0)).fold(0, u64::wrapping_add)
 }
 
 pub(crate) fn first_player(seed: u64) -> Seat {

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use weiss_rules::action::ACTION_COUNT;
 use weiss_rules::bots::Policy;
 use weiss_shard::client::Order;
+use weiss_shard::ring::Player;
 
 const STEPS: usize = 3000;
 
@@ -41,8 +42,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for step in 0..STEPS {
         let order = match step % 5 {
             _ if step == 0 => Order::Reset { seeds: &[], staged: false },
-            0 => Order::StepWith(Policy::Random),
-            1 => Order::StepWith(Policy::Heuristic),
+            0 => Order::StepWith(Player::of(Policy::Random)),
+            1 => Order::StepWith(Player::of(Policy::Heuristic)),
             2 => Order::Logits32 { logits: &logits, greedy: false },
             3 => Order::Send(&actions),
             _ => Order::Step(&actions),

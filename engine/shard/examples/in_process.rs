@@ -10,6 +10,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::time::{Duration, Instant};
 use weiss_rules::bots::Policy;
 use weiss_shard::client::Order;
+use weiss_shard::ring::{Column, Player};
 
 /// Envs are restarted one after another over this many steps, so that games then end at a steady rate.
 const STAGGER: usize = 220;
@@ -22,10 +23,10 @@ fn median(mut times: Vec<f64>) -> f64 {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [way, calls, hashes @ ..] = &arguments[..] else { return Err("no way and number of calls".into()) };
-    let (policy, mut bench) = (Policy::Random, common::Bench::from_input()?);
+    let (policy, mut bench) = (Player::of(Policy::Random), common::Bench::from_input()?);
     let (order, steps) = match way.as_str() {
         "step" => (Order::StepWith(policy), 1),
-        "rollout" => (Order::Rollout { policy, steps: 32 }, 32),
+        "rollout" => (Order::Rollout { player: policy, steps: 32, shows_first: false }, 32),
         _ => (Order::Playout(policy), 1),
     };
     bench.copies = !hashes.is_empty();
@@ -42,7 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         workers.push(each(serving, bench.envs));
         clients.push(each(start.elapsed() - serving, bench.envs));
         if !hashes.is_empty() {
-            bench.columns.iter().for_each(|column| hash.write(column));
+            bench.columns[..=Column::Logp as usize].iter().for_each(|column| hash.write(column));
             hash.write(&bench.client.ragged.final_obs);
             bench.client.ragged.legal.ids.iter().for_each(|&id| hash.write_u16(id));
             hash.write(zerocopy::IntoBytes::as_bytes(&bench.client.ragged.legal.records[..]));

@@ -1,11 +1,12 @@
 //! The layouts, as Python reads them.
 
 use crate::recovery::Records;
-use crate::ring::{Bell, Layout, Shape};
+use crate::ring::{Bell, Layout, Player, Shape};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use strum::VariantArray;
-use weiss_rules::action::{ACTION_COUNT, Action, ActionId};
+use weiss_network::features;
+use weiss_rules::action::{ACTION_COUNT, Action, ActionId, Family};
 use weiss_rules::bots::Policy;
 use weiss_rules::observation::{self, tokens};
 use weiss_rules::program::{AttackType, Color, Flag, Icon, Kind, Phase, State, Zone};
@@ -26,6 +27,13 @@ pub enum Question {
     /// What a card's program must keep to, and its schema.
     Limits {},
     ProgramSchema {},
+    /// The numbers of the players that are not networks.
+    Players {},
+    /// A network's sizes, and its tensors at this width and for so many card ids.
+    Network {
+        width: usize,
+        cards: usize,
+    },
 }
 
 fn names<T: VariantArray + Serialize>() -> Vec<String> {
@@ -39,6 +47,23 @@ pub fn answer(question: Question) -> Value {
         Question::Bell {} => size_of::<Bell>().into(),
         Question::Limits {} => weiss_rules::catalog::limits(),
         Question::ProgramSchema {} => weiss_rules::program::schema(),
+        Question::Players {} => {
+            let builtin: Vec<_> =
+                Policy::VARIANTS.iter().map(|&policy| (policy, Player::of(policy))).collect();
+            json!({"builtin": builtin, "caller": Player::CALLER, "function": Player::FUNCTION})
+        }
+        Question::Network { width, cards } => json!({
+            "version": weiss_network::VERSION,
+            "max_width": weiss_network::MAX_WIDTH,
+            "bag_width": weiss_network::BAG_WIDTH,
+            "action_width": weiss_network::ACTION_WIDTH,
+            "bags": features::BAGS,
+            "max_bagged": features::MAX_BAGGED,
+            "state_features": features::STATE_FEATURES,
+            "action_features": features::ACTION_FEATURES,
+            "facts": features::FACT_NAMES,
+            "shapes": std::collections::BTreeMap::from(weiss_network::file::shapes(width, cards)),
+        }),
         Question::Tokens {} => json!({
             "obs_length": size_of::<tokens::Row>(),
             "fields": tokens::Row::fields(),
@@ -46,7 +71,7 @@ pub fn answer(question: Question) -> Value {
             "effect_fields": tokens::Effect::fields(),
             "enums": {
                 "effect_kind": names::<tokens::EffectKind>(),
-                "family": tokens::family_names(),
+                "family": names::<Family>(),
                 "hiding_place": tokens::hiding_place_names(),
             },
         }),

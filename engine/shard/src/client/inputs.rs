@@ -130,7 +130,7 @@ fn complaint<T: Logit>(logits: &[T], legal: &[ActionId], row: usize, env: u32) -
 }
 
 #[inline(never)]
-fn check_legal(ring: &Ring, env: usize, action: i64) -> Result<(), Refusal> {
+pub fn check_legal(ring: &Ring, env: usize, action: i64) -> Result<(), Refusal> {
     let mut room = [0; MAX_LEGAL];
     let legal = ring.legal(env, &mut room);
     if legal.is_empty() || legal.iter().any(|&id| i64::from(id) == action) {

@@ -1,5 +1,7 @@
 //! The trainer's end of a ring: it checks a whole order, posts it, waits, and gathers the rows.
 
+mod answers;
+mod endings;
 mod flight;
 mod forks;
 mod inputs;
@@ -13,7 +15,10 @@ pub use loans::Loan;
 pub use order::{Order, Refusal};
 pub use ragged::LegalActions;
 
-use crate::ring::{BATCH_SLOTS, BY_ENV, Bells, Column, Place, Ring, STRETCHES, Shape, Task};
+use crate::ring::{
+    BATCH_SLOTS, BY_ENV, Bells, Column, LOOSE, ObsFormat, Place, Player, Ring, STRETCHES, Shape, Task,
+};
+use endings::Endings;
 use flight::Flight;
 use forks::Forks;
 use inputs::Inputs;
@@ -56,10 +61,21 @@ enum Job {
     Nothing,
     Settle,
     Receive(usize),
-    /// The rows of a step are to come.
-    Rows,
+    Rows(Rows),
     Rollout(Box<Rollout>),
-    Observations,
+    /// Some columns are to come, and they make no batch.
+    Columns,
+}
+
+/// The rows of a step are to come. A rollout whose opponents are functions is many such steps.
+#[derive(Clone, Copy, Default)]
+struct Rows {
+    /// Who acts for the caller, and whether to the end of each game.
+    player: Player,
+    plays_out: bool,
+    /// How many steps came before this one, and how many are to follow it.
+    before: usize,
+    after: usize,
 }
 
 /// The trainer's end of one pool's ring.
@@ -80,6 +96,12 @@ pub struct Client {
     reserved: u8,
     flight: Flight,
     forks: Forks,
+    /// Whether an opponent may be a function, the job's envs that wait for one, and what lies beside their rows.
+    may_ask: bool,
+    asking: Vec<u32>,
+    asked: Ragged,
+    /// The pool's finished games.
+    pub endings: Endings,
     /// The slot in which the job's batch is left, if it has one.
     pub slot: Option<usize>,
     /// The parts of the job's batch whose size depends on the games.
@@ -110,6 +132,10 @@ impl Client {
             reserved: 0,
             flight: Flight::new(envs),
             forks: Forks::new(&shape),
+            may_ask: false,
+            asking: Vec::new(),
+            asked: Ragged::default(),
+            endings: Endings::default(),
             slot: None,
             ragged,
             batches: 0,
@@ -120,6 +146,21 @@ impl Client {
     /// Whether the daemon has given the pool up.
     pub fn is_lost(&self) -> bool {
         self.queues.ring.header().lost.load(Relaxed) != 0
+    }
+
+    /// A number that changes when a name that the pool uses has been published again, or withdrawn.
+    pub fn publications(&self) -> u32 {
+        self.queues.ring.header().publications.load(Relaxed)
+    }
+
+    /// Says whether other threads are at work while this one waits, in which case it does not poll.
+    pub fn set_background(&mut self, in_background: bool) {
+        self.queues.waiter.in_background = in_background;
+    }
+
+    /// What lies beside the rows that wait for answers, or else beside those of the job.
+    pub fn latest(&self) -> &Ragged {
+        if self.asking.is_empty() { &self.ragged } else { &self.asked }
     }
 
     /// The ring.
@@ -140,7 +181,7 @@ impl Client {
     /// Has an interrupted job end with what it has posted, or a rollout with its round. One that was only waiting ends at once.
     pub fn cut_short(&mut self) {
         match &mut self.job {
-            Job::Rows => {}
+            Job::Rows(rows) => rows.after = 0,
             Job::Rollout(rollout) => rollout.cut_short(),
             job => *job = Job::Nothing,
         }
@@ -150,7 +191,7 @@ impl Client {
     pub fn discard_flight(&mut self) {
         self.flight.discard(0..self.shape.num_envs, |env, task| {
             if self.queues.is_done(env, task) {
-                keep_record(&mut self.ragged, &self.queues.ring, env);
+                note_ending(&mut self.endings, &self.queues.ring, env);
             }
         });
     }
@@ -173,7 +214,7 @@ impl Client {
     ) -> Result<(), Refusal> {
         assert!(slot.is_none_or(|slot| slot < BATCH_SLOTS));
         // These leave the latest batches as they are.
-        let slot = slot.filter(|_| !matches!(order, Order::Send(_) | Order::Observe { .. }));
+        let slot = slot.filter(|_| !(matches!(order, Order::Send(_)) || order.is_question()));
         if let Order::Receive(count) = order {
             (self.job, self.slot) = (Job::Receive(count.min(self.flight.count())), slot);
             return Ok(());
@@ -181,18 +222,20 @@ impl Client {
         self.select(env_ids).and_then(|()| self.check_ready(order)).map_err(Refusal::Usage)?;
         self.inputs.write(order, &self.envs, &self.queues.ring)?;
         match (order, slot) {
+            (Order::Settle, _) => {}
+            _ if self.may_ask => self.reserve(BY_ENV)?,
             (Order::Rollout { .. }, _) => self.reserve(STRETCHES)?,
-            (Order::Settle, _) | (_, Some(_)) => {}
+            (_, Some(_)) => {}
             (_, None) => self.reserve(BY_ENV)?,
         }
         if order.starts_afresh() {
-            let keep = |env, _| keep_record(&mut self.ragged, &self.queues.ring, env);
+            let keep = |env, _| note_ending(&mut self.endings, &self.queues.ring, env);
             self.flight.discard(self.envs.iter().copied(), keep);
         }
         self.job = match order {
             Order::Settle => Job::Settle,
-            Order::Rollout { policy, steps } => {
-                let mut rollout = Box::new(Rollout::new(policy, steps, &self.shape));
+            Order::Rollout { player, steps, shows_first } if !self.may_ask => {
+                let mut rollout = Box::new(Rollout::new(player, steps, shows_first, &self.shape));
                 rollout.post(&mut self.queues, &self.envs);
                 self.ragged.clear(&self.shape);
                 Job::Rollout(rollout)
@@ -201,8 +244,13 @@ impl Client {
                 self.post(order, slot);
                 match order {
                     Order::Send(_) => Job::Nothing,
-                    Order::Observe { .. } => Job::Observations,
-                    _ => Job::Rows,
+                    _ if order.is_question() => Job::Columns,
+                    Order::StepWith(player) => Job::Rows(Rows { player, ..Rows::default() }),
+                    Order::Playout(player) => Job::Rows(Rows { player, plays_out: true, ..Rows::default() }),
+                    Order::Rollout { player, steps, .. } => {
+                        Job::Rows(Rows { player, after: steps - 1, ..Rows::default() })
+                    }
+                    _ => Job::Rows(Rows::default()),
                 }
             }
         };
@@ -274,9 +322,11 @@ impl Client {
         self.runs.clear();
         while let Some(&env) = self.envs.get(index) {
             let rows = if order.is_by_row() { 1 } else { self.queues.run_length(&self.envs[index..]) };
-            let (slot, row) = slot.map_or((BY_ENV, env as usize), |slot| (slot, index));
-            let task =
+            let (slot, row) =
+                slot.filter(|_| !self.may_ask).map_or((BY_ENV, env as usize), |slot| (slot, index));
+            let mut task =
                 Task { env, row: row as u32, slot: slot as u8, count: rows as u8, ..order.task(index) };
+            task.flags |= if self.may_ask { LOOSE } else { 0 };
             if let Order::Fork { .. } = order {
                 self.forks.add(task);
             } else {
@@ -285,15 +335,19 @@ impl Client {
                     (env..env + rows as u32).for_each(|env| self.flight.add(env, number));
                 }
             }
-            self.runs.push(Place { slot, row, env: env as usize, rows });
+            if self.may_ask {
+                self.runs.extend((env..env + rows as u32).map(by_env));
+            } else {
+                self.runs.push(Place { slot, row, env: env as usize, rows });
+            }
             index += rows;
         }
         self.forks.write_round(&mut self.queues);
         self.queues.post();
     }
 
-    /// Goes on with the job for about `patience` at most, and returns whether it is finished. A rollout's
-    /// destination must take every column, and an observation's the first.
+    /// Goes on with the job for about `patience` at most, and returns whether it is finished. It stops early if
+    /// there are [`Self::questions`]. A rollout's destination must take every column.
     pub fn advance(&mut self, patience: Duration, destination: &mut impl Destination) -> bool {
         let mut start = None;
         loop {
@@ -301,33 +355,51 @@ impl Client {
                 Job::Nothing => return true,
                 Job::Receive(count) => self.flight.count() - count,
                 Job::Rollout(rollout) => rollout.under_way() / 2,
-                Job::Settle | Job::Rows | Job::Observations => 0,
+                Job::Settle | Job::Rows(_) | Job::Columns => 0,
             };
-            if !self.queues.wait(pending, patience) {
+            if !self.asking.is_empty() || !self.queues.wait(pending, patience) {
                 return false;
             }
             let goes_on = match &mut self.job {
                 Job::Nothing | Job::Settle => false,
                 &mut Job::Receive(count) => {
                     self.land(count);
-                    self.collect(destination);
+                    if self.find_questions() {
+                        self.job = Job::Rows(Rows::default());
+                        return false;
+                    }
+                    self.collect(0, destination);
+                    self.batches += 1;
                     false
                 }
-                Job::Rows if !self.forks.is_finished() => {
+                Job::Rows(_) if !self.forks.is_finished() => {
                     self.forks.write_round(&mut self.queues);
                     self.queues.post();
                     true
                 }
-                Job::Rows => {
-                    self.collect(destination);
-                    false
+                &mut Job::Rows(rows) => {
+                    if self.find_questions() {
+                        return false;
+                    }
+                    self.collect(rows.before, destination);
+                    if rows.after > 0 {
+                        self.job = Job::Rows(Rows { before: rows.before + 1, after: rows.after - 1, ..rows });
+                        self.post(Order::StepWith(rows.player), None);
+                    }
+                    self.batches += usize::from(rows.after == 0);
+                    rows.after > 0
                 }
-                Job::Observations => {
-                    self.copy_out(Column::Obs, destination);
+                Job::Columns => {
+                    self.collect_columns(destination);
                     false
                 }
                 Job::Rollout(rollout) => {
-                    rollout.read(&self.queues, &self.envs, &mut self.ragged, destination);
+                    rollout.read(
+                        &self.queues,
+                        &self.envs,
+                        (&mut self.ragged, &mut self.endings),
+                        destination,
+                    );
                     let goes_on = rollout.post(&mut self.queues, &self.envs);
                     if !goes_on {
                         (self.batches, self.steps) = (self.batches + 1, rollout.steps_done);
@@ -352,23 +424,42 @@ impl Client {
         self.runs.extend(self.envs.iter().map(|&env| by_env(env)));
     }
 
-    fn collect(&mut self, destination: &mut impl Destination) {
-        (self.batches, self.steps) = (self.batches + 1, 1);
-        self.ragged.clear(&self.shape);
-        self.ragged.gather(&self.queues.ring, &self.runs);
+    /// Gathers the rows of the job's step of this number.
+    fn collect(&mut self, step: usize, destination: &mut impl Destination) {
+        let first = step * self.envs.len();
+        self.steps = step + 1;
+        if step == 0 {
+            self.ragged.clear(&self.shape);
+        }
+        self.ragged.gather(&self.queues.ring, &self.runs, first, &mut self.endings);
         self.runs.dedup_by(|next, run| {
             let follows = run.row + run.rows == next.row;
             run.rows += usize::from(follows) * next.rows;
             follows
         });
-        Column::VARIANTS.iter().for_each(|&column| self.copy_out(column, destination));
+        Column::VARIANTS.iter().for_each(|&column| self.copy_out(&self.runs, first, column, destination));
     }
 
-    /// Brings the job's entries of a column to the destination, or else to the job's slot.
-    fn copy_out(&self, column: Column, destination: &mut impl Destination) {
-        let (Ring { memory, layout }, width, mut filled) =
-            (&self.queues.ring, column.row_bytes(&self.shape), 0);
-        for run in &self.runs {
+    fn collect_columns(&mut self, destination: &mut impl Destination) {
+        Column::VARIANTS.iter().for_each(|&column| self.copy_out(&self.runs, 0, column, destination));
+        self.ragged.clear(&self.shape);
+        if destination.takes(Column::Obs) && self.shape.obs == ObsFormat::Tokens {
+            for (row, &env) in self.envs.iter().enumerate() {
+                self.ragged.add_effects(&self.queues.ring, by_env(env), row);
+            }
+        }
+    }
+
+    /// Brings these rows' entries of a column to the destination, or else to the job's slot. `filled` rows come before them.
+    fn copy_out(
+        &self,
+        runs: &[Place],
+        mut filled: usize,
+        column: Column,
+        destination: &mut impl Destination,
+    ) {
+        let (Ring { memory, layout }, width) = (&self.queues.ring, column.row_bytes(&self.shape));
+        for run in runs {
             let (source, bytes) = (layout.cell(run.slot, run.row, column), run.rows * width);
             if destination.takes(column) {
                 memory.read_into(source, destination.room(column, filled * width, bytes));
@@ -385,7 +476,7 @@ fn by_env(env: u32) -> Place {
     Place { slot: BY_ENV, row: env as usize, env: env as usize, rows: 1 }
 }
 
-/// Keeps the record of any game that a step in flight has ended, before its row is thrown away.
-fn keep_record(ragged: &mut Ragged, ring: &Ring, env: u32) {
-    ragged.keep_record(ring, env, ring.margin(by_env(env)).notes.get(0).flags);
+/// Notes any game that an env's step has ended, before its row is thrown away.
+fn note_ending(endings: &mut Endings, ring: &Ring, env: u32) {
+    endings.note(ring, env, ring.margin(by_env(env)).notes.get(0).flags);
 }

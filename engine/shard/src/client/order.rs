@@ -1,7 +1,6 @@
 //! What a trainer can ask of its envs, and the tasks that that makes.
 
-use crate::ring::{HAS_SEED, LOOSE, REDEAL, Task, TaskKind, USE_STAGED};
-use weiss_rules::bots::Policy;
+use crate::ring::{HAS_SEED, LOOSE, Player, REDEAL, Task, TaskKind, USE_STAGED};
 
 /// A seed, and whether there is one.
 pub type Seed = [u64; 2];
@@ -20,16 +19,27 @@ pub enum Order<'a> {
     Step(&'a [i64]),
     /// A step whose rows come with a later `Receive`.
     Send(&'a [i64]),
-    /// Has a built-in policy act.
-    StepWith(Policy),
+    /// Has a built-in policy or a network act.
+    StepWith(Player),
     /// Has it play each game to its end.
-    Playout(Policy),
+    Playout(Player),
     /// Has it act many times, with a row for each.
     Rollout {
-        /// The policy.
-        policy: Policy,
-        /// How many times.
+        /// Who acts.
+        player: Player,
+        /// How many rows each env has.
         steps: usize,
+        /// Whether the first row shows the game as it stands, and the steps begin after it.
+        shows_first: bool,
+    },
+    /// Says what a player would do, and moves no game.
+    Suggest(Player),
+    /// As [`TaskKind::LookAhead`].
+    LookAhead {
+        /// Who acts in the copy.
+        player: Player,
+        /// Whose next decision it stops at.
+        seat: i32,
     },
     /// Takes actions drawn from logits.
     Logits32 {
@@ -90,12 +100,17 @@ impl Order<'_> {
         matches!(self, Order::Reset { .. } | Order::Restore | Order::Fork { .. })
     }
 
+    /// Whether it fills some columns and makes no batch.
+    pub fn is_question(self) -> bool {
+        matches!(self, Order::Observe { .. } | Order::Suggest(_) | Order::LookAhead { .. })
+    }
+
     /// Whether its tasks differ from row to row, so that each serves one env.
     pub fn is_by_row(self) -> bool {
         matches!(self, Order::Reset { seeds: [_, ..], .. } | Order::Fork { .. })
     }
 
-    /// What the task that begins with this row is to do.
+    /// What the task that begins with this row is to do. For a rollout, that is its first step.
     pub fn task(self, row: usize) -> Task {
         let make = |kind: TaskKind, value, extra, flags| Task {
             kind: kind as u8,
@@ -116,14 +131,19 @@ impl Order<'_> {
             }
             Order::Observe { seat, visibility } => make(TaskKind::Observe, seat, visibility, 0),
             Order::Restore => make(TaskKind::Restore, 0, 0, 0),
-            Order::StepWith(policy) => make(TaskKind::StepWith, policy as i32, 0, 0),
-            Order::Playout(policy) => make(TaskKind::Playout, policy as i32, 0, 0),
+            Order::StepWith(player) | Order::Rollout { player, shows_first: false, .. } => {
+                make(TaskKind::StepWith, 0, player.0, 0)
+            }
+            Order::Rollout { .. } => make(TaskKind::Show, 0, 0, 0),
+            Order::Playout(player) => make(TaskKind::Playout, 0, player.0, 0),
+            Order::Suggest(player) => make(TaskKind::Suggest, 0, player.0, 0),
+            Order::LookAhead { player, seat } => make(TaskKind::LookAhead, seat, player.0, 0),
             Order::Step(_) => make(TaskKind::Step, 0, 0, 0),
             Order::Send(_) => make(TaskKind::Step, 0, 0, LOOSE),
             Order::Logits32 { greedy, .. } | Order::Logits64 { greedy, .. } => {
                 make(TaskKind::Sample, greedy.into(), 0, 0)
             }
-            Order::Rollout { .. } | Order::Receive(_) | Order::Settle => {
+            Order::Receive(_) | Order::Settle => {
                 unreachable!("these have no task a row")
             }
         }

@@ -14,7 +14,7 @@ pub struct Queues {
     /// How far each lane's queue has been posted, and how far it has been written.
     posted: Vec<u32>,
     written: Vec<u32>,
-    waiter: Waiter,
+    pub waiter: Waiter,
 }
 
 impl Queues {

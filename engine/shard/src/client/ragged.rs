@@ -1,18 +1,19 @@
 //! The parts of a batch whose size depends on the games.
 
-use crate::ring::{CROWDED, Column, ENDED, LATEST, ObsFormat, Place, RECORDED, Ring, SPILLED, Shape};
-use serde::Serialize;
+use super::endings::Endings;
+use crate::ring::{CROWDED, Column, ENDED, LATEST, Labels, ObsFormat, Place, Ring, SPILLED, Shape};
 use weiss_rules::action::{ActionId, MAX_LEGAL};
-use weiss_rules::episode::Episode;
 use weiss_rules::observation::tokens::{ActionRecord, Effect};
 use zerocopy::IntoBytes;
 
-/// A game that ended and was sampled for a replay.
-#[derive(Serialize)]
-pub struct Finished {
-    env: u32,
-    number: u64,
-    episode: Episode,
+/// A game that ended in a batch.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct FinalGame {
+    /// The index of its last row among the batch's, counting through all axes.
+    row: u64,
+    labels: Labels,
+    values: [f32; 2],
 }
 
 /// An effect that its observation had no room for.
@@ -28,14 +29,8 @@ fn spilled(row: usize, effects: Vec<Effect>) -> impl Iterator<Item = Spilled> {
     effects.into_iter().map(move |effect| Spilled { row: row as u64, effect })
 }
 
-/// What seldom comes with a row.
-pub struct Rarities {
-    env: u32,
-    /// Both seats' last observations, if a game has ended.
-    finals: Vec<u8>,
-    /// The effects beside each of those, and beside the row.
-    effects: [Vec<Effect>; 3],
-}
+/// What seldom comes with a row of a rollout. It is read at once, and added to the batch when the rows before it have been.
+pub struct Rarities(Ragged);
 
 /// The legal actions of some rows, one row after another.
 #[derive(Default)]
@@ -120,11 +115,7 @@ pub struct Ragged {
     /// The effects beside the rows, and those beside the final observations.
     pub more_effects: [Vec<Spilled>; 2],
     pub final_obs: Vec<u8>,
-    /// The env of each game in `final_obs`.
-    pub final_envs: Vec<u32>,
-    /// These stay until the caller says that it has them, and `forgotten` counts those that have gone.
-    finished: Vec<Finished>,
-    forgotten: usize,
+    pub final_games: Vec<FinalGame>,
 }
 
 impl Ragged {
@@ -142,101 +133,90 @@ impl Ragged {
         clear(&mut self.legal.offsets, envs + 1);
         self.more_effects.iter_mut().for_each(Vec::clear);
         clear(&mut self.final_obs, envs * 2 * shape.observation_bytes());
-        clear(&mut self.final_envs, envs);
+        clear(&mut self.final_games, envs);
     }
 
-    /// How many sampled games have ended since the pool was opened.
-    pub fn finished_count(&self) -> usize {
-        self.forgotten + self.finished.len()
+    /// Adds one step's. `runs` says where its rows lie, a task's together, and `first` is the index of the first in the batch.
+    pub fn gather(&mut self, ring: &Ring, runs: &[Place], first: usize, endings: &mut Endings) {
+        self.gather_decisions(ring, runs, first);
+        for_each_flagged(ring, runs, first, ENDED, |place, row, flags| {
+            self.add_ending(ring, place, row, flags, endings)
+        });
     }
 
-    /// Forgets the first `taken` of those, and gives the rest.
-    pub fn finished_after(&mut self, taken: usize) -> &[Finished] {
-        let count = taken.saturating_sub(self.forgotten).min(self.finished.len());
-        self.forgotten += self.finished.drain(..count).len();
-        &self.finished
-    }
-
-    /// Adds one step's. `runs` says where its rows lie, a task's together.
-    pub fn gather(&mut self, ring: &Ring, runs: &[Place]) {
-        let (has_ids, mut first) = (ring.layout.shape.legal_ids, 0);
-        if has_ids {
+    /// As [`Self::gather`], without the games that ended.
+    pub fn gather_decisions(&mut self, ring: &Ring, runs: &[Place], first: usize) {
+        if ring.layout.shape.legal_ids {
             self.legal.mark();
+            runs.iter().for_each(|&run| self.legal.add_rows(ring, run, |index| run.env + index));
         }
-        for &run in runs {
-            if has_ids {
-                self.legal.add_rows(ring, run, |index| run.env + index);
-            }
-            let notes = ring.margin(run).notes;
-            for index in (0..run.rows).filter(|&index| notes.get(index).flags & (ENDED | SPILLED) != 0) {
-                let (flags, mut finals) = (notes.get(index).flags, std::mem::take(&mut self.final_obs));
-                let place = Place { row: run.row + index, env: run.env + index, ..run };
-                let effects = self.read_rarities(ring, place, flags, &mut finals);
-                self.final_obs = finals;
-                self.note_rarities(first + index, (flags & ENDED != 0).then_some(place.env as u32), effects);
-            }
-            first += run.rows;
+        if ring.layout.shape.obs == ObsFormat::Tokens {
+            for_each_flagged(ring, runs, first, SPILLED, |place, row, _| self.add_effects(ring, place, row));
         }
     }
 
-    /// What came with an env's latest row, whose note has these flags, if anything did. A finished game's record is kept at once.
-    pub fn rarities_of(&mut self, ring: &Ring, place: Place, flags: u16) -> Option<Rarities> {
+    /// Adds the effects beside the observation at a place, which is that of this row of the batch.
+    pub fn add_effects(&mut self, ring: &Ring, place: Place, row: usize) {
+        let offset = ring.layout.cell(place.slot, place.row, Column::Obs);
+        self.more_effects[0].extend(spilled(row, ring.more_effects(place.env, LATEST, offset)));
+    }
+
+    fn add_ending(&mut self, ring: &Ring, place: Place, row: usize, flags: u16, endings: &mut Endings) {
+        let Some(ending) = endings.note(ring, place.env as u32, flags) else { return };
+        let (bytes, finals, start) =
+            (ring.layout.shape.observation_bytes(), ring.layout.finals(place.env), self.final_obs.len());
+        self.final_obs.resize(start + 2 * bytes, 0);
+        ring.memory.read_into(finals, &mut self.final_obs[start..]);
+        for seat in (0..2).filter(|_| ring.layout.shape.obs == ObsFormat::Tokens) {
+            let effects = ring.more_effects(place.env, seat, finals + seat * bytes);
+            self.more_effects[1].extend(spilled(2 * self.final_games.len() + seat, effects));
+        }
+        self.final_games.push(FinalGame { row: row as u64, labels: ending.labels, values: ending.values });
+    }
+
+    /// Adds those of a later row than any so far.
+    pub fn add_rarities(&mut self, Rarities(other): Rarities) {
+        let ([of_row, of_finals], before) = (other.more_effects, 2 * self.final_games.len() as u64);
+        self.more_effects[0].extend(of_row);
+        self.more_effects[1]
+            .extend(of_finals.into_iter().map(|effect| Spilled { row: before + effect.row, ..effect }));
+        self.final_obs.extend(other.final_obs);
+        self.final_games.extend(other.final_games);
+    }
+}
+
+impl Rarities {
+    /// What came with an env's latest row, which is this row of the batch and whose note has these flags, if anything did.
+    pub fn of(ring: &Ring, place: Place, row: usize, flags: u16, endings: &mut Endings) -> Option<Rarities> {
         (flags & (ENDED | SPILLED) != 0).then(|| {
-            let mut finals = Vec::new();
-            let effects = self.read_rarities(ring, place, flags, &mut finals);
-            Rarities { env: place.env as u32, finals, effects }
+            let mut ragged = Ragged::default();
+            ragged.add_ending(ring, place, row, flags, endings);
+            if flags & SPILLED != 0 && ring.layout.shape.obs == ObsFormat::Tokens {
+                ragged.add_effects(ring, place, row);
+            }
+            Rarities(ragged)
         })
     }
+}
 
-    /// `row` is the index in the batch of the row that they came with.
-    pub fn add_rarities(&mut self, row: usize, Rarities { env, finals, effects }: Rarities) {
-        self.final_obs.extend_from_slice(&finals);
-        self.note_rarities(row, (!finals.is_empty()).then_some(env), effects);
-    }
-
-    /// Adds any final observations to `finals`, and returns the effects as [`Rarities`] has them.
-    fn read_rarities(
-        &mut self,
-        ring: &Ring,
-        place: Place,
-        flags: u16,
-        finals: &mut Vec<u8>,
-    ) -> [Vec<Effect>; 3] {
-        let (shape, index, mut effects) = (ring.layout.shape, place.env, <[Vec<Effect>; 3]>::default());
-        let (bytes, start) = (shape.observation_bytes(), finals.len());
-        if flags & ENDED != 0 {
-            finals.resize(start + 2 * bytes, 0);
-            ring.memory.read_into(ring.layout.finals(index), &mut finals[start..]);
-            self.keep_record(ring, index as u32, flags);
+/// Visits each row that has the flag, with its place, its index in the batch and all its flags.
+#[inline(always)]
+fn for_each_flagged(
+    ring: &Ring,
+    runs: &[Place],
+    mut first: usize,
+    flag: u16,
+    mut visit: impl FnMut(Place, usize, u16),
+) {
+    for &run in runs {
+        let notes = ring.margin(run).notes;
+        for index in (0..run.rows).filter(|&index| notes.get(index).flags & flag != 0) {
+            visit(
+                Place { row: run.row + index, env: run.env + index, ..run },
+                first + index,
+                notes.get(index).flags,
+            );
         }
-        if shape.obs == ObsFormat::Tokens {
-            for seat in (0..2).filter(|_| flags & ENDED != 0) {
-                effects[seat] = ring.more_effects(index, seat, ring.layout.finals(index) + seat * bytes);
-            }
-            if flags & SPILLED != 0 {
-                effects[LATEST] =
-                    ring.more_effects(index, LATEST, ring.layout.cell(place.slot, place.row, Column::Obs));
-            }
-        }
-        effects
-    }
-
-    /// `ended` is the row's env, if its game has ended.
-    fn note_rarities(&mut self, row: usize, ended: Option<u32>, [first, second, latest]: [Vec<Effect>; 3]) {
-        let finals = 2 * self.final_envs.len();
-        self.more_effects[0].extend(spilled(row, latest));
-        self.more_effects[1].extend(spilled(finals, first).chain(spilled(finals + 1, second)));
-        self.final_envs.extend(ended);
-    }
-
-    /// Keeps the record of the game that ended in the env's latest row, if the flags of its note say that there is one.
-    pub fn keep_record(&mut self, ring: &Ring, env: u32, flags: u16) {
-        if flags & RECORDED != 0 && ring.layout.shape.records {
-            let record = ring.layout.finished(env as usize);
-            let progress = record.progress(&ring.memory);
-            let (number, episode) =
-                (progress.episodes.saturating_sub(1), record.episode(&ring.memory, progress.extent));
-            self.finished.push(Finished { env, number, episode });
-        }
+        first += run.rows;
     }
 }

@@ -4,12 +4,14 @@
 //! end with the same number of steps for all. Within a round, stretches are posted as others are read.
 
 use super::Destination;
+use super::endings::Endings;
 use super::queues::Queues;
 use super::ragged::{LegalActions, PADDING, Ragged, Rarities};
-use crate::ring::{Column, LAST, Place, Ring, STRETCH_STEPS, STRETCHES, Shape, Task, TaskKind};
+use crate::ring::{
+    Column, LAST, Place, Player, Ring, SHOW_FIRST, STRETCH_STEPS, STRETCHES, Shape, Task, TaskKind,
+};
 use std::collections::VecDeque;
 use strum::VariantArray;
-use weiss_rules::bots::Policy;
 use weiss_rules::observation::tokens::ActionRecord;
 use zerocopy::FromZeros;
 
@@ -32,8 +34,10 @@ struct Lane {
 }
 
 pub struct Rollout {
-    policy: Policy,
+    player: Player,
     steps: usize,
+    /// Whether the first of the steps only shows the games.
+    shows_first: bool,
     /// The steps before this round, and the round's own.
     pub steps_done: usize,
     round: usize,
@@ -46,14 +50,14 @@ pub struct Rollout {
 }
 
 impl Rollout {
-    pub fn new(policy: Policy, steps: usize, shape: &Shape) -> Rollout {
+    pub fn new(player: Player, steps: usize, shows_first: bool, shape: &Shape) -> Rollout {
         let lane = |lane| Lane {
             free: (0..shape.stretches()).map(|at| (lane * shape.stretches() + at) * STRETCH_STEPS).collect(),
             ..Lane::default()
         };
         let (lanes, (legal, spans, rarities)) =
             ((0..shape.lanes as usize).map(lane).collect(), Default::default());
-        Rollout { policy, steps, steps_done: 0, round: 0, lanes, legal, spans, rarities }
+        Rollout { player, steps, shows_first, steps_done: 0, round: 0, lanes, legal, spans, rarities }
     }
 
     /// Makes the round under way the last.
@@ -84,14 +88,14 @@ impl Rollout {
                 && let Some(row) = lane.free.pop()
             {
                 let task = Task {
-                    extra: (self.round - leg.step) as u64,
+                    extra: self.player.0,
                     env: envs[leg.index],
                     row: row as u32,
-                    value: self.policy as i32,
+                    value: (self.round - leg.step) as i32,
                     kind: TaskKind::Rollout as u8,
                     slot: STRETCHES as u8,
                     count: 1,
-                    flags: 0,
+                    flags: if self.shows_first && self.steps_done + leg.step == 0 { SHOW_FIRST } else { 0 },
                 };
                 lane.posted.push_back((leg, queues.write(task), row));
             }
@@ -105,7 +109,7 @@ impl Rollout {
         &mut self,
         queues: &Queues,
         envs: &[u32],
-        ragged: &mut Ragged,
+        (ragged, endings): (&mut Ragged, &mut Endings),
         destination: &mut impl Destination,
     ) {
         for lane in 0..self.lanes.len() {
@@ -120,11 +124,12 @@ impl Rollout {
                 place.rows = last + 1;
                 self.read_stretch(ring, leg, place, envs.len(), destination);
                 let step = leg.step + place.rows;
-                if let Some(rarities) =
-                    ragged.rarities_of(ring, Place { row: row + last, ..place }, notes.get(last).flags)
-                {
-                    self.rarities.push(((self.steps_done + step - 1) * envs.len() + leg.index, rarities));
-                }
+                let (index, place) = (
+                    (self.steps_done + step - 1) * envs.len() + leg.index,
+                    Place { row: row + last, ..place },
+                );
+                let rarities = Rarities::of(ring, place, index, notes.get(last).flags, endings);
+                self.rarities.extend(rarities.map(|rarities| (index, rarities)));
                 let lane = &mut self.lanes[lane];
                 lane.posted.pop_front();
                 lane.free.push(row);
@@ -170,6 +175,7 @@ impl Rollout {
                 1 => copy(1),
                 4 => copy(4),
                 8 => copy(8),
+                16 => copy(16),
                 bytes => copy(bytes),
             }
         }
@@ -191,7 +197,7 @@ impl Rollout {
             self.legal.records.clear();
         }
         self.rarities.sort_unstable_by_key(|&(row, _)| row);
-        self.rarities.drain(..).for_each(|(row, rarities)| ragged.add_rarities(row, rarities));
+        self.rarities.drain(..).for_each(|(_, rarities)| ragged.add_rarities(rarities));
         self.steps_done += std::mem::take(&mut self.round);
     }
 }

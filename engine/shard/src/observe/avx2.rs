@@ -7,6 +7,7 @@ use weiss_rules::{Game, Setup};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("popcnt")

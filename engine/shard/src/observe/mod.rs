@@ -1,12 +1,15 @@
-//! Writing observations the fastest way that this processor has.
+//! Writing observations and running networks, the fastest way that this processor has.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod vectors;
 
 use serde::Deserialize;
 use strum::VariantArray;
+use weiss_network::{Evaluation, LANES, Network};
 use weiss_rules::action::ActionId;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
@@ -100,6 +103,20 @@ impl ObservationWriter {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Vectors::Avx512 => unsafe { avx512::tokenize(game, setup, viewer, visibility, into) },
+        }
+    }
+
+    /// As [`Network::evaluate`].
+    #[inline(never)]
+    pub fn evaluate(self, network: &Network, evaluation: Evaluation) -> f32 {
+        match self.vectors {
+            Vectors::None => network.evaluate::<[f32; LANES]>(evaluation),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `detect` has found the features.
+            Vectors::Avx2 => unsafe { vectors::evaluate_by_avx2(network, evaluation) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Vectors::Avx512 => unsafe { vectors::evaluate_by_avx512(network, evaluation) },
         }
     }
 

@@ -1,7 +1,7 @@
 //! An episode record as it lies in shared memory. A ring has room for those of finished games too, if its pool
 //! records replays.
 
-use crate::ring::Segment;
+use crate::ring::{Labels, Player, Segment};
 use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
 use weiss_rules::action::ActionId;
@@ -58,8 +58,21 @@ pub struct Progress {
     pub reported: u8,
     /// The engine status for which the game was thrown away, or 0.
     pub failure: u16,
+    /// As [`Labels`] has them.
     #[serde(skip)]
-    pub padding: u32,
+    pub opponent: i32,
+    #[serde(skip)]
+    pub decks: [i32; 2],
+    /// Who plays seat 1.
+    #[serde(skip)]
+    pub player: Player,
+}
+
+impl Progress {
+    #[inline(always)]
+    pub fn labels(&self) -> Labels {
+        Labels { episode: self.episodes.wrapping_sub(1) as i32, opponent: self.opponent, decks: self.decks }
+    }
 }
 
 /// Cells of two bytes follow it: any position or state, in postcard's encoding, and then the actions and redeals.
@@ -75,6 +88,8 @@ struct Head {
 pub struct Standing {
     /// The pool's seed, or that of the pool whose run the env has taken over.
     pub seed: u64,
+    /// The era of the pool's decks in which the env was given these of its own, or 0. A later era's replace them.
+    pub era: u64,
     pub decks: Decks,
 }
 

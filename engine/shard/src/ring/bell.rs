@@ -67,6 +67,8 @@ impl Bell {
 #[derive(Default)]
 pub struct Waiter {
     polls: bool,
+    /// Whether other threads of its process have a use for the core.
+    pub in_background: bool,
 }
 
 impl Waiter {
@@ -88,7 +90,7 @@ impl Waiter {
             if is_ready() || waited >= patience {
                 self.polls = waited < POLL;
                 return is_ready();
-            } else if self.polls && waited < POLL && !needs(core) {
+            } else if self.polls && !self.in_background && waited < POLL && !needs(core) {
                 std::thread::yield_now();
             } else {
                 bell.sleep_unless(patience - waited, &is_ready);

@@ -4,7 +4,7 @@ use super::bell::Bell;
 use super::queue::{LaneCounts, Task};
 use super::sheet::{Note, ROOM_A_ROW};
 use super::spill::Spill;
-use super::{Legal, ManyIds};
+use super::{Ending, Legal, ManyIds};
 use crate::recovery::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -140,6 +140,10 @@ pub enum Column {
     Actions,
     /// Its log-probability.
     Logp,
+    /// What the game was worth before it.
+    Values,
+    /// The episode's [`super::Labels`].
+    Labels,
 }
 
 impl Column {
@@ -159,7 +163,8 @@ impl Column {
             Column::Rewards => ("float32", 4, 2),
             Column::Terminated | Column::Truncated => ("bool", 1, 1),
             Column::EndReason | Column::EngineStatus => ("uint8", 1, 1),
-            Column::Logp => ("float32", 4, 1),
+            Column::Logp | Column::Values => ("float32", 4, 1),
+            Column::Labels => ("int32", 4, 4),
         }
     }
 
@@ -183,6 +188,8 @@ pub struct Header {
     pub record_rate: AtomicU64,
     /// The daemon sets this when the pool can no longer be served.
     pub lost: AtomicU32,
+    /// It changes this when a name that the pool uses has been published again, or withdrawn.
+    pub publications: AtomicU32,
 }
 
 /// Offsets in bytes. The header is at 0, and every part starts on a cache line.
@@ -199,6 +206,7 @@ pub struct Layout {
     pub(super) legal: usize,
     pub(super) many_ids: usize,
     finals: usize,
+    pub(super) endings: usize,
     finished: usize,
     // These have one for each env, and then for each row of the stretches.
     pub(super) notes: usize,
@@ -229,6 +237,7 @@ impl Layout {
         let inputs = take(envs * size_of::<i32>());
         let (legal, many_ids) = (take(envs * size_of::<Legal>()), take(envs * size_of::<ManyIds>()));
         let finals = take(envs * 2 * shape.observation_bytes());
+        let endings = take(envs * size_of::<Ending>());
         let finished = take(if shape.records { envs * Record::whole_size(shape.max_decisions) } else { 0 });
         let entries = envs + shape.rows_of(STRETCHES);
         let room = |is_there: bool| usize::from(is_there) * entries * ROOM_A_ROW;
@@ -256,6 +265,7 @@ impl Layout {
             legal,
             many_ids,
             finals,
+            endings,
             finished,
             notes,
             ids,
@@ -317,6 +327,7 @@ impl Layout {
             "slot_bytes": self.pages_of(0).len(),
             "max_legal": MAX_LEGAL,
             "lost": offset_of!(Header, lost),
+            "publications": offset_of!(Header, publications),
             "lane_starts": lanes.map(|lane| self.shape.envs_of(lane).start).collect::<Vec<_>>(),
         })
     }

@@ -1,16 +1,20 @@
 //! The shared memory between a client and the workers of one pool.
 
 mod bell;
+mod ending;
 mod layout;
 mod legal;
+mod player;
 mod queue;
 mod segment;
 mod sheet;
 mod spill;
 
 pub use bell::{Bell, NAP, Waiter};
+pub use ending::*;
 pub use layout::*;
 pub use legal::{Legal, ManyIds};
+pub use player::Player;
 pub use queue::*;
 #[cfg(test)]
 pub use segment::stores;

@@ -2,6 +2,7 @@
 //!
 //! A task serves a run of envs with neighbouring ids. It takes up a number of the queue for each, and lies at the first.
 
+use super::Player;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use strum::FromRepr;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
@@ -38,12 +39,18 @@ pub enum TaskKind {
     Step,
     /// Takes an action drawn from the logits that begin at the env's input. `value` is 1 to take the highest.
     Sample,
-    /// Has a built-in policy act. `value` is the policy.
+    /// Has the player `extra` act.
     StepWith,
-    /// As `extra` tasks of that kind, for one env, which fill a stretch. It may stop sooner.
+    /// As `value` tasks of that kind, for one env, which fill a stretch. It may stop sooner.
     Rollout,
-    /// Has the policy `value` play the game to its end, and writes only the last row.
+    /// Has the player `extra` play the game to its end, and writes only the last row. If the game waits for a function, it
+    /// begins as `Answer`.
     Playout,
+    /// Takes the env's input as the action of the function that its game waits for, and brings its row up to date.
+    /// `extra` is any player that took the step.
+    Answer,
+    /// Writes the row of the game as it stands.
+    Show,
     /// Takes on the saved game that was staged.
     Restore,
     /// Copies a game. `value` is the source: an env of this lane, unless a flag says otherwise. `extra` may be a seed.
@@ -53,6 +60,11 @@ pub enum TaskKind {
     /// Writes an observation and no other column. `value` is the seat, or negative for that of the latest row. `extra` is
     /// 0 for the pool's visibility, 1 for public and 2 for full.
     Observe,
+    /// Writes the action that the player `extra` would take, with its log-probability and value, and no other column.
+    Suggest,
+    /// Has the player `extra` play a copy of the game up to the next decision of the seat `value`. It writes the rewards until
+    /// then, any ending, and the value there.
+    LookAhead,
 }
 
 /// What to do to a run of envs, and where their rows go.
@@ -87,8 +99,26 @@ pub const REDEAL: u8 = 4;
 pub const OUTBOX: u8 = 8;
 /// The client takes the rows one by one, so their legal actions are not packed together.
 pub const LOOSE: u8 = 16;
+/// A stretch's first row shows the game as it stands.
+pub const SHOW_FIRST: u8 = 32;
+/// The row that an answer brings up to date is to keep its rewards and its ending.
+pub const KEEP_OUTCOME: u8 = 64;
 
 impl Task {
+    /// The player of a kind that has one.
+    #[inline(always)]
+    pub fn player(self) -> Player {
+        Player(self.extra)
+    }
+
+    /// Its player, if a task of its kind has one.
+    #[inline(always)]
+    pub fn any_player(self, kind: TaskKind) -> Option<Player> {
+        use TaskKind::*;
+        let has_one = matches!(kind, StepWith | Rollout | Playout | Suggest | LookAhead);
+        (has_one || kind == Answer && self.player() != Player::CALLER).then_some(self.player())
+    }
+
     /// Whether it has the flag.
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0

@@ -3,10 +3,11 @@
 //! A row has a note, and room for so many legal ids and their records. Those of a task's rows are packed together from the
 //! start of its room, so the client takes them all with one copy.
 
-use super::{Cells, Column, Ring, STRETCH_STEPS, STRETCHES};
+use super::{Cells, Column, Labels, Ring, STRETCH_STEPS, STRETCHES};
 use weiss_rules::Game;
 use weiss_rules::action::{ACTION_COUNT, ActionId};
 use weiss_rules::observation::tokens::ActionRecord;
+use weiss_rules::state::{EndReason, EngineStatus, Outcome};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// How many legal actions a task has room for, for each of its rows.
@@ -34,21 +35,30 @@ pub const SPILLED: u16 = 4;
 pub const CROWDED: u16 = 8;
 /// A stretch stops at it. It does so at any of the rows above, since an env has room for just one of each.
 pub const LAST: u16 = 16;
+/// The game waits for a function, and the row shows that its decision.
+pub const ASKS: u16 = 32;
+/// The rewards and the ending of that row are final, since they are not its game's.
+pub const SETTLED: u16 = 64;
 
-/// The row's entry in each [`Column`] but the observation and the mask.
+/// Whose decision a row shows.
 pub struct Row {
     pub env_id: i32,
     pub actor: i8,
     pub decision_kind: i8,
     pub decision_id: u32,
-    pub rewards: [f32; 2],
-    pub terminated: bool,
-    pub truncated: bool,
-    pub winner: i8,
-    pub end_reason: u8,
-    pub engine_status: u8,
+    pub labels: Labels,
+}
+
+/// The action that led to a row, or -1.
+#[derive(Clone, Copy)]
+pub struct Taken {
     pub action: i32,
     pub logp: f32,
+    pub value: f32,
+}
+
+impl Taken {
+    pub const NONE: Taken = Taken { action: -1, logp: 0.0, value: 0.0 };
 }
 
 /// Where some rows lie.
@@ -107,6 +117,8 @@ pub struct Sheet<'a> {
     engine_statuses: Cells<'a, u8>,
     actions: Cells<'a, i32>,
     logps: Cells<'a, f32>,
+    values: Cells<'a, f32>,
+    labels: Cells<'a, Labels>,
     margin: Margin<'a>,
     /// How many legal actions have been packed.
     packed: usize,
@@ -143,6 +155,8 @@ impl<'a> Sheet<'a> {
             engine_statuses: cells!(EngineStatus),
             actions: cells!(Actions),
             logps: cells!(Logp),
+            values: cells!(Values),
+            labels: cells!(Labels),
             packed: (0..written).map(|row| usize::from(margin.notes.get(row).packed)).sum(),
             margin,
             is_loose,
@@ -155,7 +169,32 @@ impl<'a> Sheet<'a> {
         self.obs[0] + row * self.obs[1]
     }
 
-    /// Writes all of a row but its observation. `records` gives those of the game's legal actions, and `flags` are its
+    /// Writes what a row says of the action that led to it.
+    #[inline(always)]
+    pub fn write_action(&self, index: usize, taken: Taken) {
+        self.actions.set(index, taken.action);
+        self.logps.set(index, taken.logp);
+        self.values.set(index, taken.value);
+    }
+
+    /// Writes what came of that.
+    #[inline(always)]
+    pub fn write_outcome(&self, index: usize, rewards: [f32; 2], outcome: Option<Outcome>) {
+        self.rewards.set(index, rewards);
+        self.terminated.set(index, outcome.is_some_and(|outcome| !outcome.is_truncation()));
+        self.truncated.set(index, outcome.is_some_and(Outcome::is_truncation));
+        self.winners
+            .set(index, outcome.and_then(|outcome| outcome.winner).map_or(-1, |seat| seat.index() as i8));
+        self.end_reasons.set(index, outcome.map_or(EndReason::None, |outcome| outcome.reason) as u8);
+        self.engine_statuses.set(index, outcome.map_or(EngineStatus::Ok, |outcome| outcome.status) as u8);
+    }
+
+    /// The flags of a row that has been written.
+    pub fn flags(&self, index: usize) -> u16 {
+        self.margin.notes.get(index).flags
+    }
+
+    /// Writes the rest of a row but its observation. `records` gives those of the game's legal actions, and `flags` are its
     /// note's, which it returns with any that it has added.
     #[inline(always)]
     pub fn write<R: Iterator<Item = ActionRecord>>(
@@ -169,14 +208,7 @@ impl<'a> Sheet<'a> {
         self.actors.set(index, row.actor);
         self.decision_kinds.set(index, row.decision_kind);
         self.decision_ids.set(index, row.decision_id);
-        self.rewards.set(index, row.rewards);
-        self.terminated.set(index, row.terminated);
-        self.truncated.set(index, row.truncated);
-        self.winners.set(index, row.winner);
-        self.end_reasons.set(index, row.end_reason);
-        self.engine_statuses.set(index, row.engine_status);
-        self.actions.set(index, row.action);
-        self.logps.set(index, row.logp);
+        self.labels.set(index, row.labels);
         let (legal, Margin { ids, records: all_records, notes }) = (game.legal_actions(), &self.margin);
         if self.masks.count() > 0 {
             let mask = self.masks.part(index * ACTION_COUNT, ACTION_COUNT);

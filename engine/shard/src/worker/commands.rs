@@ -4,14 +4,17 @@ use super::config::Config;
 use super::context::Context;
 use super::env::{Env, Staged};
 use super::lane::Lane;
+use super::lineup::{DeckTable, Mix, Opponent};
+use super::players::NetworkFile;
 use super::resimulation::Resimulation;
 use super::saved::Saved;
 use super::scratch::Scratch;
 use crate::recovery::Records;
-use crate::ring::Ring;
+use crate::ring::{Player, Ring};
 use rustix::mm::{Advice, madvise};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::ffi::c_void;
 use std::path::PathBuf;
 use weiss_rules::catalog::{CardKey, Catalog};
@@ -36,6 +39,12 @@ pub enum Command {
         /// The cards, by key.
         cards: Cards,
     },
+    /// Replaces the networks that the pool can call on, and the opponents that its episodes draw.
+    Players(Lineup),
+    /// Gives the players of the episodes that are under way or staged.
+    Playing {},
+    /// Replaces the decks of every env's later episodes.
+    Decks(DeckTable),
     /// Readies what a reset, a restore or a fork is to use. No game changes until the client posts that.
     Stage {
         /// What each env is to use.
@@ -87,11 +96,25 @@ pub struct Open {
     ring: PathBuf,
     records: PathBuf,
     cards: Cards,
-    decks: Vec<DeckPair>,
-    /// Indices into `decks`, which the envs take in turn.
-    pair_indices: Vec<usize>,
+    decks: DeckTable,
+    players: Lineup,
     /// What an earlier worker had staged, since the queue may hold tasks that need it.
     staged: Vec<Staging>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lineup {
+    networks: Vec<NetworkFile>,
+    opponents: Mix<Opponent>,
+}
+
+impl Context {
+    fn set_players(&mut self, Lineup { networks, opponents }: Lineup) -> Result<(), String> {
+        self.players.set_networks(&networks)?;
+        self.opponents = opponents;
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -112,13 +135,9 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
     let _ = unsafe { madvise(start.wrapping_byte_add(skipped), bytes, Advice::LinuxHugepage) };
 }
 
-fn entry<T>(list: &[T], index: usize) -> Result<&T, String> {
-    list.get(index).ok_or_else(|| format!("entry {index} of a list of {} was named", list.len()))
-}
-
 impl Lane {
     pub fn open(
-        Open { config, lane, workers, ring, records, cards, decks, pair_indices, staged }: Open,
+        Open { config, lane, workers, ring, records, cards, decks, players, staged }: Open,
     ) -> Result<Lane, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|(key, card)| catalog.add_as(key, card))?;
@@ -127,10 +146,9 @@ impl Lane {
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         prefer_huge_pages(envs.spare_capacity_mut());
-        for id in shape.envs_of(lane) {
-            let pair = *entry(&pair_indices, id % pair_indices.len().max(1))?;
-            let decks = context.matchup_of(entry(&decks, pair)?)?;
-            envs.push(Env::open(id, &mut context, decks)?);
+        context.set_players(players)?;
+        for (id, deal) in shape.envs_of(lane).zip(context.set_decks(decks, shape.envs_of(lane))?) {
+            envs.push(Env::open(id, &mut context, deal)?);
         }
         let mut lane = Lane {
             scratch: Scratch::for_pool(&shape, context.writer),
@@ -186,6 +204,11 @@ impl Lane {
         Ok(())
     }
 
+    fn playing(&self) -> BTreeSet<Player> {
+        let staged = |env: &Env| Some(env.staged.as_ref()?.saved.as_ref()?.opponent?.player);
+        self.envs.iter().flat_map(|env| [Some(env.progress.player), staged(env)]).flatten().collect()
+    }
+
     fn inspect(&mut self, env: usize, with_events: bool) -> Result<Value, String> {
         let (env, context) = self.started(env)?;
         let mut facts = json!({
@@ -208,6 +231,13 @@ impl Lane {
         match command {
             Command::Open(_) | Command::Close {} => Ok(Value::Null),
             Command::Learn { cards } => self.learn(cards).map(Value::from),
+            Command::Players(lineup) => self.context.set_players(lineup).map(Value::from),
+            Command::Playing {} => Ok(json!(self.playing())),
+            Command::Decks(table) => {
+                let deals = self.context.set_decks(table, self.context.config.shape.envs_of(self.lane))?;
+                self.envs.iter_mut().zip(deals).for_each(|(env, deal)| env.deal = deal);
+                Ok(Value::Null)
+            }
             Command::Stage { envs } => envs.into_iter().try_for_each(|env| self.stage(env)).map(Value::from),
             Command::Check { games } => {
                 Ok(games.iter().map(|saved| self.context.check(saved).err()).collect())
@@ -217,7 +247,8 @@ impl Lane {
             }
             Command::View { env, seat } => {
                 let (env, context) = self.started(env)?;
-                Ok(env.game.view(env.setup(context), seat.unwrap_or(env.viewer()), context.config.visibility))
+                let latest = if env.asks() { Seat::BOTH[0] } else { env.viewer() };
+                Ok(env.game.view(env.setup(context), seat.unwrap_or(latest), context.config.visibility))
             }
             Command::Save { envs } => envs
                 .into_iter()

@@ -4,7 +4,6 @@ use super::planted_fault::PlantedFault;
 use crate::observe::Vectors;
 use crate::ring::Shape;
 use serde::Deserialize;
-use weiss_rules::bots::Policy;
 use weiss_rules::observation::Visibility;
 use weiss_rules::settings::Settings;
 
@@ -15,7 +14,6 @@ pub struct Config {
     pub settings: Settings,
     pub seed: u64,
     pub autoreset: Autoreset,
-    pub opponent: Option<Policy>,
     pub skip_forced: bool,
     pub on_illegal: OnIllegal,
     pub visibility: Visibility,
@@ -29,7 +27,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 pub struct Testing {
     pub fault: Option<PlantedFault>,
-    /// The widest vectors that observations may be written with.
+    /// The widest vectors that observations and networks may use.
     pub vectors: Option<Vectors>,
 }
 

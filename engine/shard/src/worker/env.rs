@@ -2,11 +2,12 @@
 
 use super::config::{Config, OnIllegal};
 use super::context::Context;
+use super::lineup::{Deal, Opponent};
 use super::planted_fault::{PlantedFault, Site};
 use super::saved::Saved;
 use crate::prefetch::claim;
 use crate::recovery::{Extent, Progress, Record, Records, Standing, decks_of};
-use crate::ring::{Ring, Segment};
+use crate::ring::{Player, Ring, Segment};
 use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use weiss_rules::bots::Policy;
 use weiss_rules::catalog::Matchup;
 use weiss_rules::episode::{FORFEIT, Opening, gives_up};
 use weiss_rules::ids::Seat;
+use weiss_rules::observation::Visibility;
 use weiss_rules::random::episode_seed;
 use weiss_rules::state::{EngineStatus, Outcome};
 use weiss_rules::{Game, Setup, Start, Table};
@@ -37,9 +39,9 @@ pub struct Env {
     pub progress: Progress,
     /// Whether the game has yet to be rebuilt from the record that an earlier worker left.
     pub asleep: bool,
-    /// The cards of this episode, and those that the next deal uses.
+    /// The cards of this episode, and where those of the next come from.
     pub matchup: Arc<Matchup>,
-    pub decks: Arc<Matchup>,
+    pub deal: Deal,
     /// What the seeds of its later episodes are drawn from.
     pub seed: u64,
     pub staged: Option<Box<Staged>>,
@@ -75,28 +77,20 @@ impl ActionRecorder<'_> {
 }
 
 impl Env {
-    /// The env as its record has it, or a new one with these decks.
-    pub fn open(id: usize, context: &mut Context, decks: Arc<Matchup>) -> Result<Env, String> {
+    /// The env as its record has it, or a new one. `deal` is the pool's for it.
+    pub fn open(id: usize, context: &mut Context, mut deal: Deal) -> Result<Env, String> {
         let (record, memory) = (context.records.of(id), &context.records.memory);
-        let (progress, standing) = (record.progress(memory), record.standing(memory));
+        let progress = record.progress(memory);
         let asleep = progress.episodes > 0;
-        let (decks, seed) = if asleep {
-            (context.matchup(&standing.decks)?, standing.seed)
-        } else {
-            (decks, context.config.seed)
-        };
-        let env = Env {
-            id,
-            progress,
-            asleep,
-            matchup: Arc::clone(&decks),
-            decks,
-            seed,
-            staged: None,
-            game: Game::default(),
-        };
-        env.note_standing(context);
-        Ok(env)
+        if !asleep {
+            record.set_standing(memory, &Standing { seed: context.config.seed, era: 0, decks: [[0; _]; 2] });
+        }
+        let Standing { seed, era, decks } = record.standing(memory);
+        if era == context.deck_labels.era {
+            deal = Deal::Fixed(context.matchup(&decks)?);
+        }
+        let matchup = context.deal(&deal, 0)?;
+        Ok(Env { id, progress, asleep, matchup, deal, seed, staged: None, game: Game::default() })
     }
 
     /// Has the cache fetch the first half of what a step reads. A processor drops the prefetches that it has no room for,
@@ -143,9 +137,35 @@ impl Env {
         self.game.decision().map_or(last_mover, |decision| decision.seat)
     }
 
-    pub fn note_standing(&self, context: &Context) {
-        let standing = Standing { seed: self.seed, decks: decks_of(&self.decks) };
-        context.records.of(self.id).set_standing(&context.records.memory, &standing);
+    /// Whether the game waits for a function of the caller's.
+    #[inline(always)]
+    pub fn asks(&self) -> bool {
+        self.progress.player == Player::FUNCTION
+            && self.game.decision().is_some_and(|decision| decision.seat.index() == 1)
+    }
+
+    /// How much its row shows. An opponent sees only what its seat may know.
+    #[inline(always)]
+    pub fn visibility(&self, config: &Config) -> Visibility {
+        if self.asks() { Visibility::Public } else { config.visibility }
+    }
+
+    /// Gives it a seed or decks of its own, for its later episodes.
+    pub fn set_standing(&mut self, context: &Context, seed: Option<u64>, decks: Option<Arc<Matchup>>) {
+        let (record, memory) = (context.records.of(self.id), &context.records.memory);
+        self.seed = seed.unwrap_or(self.seed);
+        let mut standing = Standing { seed: self.seed, ..record.standing(memory) };
+        if let Some(decks) = decks {
+            (standing.era, standing.decks) = (context.deck_labels.era, decks_of(&decks));
+            self.deal = Deal::Fixed(decks);
+        }
+        record.set_standing(memory, &standing);
+    }
+
+    /// Notes who plays the episode, and with what.
+    pub fn seat(&mut self, context: &Context, opponent: Opponent) {
+        (self.progress.player, self.progress.opponent) = (opponent.player, opponent.label);
+        self.progress.decks = context.deck_labels.of(&self.matchup);
     }
 
     /// The seed of the episode that begins next, unless the caller gives one.
@@ -155,13 +175,12 @@ impl Env {
 
     pub fn restart(&mut self, context: &mut Context, seed: Option<u64>, staged: Staged) {
         context.records.back_up(self.id, &self.progress);
-        if let Some(decks) = staged.decks {
-            self.decks = decks;
-            self.note_standing(context);
+        if staged.decks.is_some() {
+            self.set_standing(context, None, staged.decks);
         }
-        let (opening, matchup) = staged.opening.unzip();
-        self.matchup = matchup.unwrap_or_else(|| Arc::clone(&self.decks));
-        let seed = seed.unwrap_or_else(|| self.next_seed());
+        let (seed, (opening, matchup)) = (seed.unwrap_or_else(|| self.next_seed()), staged.opening.unzip());
+        self.matchup =
+            matchup.unwrap_or_else(|| context.deal(&self.deal, seed).expect("the daemon checked its decks"));
         let start = Start { seed, position: opening.as_ref().and_then(|opening| opening.position.as_ref()) };
         let (record, memory) = (context.records.of(self.id), &context.records.memory);
         record.set_extent(memory, &Extent::default());
@@ -176,6 +195,7 @@ impl Env {
                 ..Progress::default()
             },
         );
+        self.seat(context, context.draw_opponent(seed));
         self.play(context, |table, _| extent.map(|_| table.start(start)).ok_or(EngineStatus::Overflow));
     }
 
@@ -190,7 +210,9 @@ impl Env {
     #[inline(always)]
     pub fn answer(&mut self, context: &mut Context, action: ActionId) {
         let seat = self.viewer();
-        self.progress.last_mover = seat.into();
+        if self.progress.player == Player::CALLER {
+            self.progress.last_mover = seat.into();
+        }
         self.progress.answered[seat] = self.progress.answered[seat].wrapping_add(1);
         self.play(context, |table, recorder| recorder.take(table, action));
     }
@@ -207,7 +229,7 @@ impl Env {
         context: &mut Context,
         first: impl FnOnce(&mut Table, &mut ActionRecorder) -> Result<(), EngineStatus>,
     ) {
-        let Context { config, catalog, records, writer, .. } = context;
+        let (Context { config, catalog, records, players, .. }, opponent) = (context, self.progress.player);
         let setup = Setup { catalog, matchup: &self.matchup, settings: &config.settings };
         let mut recorder = ActionRecorder {
             memory: &records.memory,
@@ -219,11 +241,13 @@ impl Env {
             let mut table = Table::new(&mut self.game, setup);
             first(&mut table, &mut recorder)?;
             while let Some(decision) = table.game.decision() {
-                let opponent = config.opponent.filter(|_| decision.seat.index() == 1);
-                let action = match opponent {
-                    Some(policy) => writer.choose(policy, table.game, setup, table.game.seed()),
-                    None if decision.forced & config.skip_forced => Policy::First.choose(table.game, setup),
-                    None => break,
+                let is_theirs = (decision.seat.index() == 1) & (opponent != Player::CALLER);
+                let action = if is_theirs && opponent != Player::FUNCTION && !decision.forced {
+                    players.choose(opponent, table.game, setup, table.game.seed(), None).action
+                } else if decision.forced & (config.skip_forced | is_theirs) {
+                    Policy::First.choose(table.game, setup)
+                } else {
+                    break;
                 };
                 recorder.take(&mut table, action)?;
             }
@@ -245,18 +269,22 @@ impl Env {
     /// Each seat's reward for all that has happened since this was last called in the episode.
     #[inline]
     pub fn collect_rewards(&mut self, config: &Config) -> [f32; 2] {
-        let (taken, rewarded) = (self.game.damage_taken(), self.progress.rewarded);
-        let fresh = Seat::BOTH.map(|seat| taken[seat].saturating_sub(rewarded[seat]) as f32);
-        self.progress.rewarded = taken;
-        let (reward, outcome) =
-            (&config.reward, self.game.outcome().filter(|outcome| !outcome.is_truncation()));
-        let terminal = match outcome.map(|outcome| outcome.winner) {
-            None => [0.0; 2],
-            Some(None) => [reward.terminal_draw; 2],
-            Some(Some(winner)) => {
-                Seat::BOTH.map(|seat| if seat == winner { reward.terminal_win } else { reward.terminal_loss })
-            }
-        };
-        Seat::BOTH.map(|seat| terminal[seat] + reward.damage_reward * (fresh[seat.other()] - fresh[seat]))
+        let rewarded = std::mem::replace(&mut self.progress.rewarded, self.game.damage_taken());
+        rewards_since(&self.game, rewarded, config)
     }
+}
+
+/// Each seat's reward for how the game has ended, and for the damage beyond that which has been `rewarded`.
+#[inline(always)]
+pub fn rewards_since(game: &Game, rewarded: [u32; 2], config: &Config) -> [f32; 2] {
+    let fresh = Seat::BOTH.map(|seat| game.damage_taken()[seat].saturating_sub(rewarded[seat]) as f32);
+    let (reward, outcome) = (&config.reward, game.outcome().filter(|outcome| !outcome.is_truncation()));
+    let terminal = match outcome.map(|outcome| outcome.winner) {
+        None => [0.0; 2],
+        Some(None) => [reward.terminal_draw; 2],
+        Some(Some(winner)) => {
+            Seat::BOTH.map(|seat| if seat == winner { reward.terminal_win } else { reward.terminal_loss })
+        }
+    };
+    Seat::BOTH.map(|seat| terminal[seat] + reward.damage_reward * (fresh[seat.other()] - fresh[seat]))
 }

@@ -53,7 +53,7 @@ impl Env {
                 self.matchup = context
                     .matchup(&decks)
                     .ok()
-                    .or_else(|| (progress.failure != 0).then(|| Arc::clone(&self.decks)))?;
+                    .or_else(|| (progress.failure != 0).then(|| Arc::clone(&self.matchup)))?;
                 Some(())
             }
         }

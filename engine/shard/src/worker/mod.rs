@@ -7,8 +7,11 @@ mod context;
 mod env;
 mod fork;
 mod lane;
+mod lineup;
 mod operations;
 mod planted_fault;
+mod players;
+mod questions;
 #[cfg(test)]
 mod recovery_tests;
 mod resimulation;

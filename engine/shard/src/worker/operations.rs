@@ -1,4 +1,4 @@
-//! What each kind of task does to one env.
+//! What each kind of task that changes a game does to one env.
 
 use super::config::Autoreset;
 use super::env::{Env, Staged};
@@ -7,11 +7,8 @@ use super::rows::Transition;
 use super::sample::sample;
 use super::tasks::Run;
 use crate::recovery::Total;
-use crate::ring::{HAS_SEED, LATEST, OUTBOX, REDEAL, TaskKind, USE_STAGED};
-use strum::VariantArray;
+use crate::ring::{HAS_SEED, KEEP_OUTCOME, OUTBOX, REDEAL, Taken, TaskKind, USE_STAGED};
 use weiss_rules::bots::Policy;
-use weiss_rules::ids::Seat;
-use weiss_rules::observation::Visibility;
 
 impl Run<'_> {
     #[inline(always)]
@@ -28,40 +25,51 @@ impl Run<'_> {
             return Transition::NOTHING;
         }
         let (game, seed) = (&env.game, env.progress.policy_seed);
-        let (action, shown, logp) = match self.kind {
+        let (action, taken) = match self.kind {
             TaskKind::Step => {
                 let input = self.ring.inputs().get(env.id);
                 let Some(action) = env.accept(&context.config, input) else { return Transition::NOTHING };
-                (action, input, 0.0)
+                (action, Taken { action: input, ..Taken::NONE })
             }
             TaskKind::Sample => {
                 let (start, legal, logits) =
                     (self.ring.inputs().get(env.id), game.legal_actions(), self.ring.logits());
                 let logits = logits.part((start as usize).min(logits.count() - legal.len()), legal.len());
-                let (index, logp) =
-                    sample(&logits, game.policy_draw(seed), self.task.value == 1, &mut self.scratch.sums);
-                (legal[index], legal[index].into(), logp)
+                let (greedy, sums) = (self.task.value == 1, &mut self.scratch.sums[..legal.len()]);
+                let (index, logp) = sample(|index| logits.get(index), game.policy_draw(seed), greedy, sums);
+                (legal[index], Taken { action: legal[index].into(), logp, value: 0.0 })
             }
             _ => {
-                let policy = *Policy::VARIANTS.get(self.task.value as usize).unwrap_or(&Policy::First);
-                let action = context.writer.choose(policy, game, env.setup(context), seed);
-                (action, action.into(), policy.log_probability(game, env.setup(context)))
+                let choice = context.choose(
+                    self.task.player(),
+                    env,
+                    self.has_tokens.then_some(&self.scratch.tokens.row),
+                );
+                (choice.action, choice.into())
             }
         };
         env.answer(context, action);
-        Transition::Played { action: shown, logp }
+        Transition::Played(taken)
+    }
+
+    /// Takes the action of the function that the game waits for, if it waits for one.
+    #[cold]
+    pub fn answer(&mut self, env: &mut Env) -> Option<Transition> {
+        env.wake(self.context);
+        env.asks().then(|| {
+            let given =
+                self.ring.inputs().get(env.id).try_into().ok().filter(|&action| env.game.is_legal(action));
+            let action = given.unwrap_or_else(|| Policy::First.choose(&env.game, env.setup(self.context)));
+            env.answer(self.context, action);
+            self.steps += 1;
+            Transition::Answered { keeps_outcome: self.task.has(KEEP_OUTCOME) }
+        })
     }
 
     #[inline(never)]
-    pub fn observe(&mut self, env: &mut Env) {
+    pub fn show(&mut self, env: &mut Env) -> Transition {
         env.wake(self.context);
-        let viewer = usize::try_from(self.task.value).map_or(env.viewer(), |seat| Seat::BOTH[seat % 2]);
-        let visibility = match self.task.extra {
-            0 => self.context.config.visibility,
-            1 => Visibility::Public,
-            _ => Visibility::Full,
-        };
-        self.write_observation(env, (viewer, visibility), (self.sheet.observation(self.row), LATEST));
+        Transition::Copied
     }
 
     #[inline(never)]

@@ -4,7 +4,7 @@ use super::commands::Command;
 use super::lane::Lane;
 use crate::client::{Client, Destination, LegalActions, Order};
 use crate::recovery::Records;
-use crate::ring::{Bell, Bells, Column, Layout, Place, STRETCHES, Shape, stores};
+use crate::ring::{Bell, Bells, Column, Layout, Place, Player, STRETCHES, Shape, stores};
 use serde_json::{Value, from_value, json};
 use std::cell::RefCell;
 use std::fs::OpenOptions;
@@ -25,6 +25,8 @@ struct Pool {
     client: Client,
     open: Value,
     lane: Lane,
+    /// How many actions a function has taken.
+    answers: usize,
 }
 
 struct Nowhere;
@@ -74,7 +76,8 @@ impl Pool {
             },
             "lane": 0, "workers": [0], "ring": path("ring"), "records": path("records"),
             "cards": (1..=6).map(|id| card(id, if id % 3 == 0 { "climax" } else { "character" })).collect::<Vec<_>>(),
-            "decks": [[deck(1), deck(4)]], "pair_indices": [0], "staged": [],
+            "decks": {"era": 1, "lists": [deck(1), deck(4)], "labels": [0, 1], "mixes": [], "pairs": [[0, 1]]},
+            "players": {"networks": [], "opponents": []}, "staged": [],
         });
         let attachment = json!({
             "ring": path("ring"), "bells": path("bells"), "shape": shape_json, "workers": [0],
@@ -84,7 +87,7 @@ impl Pool {
         client.set_record_rate(1.0);
         let (bells, lane) =
             (Bells::open(&path("bells"), 1).unwrap(), Lane::open(from_value(open.clone()).unwrap()).unwrap());
-        Pool { folder, bells, client, open, lane }
+        Pool { folder, bells, client, open, lane, answers: 0 }
     }
 
     fn paths(&self) -> [PathBuf; 2] {
@@ -111,7 +114,7 @@ impl Pool {
     fn result(&mut self) -> (Vec<u8>, Value) {
         let (ring, bytes) = (&self.lane.ring, std::fs::read(&self.paths()[1]).unwrap());
         let mut rows = bytes[ring.layout.pages_of(0).start..].to_vec();
-        rows.extend(&bytes[ring.layout.finals(0)..ring.layout.finals(2)]);
+        rows.extend(&bytes[ring.layout.finals(0)..ring.ending(2)]);
         // The ids past a decision's count are whatever the game's list last held.
         for env in 0..2 {
             rows.extend(ring.legal(env, &mut [0; _]).as_bytes());
@@ -136,6 +139,22 @@ impl Pool {
     /// Has the order carried out whole, and then again from each moment at which the worker could have died.
     fn survives(&mut self, env_ids: Option<&[i64]>, order: Order) {
         self.client.begin(env_ids, order, Some(0)).unwrap();
+        let rows = env_ids.map_or(2, <[i64]>::len);
+        self.what_is_posted_survives(matches!(order, Order::StepWith(_)).then_some(rows));
+        if !matches!(order, Order::Rollout { .. }) {
+            while !self.client.advance(Duration::ZERO, &mut Nowhere) {
+                let asking = self.lane.envs.iter_mut().filter(|env| env.asks());
+                let actions: Vec<_> = asking.map(|env| env.game.legal_actions()[0].into()).collect();
+                assert_eq!(actions.len(), self.client.questions());
+                self.client.answer(&actions).unwrap();
+                self.what_is_posted_survives(None);
+                self.answers += actions.len();
+            }
+        }
+    }
+
+    /// `packed` is how many rows there are, if their legal ids are packed together.
+    fn what_is_posted_survives(&mut self, packed: Option<usize>) {
         let (images, paths) = (Rc::new(RefCell::new(Vec::<Image>::new())), self.paths());
         let seen = Rc::clone(&images);
         let watcher =
@@ -155,17 +174,13 @@ impl Pool {
             let found = self.result();
             assert_eq!(found.1, expected.1, "the envs differ after a death at moment {moment}");
             assert!(found.0 == expected.0, "the rows differ after a death at moment {moment}");
-            if let Order::StepWith(_) = order {
+            if let Some(rows) = packed {
                 let mut legal = LegalActions::default();
-                let rows = env_ids.map_or(2, <[i64]>::len);
                 legal.add_rows(&self.lane.ring, Place { slot: 0, row: 0, env: 0, rows }, |row| row);
                 batches.push((legal.ids, legal.offsets));
             }
         }
         assert!(batches.windows(2).all(|pair| pair[0] == pair[1]), "the packed legal ids differ");
-        if !matches!(order, Order::Rollout { .. }) {
-            assert!(self.client.advance(Duration::ZERO, &mut Nowhere));
-        }
     }
 
     fn started() -> Pool {
@@ -176,13 +191,14 @@ impl Pool {
     }
 }
 
-const STEP: Order = Order::StepWith(Policy::Random);
+const RANDOM: Player = Player::of(Policy::Random);
+const STEP: Order = Order::StepWith(RANDOM);
 
 #[test]
 fn steps_survive_and_so_does_the_one_that_ends_a_game_and_deals_the_next() {
     let mut pool = Pool::started();
     (0..3).for_each(|_| pool.survives(None, STEP));
-    assert_eq!(pool.client.ragged.finished_count(), 2);
+    assert_eq!(pool.client.endings.finished_count(), 2);
 }
 
 #[test]
@@ -210,7 +226,7 @@ fn a_restore_survives() {
 
 #[test]
 fn a_stretch_of_a_rollout_survives() {
-    let rollout = Order::Rollout { policy: Policy::Random, steps: 5 };
+    let rollout = Order::Rollout { player: RANDOM, steps: 5, shows_first: true };
     Pool::started().survives(None, rollout);
 }
 
@@ -218,7 +234,20 @@ fn a_stretch_of_a_rollout_survives() {
 fn a_playout_of_several_parts_survives() {
     let mut pool = Pool::new(super::tasks::TURN + 8);
     pool.survives(Some(&[0, 1]), Order::Reset { seeds: &[], staged: false });
-    pool.survives(Some(&[0]), Order::Playout(Policy::Random));
+    pool.survives(Some(&[0]), Order::Playout(RANDOM));
     let decisions = pool.lane.ring.layout.finished(0).progress(&pool.lane.ring.memory).answered;
     assert!(decisions.iter().sum::<u32>() > super::tasks::TURN);
+}
+
+#[test]
+fn the_answers_of_a_function_survive_and_so_do_the_games_that_they_end() {
+    let mut pool = Pool::new(3);
+    let players = json!({"networks": [], "opponents": [[{"player": Player::FUNCTION, "label": 0}, 1]]});
+    pool.command(json!({"players": players}));
+    pool.open["players"] = players;
+    pool.client.expect_questions();
+    pool.survives(None, Order::Reset { seeds: &[], staged: false });
+    (0..3).for_each(|_| pool.survives(None, STEP));
+    pool.survives(None, Order::Playout(RANDOM));
+    assert!(pool.answers >= 4 && pool.client.endings.results[&0][3] >= 4);
 }

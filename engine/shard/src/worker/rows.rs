@@ -7,12 +7,12 @@ use super::scratch::cells;
 use super::tasks::Run;
 use crate::prefetch::claim;
 use crate::recovery::Total;
-use crate::ring::{ENDED, LATEST, ObsFormat, RECORDED, Row, SPILLED, TaskKind};
+use crate::ring::{ASKS, ENDED, Ending, LATEST, ObsFormat, RECORDED, Row, SETTLED, SPILLED, Taken, TaskKind};
 use std::sync::atomic::Ordering::Relaxed;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::{Visibility, tokens};
 use weiss_rules::random::is_sampled;
-use weiss_rules::state::{EndReason, EngineStatus, Outcome};
+use weiss_rules::state::EngineStatus;
 
 /// How many faults' records a lane keeps for the daemon to collect.
 const KEPT_FAULTS: usize = 16;
@@ -20,16 +20,17 @@ const KEPT_FAULTS: usize = 16;
 /// What a task did to its env.
 #[derive(Clone, Copy)]
 pub enum Transition {
-    Played {
-        action: i32,
-        logp: f32,
+    Played(Taken),
+    /// A function has answered. The row already has the caller's action, and perhaps an outcome that is to stay.
+    Answered {
+        keeps_outcome: bool,
     },
     /// The game came from elsewhere. Its rewards, and an ending that no row has told yet, wait for the next step.
     Copied,
 }
 
 impl Transition {
-    pub const NOTHING: Transition = Transition::Played { action: -1, logp: 0.0 };
+    pub const NOTHING: Transition = Transition::Played(Taken::NONE);
 }
 
 impl Run<'_> {
@@ -44,33 +45,39 @@ impl Run<'_> {
     /// Writes the task's next row, and returns the flags of its note.
     #[inline(never)]
     pub fn write_row(&mut self, env: &mut Env, step: Transition) -> u16 {
-        let (action, logp, is_news) = match step {
-            Transition::Played { action, logp } => (action, logp, !env.is_reported()),
-            Transition::Copied => (-1, 0.0, false),
+        let (is_news, keeps_outcome) = match step {
+            Transition::Played(taken) => {
+                self.sheet.write_action(self.row, taken);
+                (true, false)
+            }
+            Transition::Answered { keeps_outcome } => (!keeps_outcome, keeps_outcome),
+            Transition::Copied => {
+                self.sheet.write_action(self.row, Taken::NONE);
+                (false, false)
+            }
         };
-        let outcome = env.game.outcome().filter(|_| is_news || env.is_reported());
-        let rewards = if is_news { env.collect_rewards(&self.context.config) } else { [0.0; 2] };
-        let ending = if is_news && outcome.is_some() { self.conclude(env) } else { 0 };
+        let mut flags = if keeps_outcome { self.sheet.flags(self.row) & (ENDED | RECORDED) } else { 0 };
+        if !keeps_outcome {
+            // An answer must not add to a row's rewards, since it may be done twice. So they wait for the last one.
+            let pays = is_news && !env.is_reported() && !env.asks();
+            let outcome = env.game.outcome().filter(|_| is_news || env.is_reported());
+            let rewards = if pays { env.collect_rewards(&self.context.config) } else { [0.0; 2] };
+            self.sheet.write_outcome(self.row, rewards, outcome);
+            if pays && outcome.is_some() {
+                flags = self.conclude(env);
+            }
+        }
+        if env.asks() {
+            flags |= ASKS | if flags != 0 || !is_news { SETTLED } else { 0 };
+        }
 
         let (game, viewer) = (&env.game, env.viewer());
         let (actor, decision_kind) =
             game.decision().map_or((-1, -1), |decision| (viewer.index() as i8, decision.kind as i8));
-        let row = Row {
-            env_id: env.id as i32,
-            actor,
-            decision_kind,
-            decision_id: env.progress.answered[viewer],
-            rewards,
-            terminated: outcome.is_some_and(|outcome| !outcome.is_truncation()),
-            truncated: outcome.is_some_and(Outcome::is_truncation),
-            winner: outcome.and_then(|outcome| outcome.winner).map_or(-1, |seat| seat.index() as i8),
-            end_reason: outcome.map_or(EndReason::None, |outcome| outcome.reason) as u8,
-            engine_status: outcome.map_or(EngineStatus::Ok, |outcome| outcome.status) as u8,
-            action,
-            logp,
-        };
-        let flags = ending | if self.defers() { self.defer() } else { self.write_latest(env, self.row) };
-        let records = || game.action_records(env.setup(self.context), self.context.config.visibility);
+        let (decision_id, labels) = (env.progress.answered[viewer], env.progress.labels());
+        let row = Row { env_id: env.id as i32, actor, decision_kind, decision_id, labels };
+        flags |= if self.defers() { self.defer() } else { self.write_latest(env, self.row) };
+        let records = || game.action_records(env.setup(self.context), env.visibility(&self.context.config));
         self.sheet.write(self.row, &row, (game, records), flags)
     }
 
@@ -105,7 +112,7 @@ impl Run<'_> {
         if let Some(planted_fault) = self.context.config.testing.fault.filter(|_| env.progress.failure == 0) {
             planted_fault.spring_if_due(Site::Row, env.progress.policy_seed, env.progress.extent.steps);
         }
-        let view = (env.viewer(), self.context.config.visibility);
+        let view = (env.viewer(), env.visibility(&self.context.config));
         self.write_observation(env, view, (self.sheet.observation(row), LATEST))
     }
 
@@ -147,6 +154,21 @@ impl Run<'_> {
         0
     }
 
+    fn write_ending(&mut self, env: &Env) {
+        let outcome = env.game.outcome().expect("the game is over");
+        let mut ending =
+            Ending { labels: env.progress.labels(), values: [0.0; 2], result: Ending::TRUNCATED };
+        if !outcome.is_truncation() {
+            ending.result = outcome.winner.map_or(Ending::DRAWN, |seat| seat.index() as u64);
+        } else if let Some(player) = self.task.any_player(self.kind)
+            && env.progress.failure == 0
+        {
+            let (_, setup, players) = self.context.parts(&env.matchup);
+            ending.values = Seat::BOTH.map(|seat| players.value(player, &env.game, setup, seat));
+        }
+        self.ring.memory.write(self.ring.ending(env.id), &ending);
+    }
+
     /// Returns flags for the row's note.
     #[cold]
     fn conclude(&mut self, env: &mut Env) -> u16 {
@@ -155,6 +177,7 @@ impl Run<'_> {
                 self.ring.layout.finals(env.id) + seat.index() * self.ring.layout.shape.observation_bytes();
             self.write_observation(env, (seat, self.context.config.visibility), (offset, seat.index()));
         }
+        self.write_ending(env);
         let (context, ring) = (&mut *self.context, self.ring);
         env.progress.reported = 1;
         let is_fault = env.game.outcome().is_some_and(|outcome| outcome.status != EngineStatus::Ok);

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::env::Env;
+use super::lineup::{Deal, Opponent};
 use crate::recovery::{Extent, Progress, Record, decks_of, listed};
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -27,6 +28,8 @@ pub struct Saved {
     pub decks: Option<[Vec<CardKey>; 2]>,
     pub seed: Option<u64>,
     pub progress: Progress,
+    /// Who plays seat 1. A game that is loaded without one draws one.
+    pub opponent: Option<Opponent>,
 }
 
 /// Makes a panic an error.
@@ -116,9 +119,13 @@ impl Env {
             episode: self.episode(context),
             state: (self.progress.failure == 0)
                 .then(|| Box::new(GameState::of(&self.game, self.setup(context)))),
-            decks: Some(listed(&decks_of(&self.decks))),
+            decks: match &self.deal {
+                Deal::Fixed(decks) => Some(listed(&decks_of(decks))),
+                Deal::Drawn(_) => None,
+            },
             seed: Some(self.seed),
             progress: self.progress,
+            opponent: Some(Opponent { player: self.progress.player, label: self.progress.opponent }),
         }
     }
 
@@ -128,6 +135,10 @@ impl Env {
         let (episode, record) = (&saved.episode, context.records.of(self.id));
         self.progress = saved.progress;
         let matchup = context.matchup_of(&episode.opening.decks);
+        if let Ok(matchup) = &matchup {
+            self.matchup.clone_from(matchup);
+        }
+        self.seat(context, saved.opponent.unwrap_or_else(|| context.draw_opponent(episode.seed)));
         let memory = &context.records.memory;
         let extent = matchup.ok().and_then(|matchup| {
             let begun = record.begin(memory, episode.seed, &matchup, Some(&episode.opening))?;
@@ -145,11 +156,8 @@ impl Env {
 
     pub fn restore(&mut self, context: &mut Context, saved: &Saved) {
         self.load(context, saved);
-        if let Some(Ok(decks)) = saved.decks.as_ref().map(|decks| context.matchup_of(decks)) {
-            self.decks = decks;
-        }
-        self.seed = saved.seed.unwrap_or(self.seed);
-        self.note_standing(context);
+        let decks = saved.decks.as_ref().and_then(|decks| context.matchup_of(decks).ok());
+        self.set_standing(context, saved.seed, decks);
         self.play_on(context);
     }
 }

@@ -5,8 +5,12 @@ use super::env::Env;
 use super::rows::Transition;
 use super::saved::Saved;
 use super::scratch::Scratch;
-use crate::ring::{LAST, LOOSE, MAX_RUN, Place, Ring, STRETCH_STEPS, STRETCHES, Sheet, Task, TaskKind};
+use crate::ring::{
+    LAST, LOOSE, MAX_RUN, ObsFormat, Place, Player, Ring, SHOW_FIRST, STRETCH_STEPS, STRETCHES, Sheet, Taken,
+    Task, TaskKind,
+};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use weiss_rules::observation::Visibility;
 use weiss_rules::state::EngineStatus;
 
 /// About the most steps of one pool in a row, so that a huge pool cannot keep a small one waiting.
@@ -29,6 +33,8 @@ pub struct Run<'a> {
     pub is_suspect: bool,
     /// A bit for each row whose observation is left until the end of the part.
     pub owed: u64,
+    /// Whether the scratch holds the public row of the decision that is to be taken.
+    pub has_tokens: bool,
 }
 
 const _: () = assert!(MAX_RUN <= u64::BITS as usize);
@@ -50,6 +56,7 @@ impl<'a> Run<'a> {
         let place = Place { slot: task.slot.into(), row: task.row as usize, env: task.env as usize, rows };
         let is_sound = journal.envs_done() < count
             && written < rows
+            && task.any_player(kind).is_none_or(|player| context.players.has(player))
             && count <= if is_stretch { 1 } else { MAX_RUN }
             && is_stretch == (place.slot == STRETCHES)
             && place.row + rows <= ring.layout.shape.rows_of(place.slot);
@@ -67,6 +74,7 @@ impl<'a> Run<'a> {
             steps: 0,
             is_suspect,
             owed: 0,
+            has_tokens: false,
         })
     }
 
@@ -146,6 +154,16 @@ impl<'a> Run<'a> {
             }
             _ if !env.is_started() => None,
             TaskKind::Step | TaskKind::Sample | TaskKind::StepWith => Some(self.step(env)),
+            TaskKind::Answer => self.answer(env),
+            TaskKind::Show => Some(self.show(env)),
+            TaskKind::Suggest => {
+                self.suggest(env);
+                None
+            }
+            TaskKind::LookAhead => {
+                self.look_ahead(env);
+                None
+            }
             TaskKind::Rollout => match self.roll_out(env) {
                 false => return false,
                 true => None,
@@ -177,9 +195,11 @@ impl<'a> Run<'a> {
     /// Goes on with a stretch, and returns whether it is finished.
     #[inline(never)]
     fn roll_out(&mut self, env: &mut Env) -> bool {
-        let last = (self.task.extra as usize).clamp(1, STRETCH_STEPS) - 1;
+        let (last, config) = ((self.task.value as usize).clamp(1, STRETCH_STEPS) - 1, &self.context.config);
+        let leaves_tokens = config.shape.obs == ObsFormat::Tokens && config.visibility == Visibility::Public;
         loop {
-            let transition = self.step(env);
+            let transition =
+                if self.row == 0 && self.task.has(SHOW_FIRST) { self.show(env) } else { self.step(env) };
             if (self.write_row(env, transition) != 0) | (self.row >= last) {
                 break;
             }
@@ -187,18 +207,20 @@ impl<'a> Run<'a> {
             if self.is_suspect {
                 return false;
             }
+            self.has_tokens = leaves_tokens;
         }
         self.sheet.flag(self.row, LAST);
         self.ring.set_legal(env.id, &env.game);
         true
     }
 
-    /// Takes a turn's steps at most, and returns the last if the game is then over.
+    /// Takes a turn's steps at most, and returns the last if the game is then over, or waits for a function.
     #[inline(never)]
     fn play_out(&mut self, env: &mut Env) -> Option<Transition> {
         (0..TURN).find_map(|_| {
-            let transition = self.step(env);
-            env.game.outcome().map(|_| transition)
+            let answer = if env.progress.player == Player::FUNCTION { self.answer(env) } else { None };
+            let transition = answer.unwrap_or_else(|| self.step(env));
+            (env.game.outcome().is_some() | env.asks()).then_some(transition)
         })
     }
 
@@ -211,6 +233,10 @@ impl<'a> Run<'a> {
         match self.kind {
             TaskKind::Export => self.export(env),
             TaskKind::Observe => self.observe(env),
+            TaskKind::Suggest | TaskKind::LookAhead => {
+                self.sheet.write_outcome(self.row, [0.0; 2], env.game.outcome());
+                self.sheet.write_action(self.row, Taken::NONE);
+            }
             _ => {
                 self.write_row(env, Transition::NOTHING);
                 self.ring.set_legal(env.id, &env.game);

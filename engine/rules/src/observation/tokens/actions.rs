@@ -1,31 +1,15 @@
 //! The record of each legal action.
 
 use super::ActionRecord;
-use crate::action::{ACTION_COUNT, Action, ActionId};
+use crate::action::{ACTION_COUNT, Action, ActionId, Family};
 use crate::ids::{Card, Slot};
 use crate::observation::{Observer, Visibility, place_of};
 use crate::program::Zone;
 use crate::state::decision::Choice;
 use crate::state::piles::WORD;
-use crate::view::name_of;
 use crate::{Game, Setup};
 use std::sync::LazyLock;
 use zerocopy::FromZeros;
-
-fn family_of(action: Action) -> String {
-    name_of(&serde_json::json!(action)["family"])
-}
-
-/// The name of each family of actions, in the order of their first ids.
-pub fn family_names() -> Vec<String> {
-    let mut names = Vec::new();
-    for name in (0..ACTION_COUNT as ActionId).filter_map(Action::from_id).map(family_of) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    names
-}
 
 /// The cards that most actions name by their place: the hand, the slots from here on, and then no card.
 const SLOTS: usize = 56;
@@ -37,10 +21,9 @@ const OPTION: i16 = -2;
 
 /// For each id, all of its record that no game changes. In place of the card, it has the index of that.
 static TEMPLATES: LazyLock<[ActionRecord; ACTION_COUNT]> = LazyLock::new(|| {
-    let families = family_names();
     std::array::from_fn(|id| {
         let Some(action) = Action::from_id(id as ActionId) else { return ActionRecord::new_zeroed() };
-        let family = families.iter().position(|name| *name == family_of(action)).expect("it is listed") as u8;
+        let family = Family::from(action) as u8;
         let blank = ActionRecord { card: NO_CARD as i16, family, ..ActionRecord::new_zeroed() };
         let at = |zone, first: usize, index: u8| ActionRecord {
             card: first as i16 + i16::from(index),

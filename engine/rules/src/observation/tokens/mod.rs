@@ -4,7 +4,6 @@ mod actions;
 mod effects;
 mod layout;
 
-pub use actions::family_names;
 pub use layout::*;
 
 use super::{ByteList, CardList, GameSection, ListCells, Observer, Visibility, side::Character};

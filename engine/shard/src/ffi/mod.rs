@@ -1,8 +1,10 @@
 //! The C interface. Off the step path everything is JSON: a reply is `{"ok": ...}` or `{"error": "..."}`, in a
 //! string that the caller frees with [`weiss_free`].
 
+mod network;
+
 use crate::client::{Client, Destination, Loan, Order, Refusal};
-use crate::ring::{Column, NAP};
+use crate::ring::{Column, NAP, Player};
 use crate::spec;
 use crate::worker::{ServeState, Shard};
 use serde::de::DeserializeOwned;
@@ -12,9 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{ptr, slice};
-use strum::VariantArray;
 use weiss_rules::action::ACTION_COUNT;
-use weiss_rules::bots::Policy;
 
 /// # Safety
 /// `request` is a NUL-terminated string.
@@ -104,6 +104,8 @@ pub enum WeissStatus {
     Done,
     /// The job is under way: call `weiss_ring_resume`.
     Running,
+    /// Opponents that are functions are to act: call `weiss_ring_questions`, `weiss_ring_answer` and `weiss_ring_resume`.
+    Asks,
     /// Earlier work has yet to finish, and nothing was posted: call `weiss_ring_run` again.
     Busy,
     /// An argument is wrong, and `weiss_ring_message` says how.
@@ -125,10 +127,16 @@ pub enum WeissOrder {
     Step,
     /// As `Step`, but the rows come with a later `Receive`.
     Send,
-    /// Has a built-in policy act. `option` is the policy's index.
+    /// Has the player `option` act.
     StepWith,
     /// As `StepWith`, `steps` times over. It needs `copies`.
     Rollout,
+    /// As `Rollout`, but its first row shows the games as they stand.
+    Collect,
+    /// Writes what the player `option` would do to those of `copies` that are given.
+    Suggest,
+    /// Writes how it would go on until a seat's next decision, likewise. `data` has the seat, an `int64_t`.
+    LookAhead,
     /// As `StepWith`, until each game ends.
     Playout,
     /// Takes actions drawn from logits. `data` has a row of `float` logits a row. `option` is 1 for the greedy action.
@@ -152,11 +160,12 @@ pub enum WeissOrder {
 #[repr(C)]
 pub struct WeissSizes {
     legal_ids: usize,
-    final_bytes: usize,
+    final_games: usize,
     /// How many effects are beside the rows, and how many beside the final observations.
     more_effects: usize,
     more_final_effects: usize,
     in_flight: usize,
+    questions: usize,
     /// How many sampled games have ended since the pool was opened.
     finished: usize,
     /// How many jobs have been finished with rows, and how many steps the last of them took.
@@ -166,13 +175,15 @@ pub struct WeissSizes {
 
 impl WeissSizes {
     fn of(client: &Client) -> WeissSizes {
+        let ragged = client.latest();
         WeissSizes {
-            legal_ids: client.ragged.legal.ids.len(),
-            final_bytes: client.ragged.final_obs.len(),
-            more_effects: client.ragged.more_effects[0].len(),
-            more_final_effects: client.ragged.more_effects[1].len(),
+            legal_ids: ragged.legal.ids.len(),
+            final_games: ragged.final_games.len(),
+            questions: client.questions(),
+            more_effects: ragged.more_effects[0].len(),
+            more_final_effects: ragged.more_effects[1].len(),
             in_flight: client.in_flight(),
-            finished: client.ragged.finished_count(),
+            finished: client.endings.finished_count(),
             batches: client.batches,
             steps: client.steps,
         }
@@ -219,7 +230,7 @@ pub extern "C" fn weiss_ring_message(ring: &WeissRing) -> *const c_char {
 pub unsafe extern "C" fn weiss_ring_run(
     ring: &mut WeissRing,
     order: WeissOrder,
-    option: usize,
+    option: u64,
     steps: usize,
     rows: usize,
     env_ids: *const i64,
@@ -243,9 +254,14 @@ pub unsafe extern "C" fn weiss_ring_run(
             WeissOrder::Reset => Order::Reset { seeds: values(data, rows), staged: option == 1 },
             WeissOrder::Step => Order::Step(values(data, rows)),
             WeissOrder::Send => Order::Send(values(data, rows)),
-            WeissOrder::StepWith => Order::StepWith(Policy::VARIANTS[option]),
-            WeissOrder::Rollout => Order::Rollout { policy: Policy::VARIANTS[option], steps },
-            WeissOrder::Playout => Order::Playout(Policy::VARIANTS[option]),
+            WeissOrder::StepWith => Order::StepWith(Player(option)),
+            WeissOrder::Rollout => Order::Rollout { player: Player(option), steps, shows_first: false },
+            WeissOrder::Collect => Order::Rollout { player: Player(option), steps, shows_first: true },
+            WeissOrder::Playout => Order::Playout(Player(option)),
+            WeissOrder::Suggest => Order::Suggest(Player(option)),
+            WeissOrder::LookAhead => {
+                Order::LookAhead { player: Player(option), seat: data.cast::<i64>().read() as i32 }
+            }
             WeissOrder::Logits32 => {
                 Order::Logits32 { logits: values(data, rows * ACTION_COUNT), greedy: option == 1 }
             }
@@ -269,18 +285,63 @@ pub unsafe extern "C" fn weiss_ring_run(
         return WeissStatus::Busy;
     }
     let patience = if let Order::Receive(_) = order { 0.0 } else { f64::INFINITY };
-    let (status, message) = match ring.client.begin(env_ids, order, slot.try_into().ok()) {
+    match ring.client.begin(env_ids, order, slot.try_into().ok()) {
         // SAFETY: the caller's promise.
-        Ok(()) => return unsafe { weiss_ring_resume(ring, patience, copies, sizes) },
-        Err(Refusal::Usage(message)) => (WeissStatus::Usage, message),
-        Err(Refusal::Illegal(message)) => (WeissStatus::Illegal, message),
-        Err(Refusal::Capacity(what)) => (
-            WeissStatus::Capacity,
-            format!("/dev/shm has no room for {what}; free some, or enlarge it (shm_size in Docker)"),
-        ),
-    };
-    ring.message = CString::new(message).unwrap_or_default();
-    status
+        Ok(()) => unsafe { weiss_ring_resume(ring, patience, copies, sizes) },
+        Err(refusal) => ring.refuse(refusal),
+    }
+}
+
+impl WeissRing {
+    fn refuse(&mut self, refusal: Refusal) -> WeissStatus {
+        let (status, message) = match refusal {
+            Refusal::Usage(message) => (WeissStatus::Usage, message),
+            Refusal::Illegal(message) => (WeissStatus::Illegal, message),
+            Refusal::Capacity(what) => (
+                WeissStatus::Capacity,
+                format!("/dev/shm has no room for {what}; free some, or enlarge it (shm_size in Docker)"),
+            ),
+        };
+        self.message = CString::new(message).unwrap_or_default();
+        status
+    }
+}
+
+/// Says that an opponent may be a function, from now on.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_expect_questions(ring: &mut WeissRing) {
+    ring.client.expect_questions();
+}
+
+/// Copies out the rows that wait for answers. What lies beside them is then fetched as a finished job's is.
+///
+/// # Safety
+/// `copies` has for each column the address of room for those rows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_questions(
+    ring: &mut WeissRing,
+    copies: *const usize,
+    sizes: &mut WeissSizes,
+) {
+    ring.client.copy_questions(&mut Copies(copies));
+    *sizes = WeissSizes::of(&ring.client);
+}
+
+/// Posts the answers, unless one is not legal.
+///
+/// # Safety
+/// `actions` has one for each row that waits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weiss_ring_answer(ring: &mut WeissRing, actions: *const i64) -> WeissStatus {
+    // SAFETY: the caller's promise.
+    let actions = unsafe { slice::from_raw_parts(actions, ring.client.questions()) };
+    ring.client.answer(actions).map_or_else(|refusal| ring.refuse(refusal), |()| WeissStatus::Running)
+}
+
+/// Gives up a job that waits for answers.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_abandon_questions(ring: &mut WeissRing) {
+    ring.client.abandon_questions();
 }
 
 /// The addresses that [`weiss_ring_resume`] was given.
@@ -324,6 +385,7 @@ pub unsafe extern "C" fn weiss_ring_resume(
     match (finished, client.is_lost()) {
         (true, _) => WeissStatus::Done,
         (false, true) => WeissStatus::Lost,
+        (false, false) if client.questions() > 0 => WeissStatus::Asks,
         (false, false) => WeissStatus::Running,
     }
 }
@@ -339,7 +401,7 @@ unsafe fn copy_to<T>(values: &[T], address: usize) {
     }
 }
 
-/// Copies out the finished job's legal ids, their offsets, any records of them, and its final observations.
+/// Copies out the finished job's legal ids, their offsets, any records of them, and its final observations and games.
 ///
 /// # Safety
 /// Each address is that of aligned room for what the job left.
@@ -350,14 +412,16 @@ pub unsafe extern "C" fn weiss_ring_ragged(
     legal_offsets: usize,
     action_records: usize,
     final_obs: usize,
+    final_games: usize,
 ) {
-    let ragged = &ring.client.ragged;
+    let ragged = ring.client.latest();
     // SAFETY: the caller's promise.
     unsafe {
         copy_to(&ragged.legal.ids, legal_ids);
         copy_to(&ragged.legal.offsets, legal_offsets);
         copy_to(&ragged.legal.records, action_records);
         copy_to(&ragged.final_obs, final_obs);
+        copy_to(&ragged.final_games, final_games);
     }
 }
 
@@ -367,7 +431,7 @@ pub unsafe extern "C" fn weiss_ring_ragged(
 /// Each address is that of aligned room for what the job left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weiss_ring_more_effects(ring: &WeissRing, of_rows: usize, of_finals: usize) {
-    let [rows, finals] = &ring.client.ragged.more_effects;
+    let [rows, finals] = &ring.client.latest().more_effects;
     // SAFETY: the caller's promise.
     unsafe {
         copy_to(rows, of_rows);
@@ -375,14 +439,22 @@ pub unsafe extern "C" fn weiss_ring_more_effects(ring: &WeissRing, of_rows: usiz
     }
 }
 
-/// Copies out the env of each of the finished job's final observations.
-///
-/// # Safety
-/// `envs` is the address of aligned room for a `uint32_t` for each.
+/// Replies with, for each opponent, how many games seat 0 and seat 1 have won, and how many were drawn and truncated.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn weiss_ring_final_envs(ring: &WeissRing, envs: usize) {
-    // SAFETY: the caller's promise.
-    unsafe { copy_to(&ring.client.ragged.final_envs, envs) }
+pub extern "C" fn weiss_ring_results(ring: &WeissRing) -> *mut c_char {
+    reply(Ok(json!(ring.client.endings.results.iter().collect::<Vec<_>>())))
+}
+
+/// A number that changes when a name that the pool uses has been published again, or withdrawn.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_publications(ring: &WeissRing) -> u32 {
+    ring.client.publications()
+}
+
+/// Says whether other threads are at work while this one waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_set_background(ring: &mut WeissRing, in_background: bool) {
+    ring.client.set_background(in_background);
 }
 
 /// Has an interrupted job end with what it has posted. `weiss_ring_resume` then finishes it.
@@ -402,7 +474,7 @@ pub extern "C" fn weiss_ring_discard_flight(ring: &mut WeissRing, sizes: &mut We
 /// caller that is interrupted before it has stored a reply can ask again.
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_finished(ring: &mut WeissRing, taken: usize) -> *mut c_char {
-    reply(Ok(json!(ring.client.ragged.finished_after(taken))))
+    reply(Ok(json!(ring.client.endings.finished_after(taken))))
 }
 
 /// Sets the share of finished games whose records are wanted.
