@@ -97,6 +97,7 @@ bench: build
 	$(BIN)/python benchmarks/batch_sizes.py
 	$(BIN)/python benchmarks/forks.py
 	$(BIN)/python benchmarks/policies.py
+	$(BIN)/python benchmarks/strength.py
 
 wheel: build
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist

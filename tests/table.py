@@ -147,6 +147,11 @@ class Table:
         wanted = parameters | ({"family": family} if family else {})
         return [action for action in self.view["legal_actions"] if wanted.items() <= action.items()]
 
+    @property
+    def suggested(self):
+        """The action that `heuristic` would take."""
+        return self.legal(id=self._pool.suggest("heuristic")[0])[0]
+
     def can(self, family, **parameters):
         return bool(self.legal(family, **parameters))
 

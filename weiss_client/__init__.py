@@ -10,6 +10,7 @@
 """
 
 from ._core.batch import Batch
+from ._core.findings import Findings
 from ._core.lineup import Tally
 from ._core.mix import Mix
 from ._core.pool import Pool
@@ -28,13 +29,15 @@ from ._shared.errors import (
 from ._shared.options import Record, Reward, Rules
 from ._shared.spec import obs_fields
 from ._shared.spec import spec as get_spec
-from .matches import MatchResult, match
+from .matches import Comparison, MatchResult, compare, match
 
 __all__ = [
     "Batch",
     "CapacityError",
     "ChangedGameWarning",
+    "Comparison",
     "DeckError",
+    "Findings",
     "IllegalAction",
     "MatchResult",
     "Mix",
@@ -49,6 +52,7 @@ __all__ = [
     "Trajectory",
     "UsageError",
     "WeissError",
+    "compare",
     "connect",
     "get_spec",
     "launch",

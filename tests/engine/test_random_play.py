@@ -30,7 +30,7 @@ def audit(run_example):
         assert (report["games"], report["truncated"]) == (games, 0)
         # The checks had something to find.
         assert report["permutations"] > report["decisions"]
-        assert report["twin_decisions"] > games
+        assert report["twin_decisions"] > games and report["searches"] > games / 2
         assert report["disguises"] > games and report["unseen_cards"] > games
         return resolved
 

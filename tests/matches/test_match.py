@@ -5,8 +5,6 @@ import io
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,8 +15,6 @@ from server.processes import COMMAND, PATIENCE
 import weiss_client as wc
 from weiss_client.matches.results import score
 from weiss_server.cards.builtin import builtin_deck
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def lowest(batch):
@@ -111,7 +107,7 @@ def test_pairing_narrows_the_interval_when_the_first_turn_decides():
         ({"policies": "random"}, "policies must be a list"),
         (
             {"policies": ["random", "best"]},
-            "policy must be one of 'first', 'random', 'heuristic', a published name.*not 'best'",
+            "policy must be one of 'first', 'random', 'heuristic', 'search', a published name.*not 'best'",
         ),
         ({"policies": ["random", "no_such_module:act"]}, "cannot load no_such_module: ModuleNotFoundError"),
         ({"policies": ["random", "json:nothing"]}, "json has no function called 'nothing'"),
@@ -185,7 +181,25 @@ def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(serve
     assert json.loads((tmp_path / "kept.json").read_text())["first_player"]["games"] == 2
 
 
-def test_the_search_example_runs():
-    command = [sys.executable, EXAMPLES / "search.py", "--games=4", "--worlds=2"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0 and "of 4 games against heuristic" in done.stdout, done.stderr
+def test_named_entrants_and_every_games_result(server, tmp_path):
+    result = wc.match({"old": "random", "new": ("heuristic", "memory")}, games=6, server=server)
+    games = list(result.games)
+    assert [row.name for row in result.standings] == ["new", "old"] and len(games) == 6
+    assert {(game.name, game.opponent, game.result) for game in games} == {("old", "new", "loss")}
+    assert [game.first_player for game in games] == [0, 1] * 3 and games[0].seed == games[1].seed != games[
+        2
+    ].seed
+
+    (tmp_path / "lr=1.py").write_text("def act(batch):\n    return batch.masks.argmax(1)\n")
+    entrants = ["deep=search:2@control", "lr=1.py:act", "mine=lr=1.py:act"]
+    command = [
+        *COMMAND,
+        "match",
+        *entrants,
+        "--games=2",
+        "--each-game=games.json",
+        f"--address={server.address}",
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=PATIENCE)
+    pairs = {(game["name"], game["opponent"]) for game in json.loads((tmp_path / "games.json").read_text())}
+    assert pairs == {("deep", "lr=1.py:act@aggro"), ("deep", "mine"), ("lr=1.py:act@aggro", "mine")}

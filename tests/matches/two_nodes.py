@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import psutil
+from networks import network
 from server.processes import wait_for
 
 import weiss_client as wc
@@ -84,6 +85,25 @@ def main():
     assert (local.returncode, spread.returncode) == (0, 0), local.stderr + spread.stderr
     assert json.loads(local.stdout) == json.loads(spread.stdout)
     assert len(list(MARKS.iterdir())) == 2
+
+    with wc.launch(1, "cards.lib") as server:
+        Path("net.safetensors").write_bytes(network(server.card_table()))
+    compare = [
+        "-m",
+        "weiss_server",
+        "compare",
+        "mine.txt",
+        "memory",
+        "--field=aggro",
+        "--games=220",
+        "--json",
+    ]
+    for command in (
+        [*compare, "--cards=cards.lib", "--pilot=search:2"],
+        [*match, "--games=20", "net.safetensors", "search:2:net.safetensors"],
+    ):
+        here, there = run(*command), run(*command, "--ray", cluster.address)
+        assert json.loads(here.stdout) == json.loads(there.stdout or "0"), there.stderr
 
     # A file that is spoilt during the match, or has the name of a built-in deck, changes nothing.
     Path("aggro").write_text("not a deck")

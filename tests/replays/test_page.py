@@ -67,3 +67,47 @@ def test_the_page(browser, odd_game, odd_name, tmp_path):
     assert all_scenes[-1].log[-1] in find("#log .now").text and name in "".join(texts("#log li"))
     assert texts("#near .level b") == [f"level {len(all_scenes[-1].sides[0].level)}"]
     assert not texts("img") and browser.title == "Weiss Schwarz replay" and browser.get_log("browser") == []
+
+
+def test_turns_links_and_the_analysis(browser, server, record, tmp_path):
+    from selenium.webdriver import ActionChains
+    from selenium.webdriver.support.select import Select
+
+    def find(selector):
+        return browser.find_element("css selector", selector)
+
+    replay = replays.load(record(policy="random")[0])
+    analysis = replays.analyse(replay, 1, policy="search:400", server=server)
+    (page := tmp_path / "game.html").write_text(replays.to_html(replay, analysis))
+    browser.get(page.as_uri())
+    Select(find("#turn")).select_by_visible_text("5")
+    assert find("#heading").text.startswith("Turn 5,")
+    for key, turn in ("]6", "]7", "[6"):
+        find("#next").send_keys(key)
+        assert (
+            find("#heading").text.startswith(f"Turn {turn},") and find("#turn").get_property("value") == turn
+        )
+
+    worst = analysis.mistakes[0]
+    assert len(browser.find_elements("css selector", "#graph circle")) == len(analysis.mistakes)
+    find("button.option").click()
+    assert (
+        worst.played.label in find(".option.mistake").text
+        and f"{worst.best.chance:.1%}" in find(".option.best").text
+    )
+    assert find("#link").get_attribute("href").endswith(f"#moment={worst.decision}")
+    ActionChains(browser).click(find("#graph circle")).perform()
+    first = min(analysis.mistakes, key=lambda moment: moment.decision)
+    assert find("#link").get_attribute("href").endswith(f"#moment={first.decision}")
+
+    Select(find("#viewpoint")).select_by_visible_text("Seat 1")
+    find("#slider").send_keys("]]]")
+    link, table = find("#link").get_attribute("href"), find("#table").text
+    browser.get("about:blank")
+    browser.get(link)
+    assert find("#table").text == table and find("#viewpoint").get_property("value") == "Seat 1"
+    clipped = "return [...document.querySelectorAll('.card, .card *')]"
+    clipped += ".filter((card) => card.scrollWidth > card.clientWidth + 1).length"
+    assert browser.execute_script(clipped) == 0
+    Select(find("#viewpoint")).select_by_visible_text("Seat 0")
+    assert not find("#graph").is_displayed() and browser.get_log("browser") == []

@@ -115,3 +115,21 @@ def test_play_fails_if_the_game_could_not_be_saved(server, tmp_path):
     done = run(server, "play", f"{tmp_path}/mine.py:act", *flags, input="1\n" * 2000)
     assert " wins" in done.stdout and done.returncode == 1
     assert "Error: 1 replay is lost: cannot write" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_hint_undo_save_and_resume(server, tmp_path):
+    def play(keys, *flags):
+        folder = tmp_path / f"games-{len(list(tmp_path.iterdir()))}"
+        done = run(server, "play", "search:3", "--record", folder, *flags, input=keys)
+        (file,) = folder.iterdir()
+        assert f"--resume {file}" in done.stdout and "Traceback" not in done.stderr
+        return done.stdout, replays.load(file).episode
+
+    deal, saved = ["--seed=1", "--first=opponent"], tmp_path / "my game.replay"
+    _, straight = play("1\n" * 6 + "q\n", *deal)
+    keys = f"u\nhint\n2\nu\n1\n1\n1\nsave /dev/null/x\nsave {saved}\n1\n1\nu\n1\n1\n"
+    shown, wandering = play(keys, *deal)
+    assert wandering == straight and re.search(r"Try: .* \(\d+% to win\)", shown)
+    assert all(words in shown for words in ("nothing to undo", "Took back: Redraw", "Not saved", "Saved."))
+    assert play("u\n" + "1\n" * 4 + "q\n", "--resume", saved)[1] == straight
+    assert "has its own --seed" in run(server, "play", "--resume", saved, "--seed=2").stderr

@@ -11,7 +11,7 @@ from weiss_client import replays
 from weiss_server.cards import BUILTIN_DECKS
 
 #: If this changes, games have: raise `RULES_VERSION`, and say in CHANGELOG.md what changed.
-GAMES = {2: "ab7afb2c4a3bc623"}
+GAMES = {2: "4674089dd08f0506"}
 
 
 def test_seeded_games_are_those_of_this_version(server):

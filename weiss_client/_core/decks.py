@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+import msgspec
+
 from .._shared import protocol
 from .._shared.errors import DeckError, UsageError
 from .._shared.inputs import MAX_DECK_BYTES, check_sendable, plain, printable, read_limited, user_path
@@ -21,8 +23,16 @@ class DeckFile:
     content: bytes
 
 
+@dataclass(frozen=True)
+class LinedUp:
+    """A deck that is to be dealt as another version of it is, but for the cards that differ."""
+
+    deck: "Deck"
+    beside: "Deck"
+
+
 #: A built-in name, a file's path or content, a list of card numbers, or a dict of number to count.
-Deck: TypeAlias = str | os.PathLike[str] | DeckFile | Sequence[str] | Mapping[str, int]
+Deck: TypeAlias = str | os.PathLike[str] | DeckFile | LinedUp | Sequence[str] | Mapping[str, int]
 DeckPair: TypeAlias = Sequence[Deck | Mix[Deck]]
 
 
@@ -121,10 +131,15 @@ def _key(deck: object) -> bytes:
 
 def _kept(sent: protocol.Deck) -> Deck:
     deck: Deck = sent.cards if sent.file is None else DeckFile(sent.label, sent.file)
-    return deck
+    return LinedUp(deck, _kept(sent.beside)) if sent.beside else deck
 
 
 def _read(deck: object, label: str, builtin: list[str]) -> protocol.Deck:
+    if isinstance(deck, LinedUp):
+        own, beside = (
+            _read(plain(one, label, DeckError), label, builtin) for one in (deck.deck, deck.beside)
+        )
+        return msgspec.structs.replace(own, beside=beside)
     if isinstance(deck, DeckFile):
         return protocol.Deck(deck.name, file=deck.content)
     if deck in builtin or isinstance(deck, list | dict):

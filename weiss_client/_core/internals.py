@@ -4,6 +4,7 @@ Nothing outside this package touches a private member of `Pool`.
 """
 
 import functools
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -71,16 +72,28 @@ def replay_so_far(pool: Pool, env: int) -> Replay:
 
 
 def resimulate(
-    pool: Pool, groups: list[tuple[dict[int, Card], list[Episode]]], envs: list[int] | None
+    pool: Pool,
+    groups: list[tuple[dict[int, Card], list[Episode]]],
+    envs: list[int] | None,
+    at_end: bool = False,
 ) -> list[protocol.Resimulated]:
-    """Plays each group's episodes again with its cards. Their openings are staged in `envs`, if given."""
-    reply = pool._ask(protocol.Resimulate(pool._id, groups, envs))
+    """Plays each group's episodes again with its cards. `protocol.Resimulate` says what is staged."""
+    reply = pool._ask(protocol.Resimulate(pool._id, groups, envs, at_end))
     return msgspec.convert(reply, list[protocol.Resimulated])
 
 
-def restore_staged(pool: Pool) -> Batch:
-    """Starts every env from the opening that `resimulate` has staged."""
-    return pool._run(lib.Restore, 0, pool.num_envs, None, None)
+def restore_staged(pool: Pool, env_ids: ArrayLike | None = None) -> Batch:
+    """Starts the envs from what `resimulate` has staged."""
+    ids, rows = pool._select(env_ids)
+    return pool._run(lib.Restore, 0, rows, ids, None)
+
+
+def record_so_far(pool: Pool, env: int) -> list[Path]:
+    """Has the pool's recorder write the env's unfinished game, and returns the files."""
+    assert pool._backlog
+    paths = (recorder := pool._backlog.recorder).name(env, inspect(pool, [env])[0]["episode"], set())
+    recorder.write(replay_so_far(pool, env), paths)
+    return paths
 
 
 def _make_replay(connection: Connection, pool: int, env: int, episode: Any) -> Replay:

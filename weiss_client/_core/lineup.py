@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .._shared import protocol
 from .._shared.errors import CapacityError, UsageError
-from .._shared.inputs import user_path
-from .._shared.players import BUILTIN, FUNCTION
+from .._shared.players import FUNCTION, builtin_number
 from . import decks as deck_lists
 from . import networks
 from .functions import Function, name_of
@@ -48,8 +47,15 @@ def _stamped(policy: object) -> object:
     """A key that changes when a file does."""
     if networks.is_file(policy):
         with contextlib.suppress(OSError):
-            status = user_path(policy, "a network's file").stat()
-            return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            status = networks.split_file(policy)[1].stat()
+            return (
+                networks.split_file(policy)[0],
+                status.st_dev,
+                status.st_ino,
+                status.st_size,
+                status.st_mtime_ns,
+                status.st_ctime_ns,
+            )
     return policy
 
 
@@ -89,7 +95,7 @@ class Lineup:
             policy = protocol.Policy(self._names[self._labels[member]], player=player)
         else:
             policy = networks.reference(member, "opponent")
-            self.follows |= isinstance(member, str) and member not in BUILTIN and not policy.file
+            self.follows |= isinstance(member, str) and not builtin_number(member) and not policy.file
         try:
             label = self._labels.setdefault(member, len(self.opponents))
         except TypeError:
@@ -153,8 +159,8 @@ class Lineup:
 
     def player(self, policy: WorkerPolicy, pool: int, ask: Ask) -> int:
         """The number of a policy that is to act for the caller. It holds until the next `follow`."""
-        if isinstance(policy, str) and policy in BUILTIN:
-            return BUILTIN[policy]
+        if number := builtin_number(policy):
+            return number
         key = _stamped(policy)
         if not (isinstance(policy, str | os.PathLike | networks.Fixed) and key in self._policies):
             reference = networks.reference(policy, "policy")
@@ -178,4 +184,7 @@ def anchored(opponent: Any) -> Any:
     """The option `opponent`, with files named so that they are found from any working directory."""
     if isinstance(opponent, Mix):
         return Mix([(anchored(member), weight) for member, weight in opponent.items()])
-    return user_path(opponent, "opponent").absolute() if networks.is_file(opponent) else opponent
+    if not networks.is_file(opponent):
+        return opponent
+    prefix, file = networks.split_file(opponent)
+    return f"{prefix}{file.absolute()}" if prefix else file.absolute()

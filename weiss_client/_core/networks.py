@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, TypeAlias, runtime_checkable
 
 from .._shared import protocol
 from .._shared.errors import UsageError
 from .._shared.inputs import printable, read_limited, user_path
-from .._shared.players import BUILTIN, MAX_NETWORK_BYTES, NETWORK_SUFFIX
+from .._shared.players import BUILTIN, MAX_NETWORK_BYTES, NETWORK_SUFFIX, search_of
 
 
 @runtime_checkable
@@ -34,9 +35,16 @@ def is_file(policy: object) -> bool:
     return isinstance(policy, os.PathLike) or (isinstance(policy, str) and policy.endswith(NETWORK_SUFFIX))
 
 
-def read_file(path: object) -> Fixed:
-    file = user_path(path, "a network's file")
-    return Fixed(printable(str(file)), read_limited(file, MAX_NETWORK_BYTES))
+def split_file(policy: object) -> tuple[str, Path]:
+    """What comes before the path in the name of a search that the file guides, and the path."""
+    if (search := search_of(policy)) and search.network:
+        return f"search:{search.simulations}:", user_path(search.network, "a network's file")
+    return "", user_path(policy, "a network's file")
+
+
+def read_file(policy: object) -> Fixed:
+    prefix, file = split_file(policy)
+    return Fixed(prefix + printable(str(file)), read_limited(file, MAX_NETWORK_BYTES))
 
 
 def content_of(net: object) -> bytes:

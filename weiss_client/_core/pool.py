@@ -20,7 +20,7 @@ from .._shared.errors import CapacityError, ChangedGameWarning, DeckError, Repla
 from .._shared.inputs import check_sendable, integer, printable
 from .._shared.native import lib
 from .._shared.options import PoolOptions, Visibility
-from .._shared.players import FUNCTION
+from .._shared.players import is_search, network_in
 from .._shared.render import render
 from .._shared.spec import spec
 from . import arguments
@@ -30,6 +30,7 @@ from .backlog import Backlog
 from .batch import Batch
 from .card_table import card_table
 from .connection import Connection
+from .findings import Findings
 from .interrupted import envs_of
 from .lineup import Lineup, OneOpponent, Opponent, Tally
 from .networks import WorkerPolicy
@@ -133,7 +134,12 @@ class Pool:
             starts = entries(positions, "positions", rows)
             for number, position in enumerate(starts):
                 check_sendable(position, f"positions[{number}]")
-            deck_lists.warn_of(self._ask(protocol.Stage(self._id, self._listed(ids), packed, starts)), 3)
+            envs, given = self._listed(ids), arguments.seeds(episode_seeds, "episode_seeds", rows).tolist()
+            deals = [
+                seed if has_seed else (self.seed + env) % 2**64
+                for env, (seed, has_seed) in zip(envs, given, strict=True)
+            ]
+            deck_lists.warn_of(self._ask(protocol.Stage(self._id, envs, packed, starts, deals)), 3)
 
         return self._run(lib.Reset, staged, rows, ids, seeds, stage=stage if staged else None)
 
@@ -242,7 +248,7 @@ class Pool:
         if self._options.autoreset != "same_step":
             raise UsageError("collect needs a pool with autoreset='same_step'")
         filled, player = rows_to_fill(out, steps, envs), self._player(policy)
-        if player > FUNCTION and self._options.visibility != "public":
+        if network_in(player) == player and self._options.visibility != "public":
             raise UsageError("a network sees public rows, so collect needs a pool with visibility='public'")
         self._settle(envs)
 
@@ -279,6 +285,16 @@ class Pool:
             return self._open_ring().peek(lib.Suggest, self._player(policy), rows, ids, [], ["actions"])[
                 "actions"
             ]
+
+    def search(self, policy: WorkerPolicy = "search", env_ids: ArrayLike | None = None) -> Findings:
+        """As `suggest` for a search, with the visits and the value of every legal action."""
+        ids, rows = self._select(env_ids)
+        with self._turn():
+            ring, player = self._open_ring(), self._player(policy)
+            if not is_search(player):
+                raise UsageError("policy must be search, search:SIMULATIONS or search:SIMULATIONS:NETWORK")
+            actions = ring.peek(lib.Search, player, rows, ids, [], ["actions"])["actions"]
+            return Findings.of(actions, ring.findings())
 
     @overload
     def observe(

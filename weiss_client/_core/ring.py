@@ -296,6 +296,10 @@ class Ring:
         """By opponent, how many games each seat has won, and how many were drawn and truncated."""
         return dict(native.unwrap(native.exchange(lib.weiss_ring_results, self._handle)))
 
+    def findings(self) -> list[list[tuple[int, dict[str, Any]]]]:
+        """For each env of the search that has just been peeked at, each legal action and its finding."""
+        return list(native.unwrap(native.exchange(lib.weiss_ring_findings, self._handle)))
+
     def set_background(self, in_background: bool) -> None:
         lib.weiss_ring_set_background(self._handle, in_background)
 

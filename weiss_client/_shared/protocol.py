@@ -84,6 +84,8 @@ class Deck(Struct, forbid_unknown_fields=True):
     #: A built-in name, a list of numbers or a dict of counts; or else the content of a file.
     cards: Any = None
     file: bytes | None = None
+    #: Another version of the deck, with which it is to be lined up.
+    beside: "Deck | None" = None
 
 
 class Decks(Struct, forbid_unknown_fields=True):
@@ -141,6 +143,8 @@ class Stage(Message):
     envs: list[int]
     decks: Decks
     positions: list[Any]
+    #: What decides where the hidden cards of each position lie.
+    seeds: list[int] = []
 
 
 class SetDecks(Message):
@@ -226,8 +230,10 @@ class Resimulate(Message):
     pool: int
     #: Each set of cards by id, with the episodes that were played with it.
     groups: list[tuple[dict[int, Card], list[Episode]]]
-    #: The env of each episode in turn, if its opening is to be readied for a restore.
+    #: The env of each episode in turn, if it is to be readied for a restore.
     envs: list[int] | None
+    #: Whether that is where it ends, and not its opening. There is then no mark but the last.
+    at_end: bool = False
 
 
 class Mark(Struct):
@@ -242,6 +248,7 @@ class Resimulated(Struct):
     #: The last is for where the episode ends, or stops.
     marks: list[Mark]
     outcome: dict[str, Any] | None
+    damage_taken: tuple[int, int]
     #: If an action no longer fits, the part of the episode before it.
     played: Episode | None
     #: The numbers of its cards that a corrected rule may show otherwise, in a way that no fingerprint tells.

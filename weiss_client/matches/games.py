@@ -9,10 +9,15 @@ from .._core.decks import Deck, read_once
 from .._core.networks import is_file, read_file
 from .._core.server import CardsOf, Server, builtin_decks
 from .._shared.inputs import plain
+from .._shared.players import search_of
 from . import policies
 
 #: A game's result is the winning seat, or one of these.
 DRAW, TRUNCATED = 2, 3
+#: The most games in a batch. It is the same everywhere, so that a policy is given the same batches.
+SET_SIZE = 256
+#: A search takes so long that its sets are smaller, to show progress and to spread over a cluster.
+SEARCH_SET_SIZE = 64
 
 
 class Entrant(NamedTuple):
@@ -46,6 +51,17 @@ class GameSet(NamedTuple):
     seeds: slice
 
 
+def sets_of(entrants: list[Entrant], pairing: tuple[int, int], start: int, stop: int) -> list[GameSet]:
+    """Those that play these seeds with each seat going first."""
+    searches = any(search_of(policies.name_of(entrants[index].policy)) for index in pairing)
+    size = SEARCH_SET_SIZE if searches else SET_SIZE
+    return [
+        GameSet(pairing, first_player, slice(low, min(low + size, stop)))
+        for low in range(start, stop, size)
+        for first_player in (0, 1)
+    ]
+
+
 class MatchRunner:
     """Plays sets on one daemon, all with the policies, decks, cards and options that it started with."""
 
@@ -73,13 +89,14 @@ class MatchRunner:
     def play(self, games: GameSet) -> Array:
         sides, seeds = [self._entrants[index] for index in games.pairing], self._seeds[games.seeds]
         fixed: dict[str, Any] = {"autoreset": "disabled", "copy": False, "first_player": games.first_player}
-        fixed["legal"] = (
-            "both" if any(callable(self._policies[_key(side.policy)]) for side in sides) else "none"
-        )
+        first, second = (self._policies[_key(side.policy)] for side in sides)
+        fixed["legal"] = "both" if callable(first) or callable(second) else "none"
         with self._server.pool(
             len(seeds), decks=[side.deck for side in sides], **fixed, **self._options
         ) as pool:
             driver = policies.PolicyDriver(pool, pool.reset(episode_seeds=seeds))
+            if first is second and not callable(first):
+                driver.note(pool.playout(first))
             while (driver.latest["actor"] >= 0).any():
                 for seat, side in enumerate(sides):
                     driver.move(seat, self._policies[_key(side.policy)], side.name)

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from .._adapters.extras import needs
@@ -50,17 +50,21 @@ class _Scheduler:
     Whether an actor, a daemon or a whole node has died, everything on that node is started anew.
     """
 
-    def __init__(self, cluster: Cluster, sets: list[GameSet], match: object) -> None:
-        self._cluster, self._sets, self._match = cluster, sets, ray.put(match)
-        self._waiting = deque(range(len(sets)))
+    def __init__(self, cluster: Cluster, match: object) -> None:
+        self._cluster, self._match = cluster, ray.put(match)
+        self._sets: list[GameSet] = []
+        self._waiting = deque[int]()
         self._nodes: set[str] = set()
         self._idle: deque[tuple[str, Any]] = deque()
         self._calls: dict[Any, _Call] = {}
         #: By the index of the set that was being played, or else by node.
         self._deaths = Counter[int | str]()
 
-    def results(self) -> Iterator[tuple[GameSet, Array]]:
-        left, next_look = len(self._sets), 0.0
+    def results(self, sets: list[GameSet]) -> Iterator[tuple[GameSet, Array]]:
+        """Those of any earlier call must all have been taken."""
+        self._waiting.extend(range(len(self._sets), len(self._sets) + len(sets)))
+        self._sets += sets
+        left, next_look = len(sets), 0.0
         while left:
             if time.monotonic() >= next_look or not self._nodes:
                 self._follow_nodes()
@@ -120,9 +124,9 @@ class _Scheduler:
 
 @contextlib.contextmanager
 def play_on_ray(
-    address: str, sets: list[GameSet], entrants: list[Entrant], seeds: Array, options: dict[str, Any]
-) -> Iterator[Iterator[tuple[GameSet, Array]]]:
-    """Gives each set with its outcomes, as they come. If `ray.init` has been called, that stands."""
+    address: str, entrants: list[Entrant], seeds: Array, options: dict[str, Any]
+) -> Iterator[Callable[[list[GameSet]], Iterator[tuple[GameSet, Array]]]]:
+    """If `ray.init` has been called, that stands."""
     with contextlib.ExitStack() as stack:
         if not ray.is_initialized():
             try:
@@ -134,7 +138,7 @@ def play_on_ray(
             cluster = stack.enter_context(Cluster(options.get("cards")))
             # The files of decks and networks are on the caller's machine, so their content goes along.
             entrants = with_files_read(entrants, cluster.builtin_decks)
-            yield _Scheduler(cluster, sets, (entrants, seeds, options | {"cards": None})).results()
+            yield _Scheduler(cluster, (entrants, seeds, options | {"cards": None})).results
         except RayError as error:
             cause = getattr(error, "cause", None)
             raise cause if isinstance(cause, WeissError) else ServerLost(f"Ray failed: {error}") from None

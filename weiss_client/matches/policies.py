@@ -16,7 +16,7 @@ from .._core.networks import Fixed, WorkerPolicy
 from .._core.pool import Pool
 from .._shared.errors import UsageError
 from .._shared.inputs import printable
-from .._shared.players import BUILTIN, NETWORK_SUFFIX
+from .._shared.players import BUILTIN, NETWORK_SUFFIX, builtin_number, search_of
 
 #: One that the workers run, `module:function`, `file.py:function`, or a function from a batch to an action a
 #: row.
@@ -31,14 +31,18 @@ def name_of(policy: AnyPolicy) -> str:
 
 def held(pool: Pool, policy: AnyPolicy) -> AnyPolicy:
     """A loaded policy that no later publishing changes. `pool` is to take no step, and to stay open."""
-    return policy if callable(policy) or policy in BUILTIN else internals.hold(pool, policy)
+    return policy if callable(policy) or builtin_number(policy) else internals.hold(pool, policy)
 
 
 def load(policy: AnyPolicy) -> AnyPolicy:
     """Reads a network's file, or finds a function. A module is looked for in the working directory too."""
     if networks.is_file(policy):
         return networks.read_file(policy)
-    if callable(policy) or isinstance(policy, Fixed) or (isinstance(policy, str) and ":" not in policy):
+    if (
+        callable(policy)
+        or isinstance(policy, Fixed)
+        or (isinstance(policy, str) and (":" not in policy or search_of(policy)))
+    ):
         return policy
     source, _, name = policy.rpartition(":") if isinstance(policy, str) else ("", "", "")
     if not (source and name):

@@ -1,10 +1,12 @@
-"""A match's results as tables, CSV and a heat map."""
+"""The results of matches and comparisons as tables, JSON, CSV and a heat map."""
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
+import msgspec
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
@@ -12,6 +14,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 if TYPE_CHECKING:
+    from .differences import Comparison
     from .results import MatchResult, Score
 
 _COUNTS = ("games", "wins", "losses", "draws", "truncated")
@@ -55,28 +58,85 @@ def tables(result: "MatchResult") -> RenderableType:
     return Group(*[pairings] * (len(ranks) > 2), standings, edge, rules)
 
 
-def as_text(result: "MatchResult") -> str:
+def comparison_table(result: "Comparison") -> RenderableType:
+    first, second = result.names
+    table = _table(["against"], ["weight", "A wins", "B wins", "B - A", "95%", "games each"])
+    for row in [*result.opponents, *[result.field] * (len(result.opponents) > 1)]:
+        gap = row.difference
+        rates = (f"{score.win_rate:.1%}" for score in (row.first, row.second))
+        points = f"{100 * gap.estimate:+.1f}", f"{100 * gap.low:+.1f} to {100 * gap.high:+.1f}"
+        table.add_row(Text(row.opponent), f"{row.weight:.0%}", *rates, *points, f"{row.first.games:,}")
+    size = f"{100 * abs(result.difference.estimate):.1f} points"
+    verdict = {
+        "first": f"{first} is better, by about {size}.",
+        "second": f"{second} is better, by about {size}.",
+        "even": "The two are even: any difference is below the margin.",
+        "unsettled": "These games do not settle it. More would narrow the interval.",
+    }[result.verdict]
+    lines = [verdict, f"Played by {result.pilot}. Rules version {result.rules_version}, seed {result.seed}."]
+    if cut := result.field.first.truncated + result.field.second.truncated:
+        lines.append(f"{cut:,} games were truncated, and count as half a win.")
+    return Group(Text(f"A is {first}, and B is {second}."), table, *map(Text, lines))
+
+
+def as_text(report: RenderableType) -> str:
     console = Console(file=(output := io.StringIO()), width=120, color_system=None, force_jupyter=False)
-    console.print(tables(result))
+    console.print(report)
     return output.getvalue()
 
 
-def _inert(name: str) -> str:
-    """A spreadsheet would take it for a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+def as_json(result: "MatchResult | Comparison") -> str:
+    fields = {name: value for name, value in msgspec.structs.asdict(result).items() if name != "games"}
+    return msgspec.json.format(msgspec.json.encode(fields)).decode() + "\n"
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula is quoted."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return f"{value:.6f}" if isinstance(value, float) else value
+
+
+def csv_of(heading: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    csv.writer(output := io.StringIO()).writerows([heading, *(map(_cell, row) for row in rows)])
+    return output.getvalue()
 
 
 def as_csv(result: "MatchResult") -> str:
-    writer = csv.writer(output := io.StringIO())
-    first_rates = (f"first_player_{key}" for key in _RATES)
-    writer.writerow(["name", "opponent", *_COUNTS, *_RATES, *first_rates, "rules_version"])
-    for pairing in result.pairings:
-        rates = (f"{getattr(score, key):.6f}" for score in (pairing, pairing.first_player) for key in _RATES)
-        counts = (getattr(pairing, key) for key in _COUNTS)
-        writer.writerow(
-            [_inert(pairing.name), _inert(pairing.opponent), *counts, *rates, result.rules_version]
-        )
-    return output.getvalue()
+    keys = ("name", "opponent", *_COUNTS, *_RATES)
+    rows = (
+        [
+            *(getattr(row, key) for key in keys),
+            *(getattr(row.first_player, key) for key in _RATES),
+            result.rules_version,
+        ]
+        for row in result.pairings
+    )
+    return csv_of([*keys, *(f"first_player_{key}" for key in _RATES), "rules_version"], rows)
+
+
+def comparison_csv(result: "Comparison") -> str:
+    rates = [(deck, key) for deck in ("first", "second") for key in _RATES]
+    rows = (
+        [
+            *(*result.names, row.opponent, row.weight, row.first.games),
+            *(getattr(getattr(row, deck), key) for deck, key in rates),
+            *msgspec.structs.astuple(row.difference),
+        ]
+        for row in [*result.opponents, result.field]
+    )
+    heading = [
+        "first",
+        "second",
+        "opponent",
+        "weight",
+        "games",
+        *map("_".join, rates),
+        "difference",
+        "low",
+        "high",
+    ]
+    return csv_of(heading, rows)
 
 
 def _colour(rate: float) -> str:

@@ -10,6 +10,7 @@ from rich.console import RenderableType
 from .._core.arguments import Array
 from .._shared.spec import RULES_VERSION
 from . import reports
+from .game_log import GameLog, Series
 from .games import DRAW, TRUNCATED
 
 #: For 95% intervals.
@@ -89,9 +90,10 @@ class MatchResult(Struct, frozen=True):
     pairings: list[Pairing]
     #: How whoever went first did, in all games.
     first_player: Score
+    games: GameLog
 
     @classmethod
-    def of(cls, names: list[str], results: dict[tuple[int, int], Array], seed: int) -> Self:
+    def of(cls, names: list[str], results: dict[tuple[int, int], Array], seed: int, seeds: list[int]) -> Self:
         """Each pairing has a row of outcomes with seat 0 going first, and one with seat 1."""
         going_first = {pair: np.stack([rows[0], _reversed(rows[1])]) for pair, rows in results.items()}
         sides = results | {(second, first): _reversed(rows) for (first, second), rows in results.items()}
@@ -113,10 +115,16 @@ class MatchResult(Struct, frozen=True):
             for own, name in enumerate(names)
         ]
         standings.sort(key=lambda standing: -standing.win_rate)
-        return cls(seed, RULES_VERSION, standings, pairings, score(np.vstack(list(going_first.values()))))
+        log = GameLog(
+            [Series.of(names[own], names[other], seeds, rows) for (own, other), rows in results.items()]
+        )
+        return cls(
+            seed, RULES_VERSION, standings, pairings, score(np.vstack(list(going_first.values()))), log
+        )
 
     def to_json(self) -> str:
-        return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"
+        """All but the `games`."""
+        return reports.as_json(self)
 
     def to_csv(self) -> str:
         """A row for each pairing."""
@@ -130,4 +138,4 @@ class MatchResult(Struct, frozen=True):
         return reports.tables(self)
 
     def __str__(self) -> str:
-        return reports.as_text(self)
+        return reports.as_text(reports.tables(self))

@@ -72,6 +72,65 @@ function drawSide(target, scene, seat) {
   );
 }
 
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const points = (share) => (100 * share).toFixed(1);
+// The scenes that have been analysed, each with its index.
+const analysed = () => viewpoint.scenes.map((scene, index) => ({ ...scene, index })).filter((scene) => scene.analysis);
+
+function drawAnalysis(moment) {
+  const parts = [];
+  if (moment) {
+    const { played, best, others, is_mistake } = moment, isBest = best.action === played.action;
+    const row = (option, kind, lead) =>
+      element("div", `option ${kind}`, element("b", "", percent(option.chance)), element("span", "", lead + option.label));
+    parts.push(element("h2", "", "Chance to win"), row(played, is_mistake ? "mistake" : isBest ? "best" : "", "Played: "));
+    if (!isBest) parts.push(row(best, is_mistake ? "best" : "", is_mistake ? "Better: " : ""));
+    parts.push(...others.map((option) => row(option, "", "")));
+    if (is_mistake) parts.push(element("p", "", `The move loses ${points(moment.loss)} ± ${points(moment.uncertainty)} points.`));
+  }
+  const mistakes = analysed().filter(({ analysis }) => analysis.is_mistake).sort((a, b) => b.analysis.loss - a.analysis.loss);
+  if (mistakes.length) parts.push(element("h2", "", "Costliest mistakes"));
+  for (const { analysis, turn, index } of mistakes.slice(0, 5)) {
+    const label = element("span", "", `Turn ${turn}: ${analysis.played.label}`);
+    const button = element("button", "option", element("b", "", `−${points(analysis.loss)}`), label);
+    parts.push(Object.assign(button, { onclick: () => show(index) }));
+  }
+  $("analysis").replaceChildren(...parts);
+}
+
+function drawGraph(now) {
+  const graph = $("graph"), moments = analysed(), { scenes } = viewpoint;
+  graph.classList.toggle("empty", !moments.length);
+  if (!moments.length) return;
+  const { width, height, left } = graph.getBoundingClientRect();
+  const x = (index) => 44 + (width - 58) * index / Math.max(1, scenes.length - 1), y = (chance) => 8 + (height - 28) * (1 - chance);
+  const shape = (tag, attributes, text = "") => {
+    const made = document.createElementNS(graph.namespaceURI, tag);
+    Object.entries(attributes).forEach((entry) => made.setAttribute(...entry));
+    return Object.assign(made, { textContent: text });
+  };
+  const upright = (index, kind, from, to) => shape("line", { class: kind, x1: x(index), x2: x(index), y1: y(from), y2: y(to) });
+  graph.replaceChildren(
+    ...[0, 0.5, 1].flatMap((chance) => [
+      shape("line", { class: "grid", x1: x(0), x2: x(scenes.length - 1), y1: y(chance), y2: y(chance) }),
+      shape("text", { x: 38, y: y(chance) + 4, "text-anchor": "end" }, `${100 * chance}%`),
+    ]),
+    ...turnStarts().flatMap((index) => [upright(index, "grid", 0, 1), shape("text", { x: x(index) + 2, y: height - 6 }, scenes[index].turn)]),
+    shape("polyline", { class: "curve", points: moments.map(({ index, analysis }) => `${x(index)},${y(analysis.best.chance)}`).join(" ") }),
+    ...moments.filter(({ analysis }) => analysis.is_mistake).flatMap(({ index, analysis: { best, played } }) => [
+      upright(index, "mistake", best.chance, played.chance),
+      shape("circle", { class: "mistake", cx: x(index), cy: y(played.chance), r: 2.5 }),
+    ]),
+    upright(now, "now", 0, 1),
+  );
+  graph.onclick = ({ clientX }) => {
+    const distance = ({ index }) => Math.abs(left + x(index) - clientX);
+    show(moments.reduce((nearest, moment) => (distance(moment) < distance(nearest) ? moment : nearest)).index);
+  };
+}
+
+const turnStarts = () => viewpoint.scenes.flatMap(({ turn }, index, all) => (turn === all[index - 1]?.turn ? [] : [index]));
+
 function show(index) {
   $("slider").value = index;
   index = $("slider").valueAsNumber;
@@ -87,12 +146,17 @@ function show(index) {
     entry.hidden = at > index;
     entry.classList.toggle("now", at === index);
   });
+  $("turn").selectedIndex = turnStarts().findLastIndex((start) => start <= index);
+  $("link").href = `#moment=${scene.at}` + (viewpoint.seat === null ? "" : `&seat=${viewpoint.seat}`);
+  drawAnalysis(scene.analysis);
+  drawGraph(index);
   $("log").scrollTop = $("log").scrollHeight;
 }
 
-function lookThrough(chosen) {
-  const now = viewpoint.scenes[$("slider").valueAsNumber].at;
+function lookThrough(chosen, now = viewpoint.scenes[$("slider").valueAsNumber].at) {
   viewpoint = chosen;
+  $("viewpoint").selectedIndex = game.viewpoints.indexOf(chosen);
+  $("turn").replaceChildren(...turnStarts().map((index) => element("option", "", `${viewpoint.scenes[index].turn}`)));
   $("slider").max = viewpoint.scenes.length - 1;
   $("log").replaceChildren(...viewpoint.scenes.map((scene, index) =>
     Object.assign(element("li", "", scene.log.join("\n")), { onclick: () => show(index) })));
@@ -105,9 +169,19 @@ $("viewpoint").onchange = () => lookThrough(game.viewpoints[$("viewpoint").selec
 $("slider").oninput = () => step(0);
 $("back").onclick = () => step(-1);
 $("next").onclick = () => step(1);
-document.onkeydown = ({ key, target }) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (by && target !== $("slider") && target !== $("viewpoint")) step(by);
+$("turn").onchange = () => show(turnStarts()[$("turn").selectedIndex]);
+document.onkeydown = (event) => {
+  const { key, target } = event, now = $("slider").valueAsNumber, by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (target.tagName === "SELECT" || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (by && target !== $("slider")) step(by);
+  if (key === "[") show(turnStarts().findLast((start) => start < now) ?? 0);
+  if (key === "]") show(turnStarts().find((start) => start > now) ?? viewpoint.scenes.length - 1);
 };
-$("slider").value = 0;
-lookThrough(viewpoint);
+window.onresize = () => step(0);
+
+function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  lookThrough(game.viewpoints.find(({ seat }) => `${seat}` === link.get("seat")) ?? game.viewpoints[0], Number(link.get("moment")));
+}
+window.onhashchange = followLink;
+followLink();

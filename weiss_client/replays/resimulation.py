@@ -1,4 +1,4 @@
-"""Playing replays again, in a pool: to check them, and to get their observations."""
+"""Playing replays again, in a pool: to check them, to go on from them, and to get their observations."""
 
 import contextlib
 import itertools
@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._adapters.daemons import Source as ServerSource
 from .._adapters.daemons import find_server
 from .._core import internals
-from .._core.arguments import Array
+from .._core.arguments import Array, entries, integers
+from .._core.batch import Batch
 from .._core.pool import Pool
 from .._replay_format.files import Source, as_replay
 from .._replay_format.schema import Frame, Replay
 from .._shared import protocol
 from .._shared.episodes import Card, Episode
 from .._shared.errors import ChangedGameWarning, UsageError
-from .._shared.inputs import printable
+from .._shared.inputs import integer, printable
 
 #: Stands for an illegal action that lost the game.
 _FORFEIT = 0xFFFF
@@ -35,7 +37,7 @@ class Difference(NamedTuple):
     description: str
 
 
-def _whole(source: Source) -> Replay:
+def whole_replay(source: Source) -> Replay:
     replay = as_replay(source)
     if replay.episode is None:
         raise UsageError(f"a replay of what seat {replay.seat} saw has no seed, so it cannot be played again")
@@ -45,7 +47,7 @@ def _whole(source: Source) -> Replay:
 
 
 @contextlib.contextmanager
-def _pool(replays: Sequence[Replay], server: ServerSource, options: dict[str, Any]) -> Iterator[Pool]:
+def pool_for(replays: Sequence[Replay], server: ServerSource, options: dict[str, Any]) -> Iterator[Pool]:
     """An env for each of the replays, which share their settings."""
     fixed: dict[str, Any] = {"autoreset": "disabled", "skip_forced": False, "on_illegal": "lose"}
     with find_server(server).pool(len(replays), **replays[0].settings | options | fixed) as pool:
@@ -104,9 +106,44 @@ def verify(
     The default server is the daemon at WEISS_ADDRESS, if that is set, or else a private one. Only a replay of
     format version 1 has a use for `cards`: the library helps to read the names in its cards' text.
     """
-    whole = _whole(replay)
-    with _pool([whole], server, {"cards": cards}) as pool:
+    whole = whole_replay(replay)
+    with pool_for([whole], server, {"cards": cards}) as pool:
         return _first_difference(whole, *_resimulate(pool, [whole], stage=False))
+
+
+def _up_to(replay: Replay, decision: int) -> Episode:
+    episode = _episode(replay)
+    if decision == len(replay.frames) - 1:
+        return episode
+    taken = (frame.decision for frame in replay.frames[:decision])
+    actions = [one.action for one in taken if one and not one.forced]
+    redeals = [(step, seed) for step, seed in episode.redeals if step <= decision]
+    return Episode(episode.seed, episode.opening, decision, actions, redeals)
+
+
+def restore(
+    pool: Pool, replay: Source, decision: int | Sequence[int] = -1, env_ids: ArrayLike | None = None
+) -> Batch:
+    """Puts the replay's game in the envs, as it stood at a decision, and returns their rows.
+
+    `decision` is an index into the replay's `frames`, or a list with one for each env. The game goes on with
+    the cards that it was played with, and the pool must have its rules.
+    """
+    whole = whole_replay(replay)
+    envs = list(range(pool.num_envs)) if env_ids is None else integers(env_ids, "env_ids").tolist()
+    given = [decision] * len(envs) if np.ndim(decision) == 0 else entries(decision, "decision", len(envs))
+    count = len(whole.frames)
+    indices = [integer(one, "decision", -count, count - 1) % count for one in given]
+    difference = _first_difference(whole, *_resimulate(pool, [whole], stage=False))
+    if difference and difference.decision <= max(indices, default=-1):
+        raise UsageError(
+            "the replay does not play the same in this pool, which must have the `rules` and "
+            f"`first_player` of its settings: {difference.description}"
+        )
+    internals.resimulate(
+        pool, [(whole.cards, [_up_to(whole, index) for index in indices])], envs, at_end=True
+    )
+    return internals.restore_staged(pool, envs)
 
 
 def to_arrays(
@@ -128,10 +165,10 @@ def to_arrays(
     changed: dict[int, str] = {}
     start = 0
     for _, alike in itertools.groupby(
-        map(_whole, sources), lambda replay: msgspec.json.encode(replay.settings)
+        map(whole_replay, sources), lambda replay: msgspec.json.encode(replay.settings)
     ):
         while some := list(itertools.islice(alike, _ENVS)):
-            with _pool(some, server, {"cards": cards, "obs_dtype": obs_dtype}) as pool:
+            with pool_for(some, server, {"cards": cards, "obs_dtype": obs_dtype}) as pool:
                 ends, changes = _playable(some, _resimulate(pool, some, stage=True))
                 rows = _rows(pool, some, ends, forced)
             parts.append(rows | {"replay": rows["replay"] + start})

@@ -7,7 +7,7 @@ import click
 import weiss_client as wc
 from weiss_client._shared.inputs import printable
 
-from . import cards, deck, demo, match, play, replay, serve, status, stop
+from . import analyse, cards, compare, deck, demo, match, play, replay, serve, status, stop
 
 
 class _Group(click.Group):
@@ -24,7 +24,9 @@ class _Group(click.Group):
 @click.group(
     cls=_Group,
     commands=[
+        analyse.analyse,
         cards.cards,
+        compare.compare,
         deck.deck,
         demo.demo,
         match.match,

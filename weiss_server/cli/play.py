@@ -1,6 +1,7 @@
 """`weiss-server play`."""
 
 import itertools
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,20 @@ from weiss_client._adapters.daemons import shared_server
 from weiss_client._core import internals
 from weiss_client._replay_format.schema import Side, cards_on, tables
 from weiss_client._shared.episodes import Card
-from weiss_client._shared.inputs import printable
+from weiss_client._shared.inputs import printable, user_path
 from weiss_client._shared.render import render
 from weiss_client.matches import policies
+from weiss_client.replays.resimulation import whole_replay
 from weiss_client.replays.words import Narrator, card_lines
 
 from .options import cards_option, unsupported_option
 
 YOU, OPPONENT = 0, 1
-_HELP = "a number: choose, h: read your hand, s: the stages, w: the waiting rooms, ? NAME: a card, q: quit"
+_HELP = (
+    "a number: choose, h: read your hand, s: the stages, w: the waiting rooms, ? NAME: a card\n"
+    "hint: what a search would do, u: undo your last choice, save FILE: keep the game for --resume, q: quit"
+)
+_HINTER, _HINTS = "search:4000", 3
 #: Families of actions that go on to name a slot, and the parameter that says which card.
 _TWO_PART = {"main_play_character": "hand_index", "main_move": "from_slot"}
 
@@ -33,6 +39,10 @@ def _say_cards(cards: list[Card]) -> None:
         click.echo("\n    ".join([f"  {click.style(name, bold=True)}", *rest]))
 
 
+class _Undo(Exception):
+    """The game is to go back to the frame of this index."""
+
+
 class _Seat:
     """The person's side of the game. It is shown nothing but that seat's view and replay."""
 
@@ -42,12 +52,12 @@ class _Seat:
         self._cards: dict[int, Card] = {}
         self._places: dict[str, list[int]] = {}
 
-    def catch_up(self) -> None:
-        """Prints what has happened, and the text of each card that is new to the hand or to play."""
+    def catch_up(self, tells: bool) -> None:
+        """Prints what has happened, if it `tells`, and the text of each card new to the hand or to play."""
         replay = replays.seen_by(internals.replay_so_far(self._pool, 0), YOU)
         narrator = Narrator(replay.cards, ("Player", "Opponent"))
         lines = narrator.events(
-            [event for frame in replay.frames[self._frames_shown :] for event in frame.events]
+            [event for frame in replay.frames[self._frames_shown :] for event in frame.events if tells]
         )
         click.echo("\n".join(["", *lines, *([narrator.outcome(replay.outcome)] if replay.outcome else [])]))
         *_, sides = tables(replay.frames)
@@ -94,20 +104,70 @@ class _Seat:
         for number, label in enumerate(labels, 1):
             click.echo(f"{click.style(f'{number:>3}', fg='cyan')} {printable(label)}")
         choices = {str(number + 1): number for number in range(len(labels))}
-        while (
-            reply := click.prompt(f"1-{len(labels)}, or ? for help", "", show_default=False).strip().lower()
-        ) not in choices:
-            if reply == "q":
-                raise click.exceptions.Exit
-            if reply in self._places:
-                self._say(self._places[reply])
-            elif reply.startswith("?") and (words := reply[1:].strip()):
-                self._say(
-                    [id for id, card in self._cards.items() if words in f"{card.name} {card.number}".lower()]
-                )
-            else:
-                click.echo(_HELP)
-        return choices[reply]
+        while True:
+            typed = click.prompt(f"1-{len(labels)}, or ? for help", "", show_default=False).strip()
+            if typed in choices:
+                return choices[typed]
+            self._obey(typed)
+
+    def _obey(self, typed: str) -> None:
+        reply, (command, _, argument) = typed.lower(), typed.partition(" ")
+        if reply == "q":
+            raise click.exceptions.Exit
+        if reply in self._places:
+            self._say(self._places[reply])
+        elif reply == "hint":
+            self._hint()
+        elif reply in ("u", "undo"):
+            self._undo()
+        elif command.lower() == "save" and argument:
+            self._save(argument.strip().strip("\"'"))
+        elif reply.startswith("?") and (words := reply[1:].strip()):
+            self._say(
+                [id for id, card in self._cards.items() if words in f"{card.name} {card.number}".lower()]
+            )
+        else:
+            click.echo(_HELP)
+
+    def _hint(self) -> None:
+        found = self._pool.search(_HINTER)
+        labels = {action["id"]: action["label"] for action in self._pool.view(0, YOU)["legal_actions"]}
+        tried = zip(found.legal_ids[found.visits > 0], found.values[found.visits > 0], strict=True)
+        for id, chance in sorted(tried, key=lambda entry: (entry[0] != found.actions[0], -entry[1]))[:_HINTS]:
+            lead = "Try" if id == found.actions[0] else "Or"
+            click.echo(f"  {lead}: {printable(labels[id])} ({chance:.0%} to win)")
+
+    def _undo(self) -> None:
+        for index, frame in reversed(list(enumerate(internals.replay_so_far(self._pool, 0).frames))):
+            if frame.decision and frame.decision.seat == YOU and not frame.decision.forced:
+                click.echo(f"Took back: {printable(frame.decision.label)}")
+                raise _Undo(index)
+        click.echo("There is nothing to undo.")
+
+    def _save(self, name: str) -> None:
+        """A mistake here must not end the game."""
+        try:
+            path = user_path(name, "the file")
+            if not path.exists() or click.confirm(f"Replace {printable(name)}?"):
+                replays.save(internals.replay_so_far(self._pool, 0), path)
+                click.echo(f"Saved. Go on with --resume {printable(shlex.quote(str(path)))}")
+        except (wc.WeissError, OSError) as error:
+            click.echo(f"Not saved: {printable(str(error))}")
+
+
+def _play_on(pool: wc.Pool, batch: wc.Batch, opponent: policies.AnyPolicy, name: str) -> None:
+    driver, seat, tells = policies.PolicyDriver(pool, batch), _Seat(pool), True
+    while True:
+        while driver.move(OPPONENT, opponent, name):
+            pass
+        seat.catch_up(tells)
+        if driver.latest["actor"][0] != YOU:
+            return
+        try:
+            batch, tells = pool.step([seat.choose()]), True
+        except _Undo as undo:
+            batch, tells = replays.restore(pool, internals.replay_so_far(pool, 0), *undo.args), False
+        driver.note(batch)
 
 
 @click.command()
@@ -119,26 +179,51 @@ class _Seat:
 @click.option("--first", type=click.Choice(["me", "opponent", "random"]), default="random", show_default=True)
 @click.option("--seed", type=int, metavar="N", help="By default, a new deal.")
 @click.option(
-    "--record", type=click.Path(path_type=Path), metavar="DIR", help="Save the finished game's replay here."
+    "--record", type=click.Path(path_type=Path), metavar="DIR", help="Save the replay here, even if you quit."
 )
-def play(policy: str, deck: str, opponent_deck: str, first: str, **options: Any) -> None:
+@click.option(
+    "--resume", type=click.Path(path_type=Path), metavar="FILE", help="Go on with a saved game or a replay."
+)
+@click.pass_context
+def play(
+    context: click.Context,
+    /,
+    policy: str,
+    deck: str,
+    opponent_deck: str,
+    first: str,
+    resume: Path | None,
+    **options: Any,
+) -> None:
     """Play a game against a policy.
 
-    POLICY is heuristic (the default), random, first, a network's .safetensors file, module:function or
-    file.py:function. With WEISS_ADDRESS, it can be a name that is published there.
+    POLICY is heuristic (the default), search, random, first, a network's .safetensors file, module:function
+    or file.py:function. With WEISS_ADDRESS, it can be a name that is published there.
     """
     opponent = policies.load(policy)
     options["first_player"] = {"me": YOU, "opponent": OPPONENT}.get(first, "random")
+    saved = whole_replay(resume) if resume else None
+    if saved:
+        for name in ("deck", "opponent_deck", "first", "seed"):
+            if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"A saved game has its own --{name.replace('_', '-')}.")
+        if saved.outcome:
+            raise wc.UsageError(
+                "that game is over; `weiss-server replay` shows it, and `analyse` goes through it"
+            )
+        options |= saved.settings
     with shared_server(workers=1).pool(
         1, decks=(deck, opponent_deck), autoreset="disabled", legal="both", **options
     ) as pool:
         if not callable(opponent):
             pool.suggest(opponent, [])  # One that cannot be used is refused before the game.
-        driver, seat = policies.PolicyDriver(pool, pool.reset()), _Seat(pool)
-        while True:
-            while driver.move(OPPONENT, opponent, policy):
-                pass
-            seat.catch_up()
-            if driver.latest["actor"][0] != YOU:
-                return
-            driver.note(pool.step([seat.choose()]))
+        batch = replays.restore(pool, saved) if saved else pool.reset()
+        try:
+            _play_on(pool, batch, opponent, policy)
+        except (click.exceptions.Exit, click.Abort, KeyboardInterrupt, wc.UsageError):
+            if options["record"] and not pool.view(0)["outcome"]:
+                (path,) = internals.record_so_far(pool, 0)
+                click.echo(
+                    f"\nThe game so far is kept. Go on with --resume {printable(shlex.quote(str(path)))}"
+                )
+            raise

@@ -97,9 +97,9 @@ class Host:
                 return protocol.Welcome(list(BUILTIN_DECKS), limits.message_bytes, limits.rollout_steps)
             case protocol.Open():
                 return await self._open(session, request)
-            case protocol.Stage(number, envs, decks, positions):
+            case protocol.Stage(number, envs, decks, positions, seeds):
                 pool = self._pool(session, number)
-                starts = await asyncio.to_thread(Starts, pool.cards.library, decks, positions)
+                starts = await asyncio.to_thread(Starts, pool.cards.library, decks, positions, seeds)
                 entries = starts.entries(envs)
                 await pool.learn(starts.card_ids)
                 await pool.stage(entries)

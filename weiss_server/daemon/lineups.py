@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 from weiss_client._shared import protocol
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import printable
-from weiss_client._shared.players import BUILTIN, CALLER, FUNCTION, NETWORK_SUFFIX
+from weiss_client._shared.players import (
+    BUDGETS,
+    BUILTIN,
+    CALLER,
+    FUNCTION,
+    NETWORK_SUFFIX,
+    builtin_number,
+    network_in,
+    search_of,
+)
 
 from ..cards import Library
 from .networks import Network, Networks
@@ -54,7 +63,7 @@ class Lineup:
     def setting(self) -> str | None:
         """The option `opponent`, as a snapshot has it."""
         first, *others = self.names.values() or [None]
-        return first if not others and (first is None or first in BUILTIN) else MIXED
+        return first if not others and (first is None or builtin_number(first)) else MIXED
 
     def follows(self, name: str) -> bool:
         return any(player.follows == name for player in self._players)
@@ -108,7 +117,8 @@ class Casting:
     def _latest(self, player: Player) -> Player:
         """A name that has been withdrawn keeps its last version."""
         if player.follows and (network := self._networks.named(player.follows)):
-            return self._checked(network, f"the network {player.follows!r}")._replace(follows=player.follows)
+            what, budget = f"the network {player.follows!r}", player.number % BUDGETS
+            return self._checked(network, what, budget)._replace(follows=player.follows)
         return player
 
     async def _load(self, policy: protocol.Policy, role: str) -> Network | None:
@@ -116,25 +126,27 @@ class Casting:
             return None
         return await self._networks.load(policy.file, False, f"{role} {printable(policy.name or '', 300)}")
 
-    def _checked(self, network: Network, what: str) -> Player:
+    def _checked(self, network: Network, what: str, budget: int) -> Player:
+        """With a budget, it is the search that the network guides."""
         network.check_library([self._library], what, "the pool's")
-        return Player(network.player, network)
+        return Player(network.player + budget, network)
 
     def _find(self, policy: protocol.Policy, file: Network | None, role: str) -> Player:
         name, given = policy.name, printable(repr(policy.name), 300)
         if policy.player == FUNCTION:
             return Player(FUNCTION)
-        if file or policy.player:
-            if not (network := file or self._networks.held.get(policy.player)):
+        budget, guide = search_of(name) or (0, name)
+        if file or network_in(policy.player):
+            if not (network := file or self._networks.held.get(network_in(policy.player) or 0)):
                 raise UsageError(f"the daemon no longer holds that version of {given}")
-            return self._checked(network, f"the {role} {given}")
-        if name is None or name in BUILTIN:
-            return Player(CALLER if name is None else BUILTIN[name])
-        if network := self._networks.named(name):
-            return self._checked(network, f"the network {given}")._replace(follows=name)
+            return self._checked(network, f"the {role} {given}", budget if file else policy.player % BUDGETS)
+        if name is None or guide is None or name in BUILTIN:
+            return Player(builtin_number(name) or CALLER)
+        if network := self._networks.named(guide):
+            return self._checked(network, f"the network {given}", budget)._replace(follows=guide)
         if role == "opponent":
             for opponent in self._lineup.opponents:
-                if opponent.player.follows == name:
+                if (opponent.player.follows, opponent.player.number % BUDGETS) == (guide, budget):
                     return opponent.player
         published = self._networks.names()
         listed = ", ".join(map(repr, published[:_MOST_LISTED])) + ", ..." * (len(published) > _MOST_LISTED)

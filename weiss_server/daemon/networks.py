@@ -15,7 +15,7 @@ from weiss_client._shared import native
 from weiss_client._shared.address import SHARED_MEMORY
 from weiss_client._shared.errors import CapacityError, UsageError
 from weiss_client._shared.inputs import printable
-from weiss_client._shared.players import check_name
+from weiss_client._shared.players import BUDGETS, check_name
 
 from ..cards import Library
 from .config import Limits
@@ -80,7 +80,9 @@ class Networks:
             raise CapacityError(f"{what} has {len(file):,} bytes, and limits.network_bytes is {limit:,}")
         digest = (await asyncio.to_thread(hashlib.sha256, file)).digest()
         # The number is above those of the other players, and fits a signed integer.
-        player = (int.from_bytes(digest[:8]) >> 3 | 1 << 61) << 1 | greedy
+        player = (int.from_bytes(digest[:8]) >> 2 | 1 << 62) // (2 * BUDGETS) * (
+            2 * BUDGETS
+        ) + BUDGETS * greedy
         if (network := self.held.get(player)) is None:
             if len(self.held) >= (limit := self._limits.networks):
                 raise CapacityError(

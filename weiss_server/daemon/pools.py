@@ -15,6 +15,7 @@ from weiss_client._shared import native, protocol
 from weiss_client._shared.episodes import Card, Episode
 from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
 from weiss_client._shared.options import PoolOptions
+from weiss_client._shared.players import network_in
 
 from .. import heap
 from .access import Access
@@ -149,9 +150,9 @@ class HostedPool:
         old, networks = self.lineup, self.lineup.networks
         self.lineup = replace(lineup, kept=(*networks.values(), *more))
         try:
-            playing = set[int]().union(*await self._tell("playing"))
+            playing = {network_in(player) for players in await self._tell("playing") for player in players}
             self.lineup = replace(
-                lineup, kept=(*(networks[player] for player in playing & networks.keys()), *more)
+                lineup, kept=(*(network for player, network in networks.items() if player in playing), *more)
             )
             await self._tell("players", **self.lineup.for_workers())
         except UsageError as error:

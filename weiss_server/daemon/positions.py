@@ -1,5 +1,6 @@
 """Positions as users write them, turned into the engine's form."""
 
+import random
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +11,7 @@ from weiss_client._shared.errors import DeckError, UsageError
 from weiss_client._shared.inputs import convert
 
 from ..cards import Card, Library
+from .hidden_cards import Lists, fill_in, has_hidden_cards
 
 
 class CardEntry(Struct, forbid_unknown_fields=True):
@@ -52,15 +54,22 @@ def _only(kind: type[Struct], given: Any) -> Any:
     )
 
 
-def _from_view(view: dict[str, Any], label: str) -> Any:
-    """A view without the keys that only describe the game."""
+def _from_view(library: Library, view: dict[str, Any], label: str, lists: Lists | None) -> Any:
+    """A view without the keys that only describe the game, and with its hidden cards filled in."""
     players = view.get("players")
     if not (isinstance(players, list) and all(isinstance(player, dict) for player in players)):
         return view
     if any(player.get("resolution") or player.get("covered") for player in players):
         raise UsageError(f"{label} is a view taken while cards were resolving, which a position cannot hold")
-    if any(isinstance(player.get("deck"), list) and None in player["deck"] for player in players):
-        raise UsageError(f'{label} is a view with hidden cards; take it from a pool with visibility="full"')
+    if any(map(has_hidden_cards, players)):
+        if not lists:
+            raise UsageError(
+                f"{label} is a view with hidden cards; give both deck lists as this reset's `decks`, or take "
+                'the view from a pool with visibility="full"'
+            )
+        draws = random.Random(lists.seed)
+        for seat, (player, deck) in enumerate(zip(players, lists.decks, strict=False)):
+            fill_in(library, player, deck, draws, f"{label}: players[{seat}]")
     trimmed = [_only(Player, player) for player in players]
     for player in trimmed:
         if isinstance(player.get("stage"), list):
@@ -68,9 +77,11 @@ def _from_view(view: dict[str, Any], label: str) -> Any:
     return _only(Position, view) | {"players": trimmed}
 
 
-def resolve_position(library: Library, given: object, label: str) -> tuple[episodes.Position, set[Card]]:
+def resolve_position(
+    library: Library, given: object, label: str, lists: Lists | None = None
+) -> tuple[episodes.Position, set[Card]]:
     if isinstance(given, dict) and "legal_actions" in given:
-        given = _from_view(given, label)
+        given = _from_view(library, given, label, lists)
     position = convert(given, Position, label)
     first, second = sides = [_Side(library, f"{label}: players[{seat}]") for seat in range(2)]
     for side, player in zip(sides, position.players, strict=True):

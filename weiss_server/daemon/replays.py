@@ -47,11 +47,16 @@ async def resimulate(pool: HostedPool, request: protocol.Resimulate) -> list[pro
         doubtful: list[str] = []
         if any(card.program is None for card in cards.values()):
             cards, doubtful = await asyncio.to_thread(version_1.cards_of_replay, cards, pool.cards.library)
+        played = await pool.resimulate(cards, group, every_step=not request.at_end)
         if request.envs is not None:
-            openings += await asyncio.to_thread(_openings, pool.cards, cards, group)
-        resimulations += [
-            replace(one, doubtful=doubtful) for one in await pool.resimulate(cards, group, every_step=True)
-        ]
+            starts = [
+                (one.played or episode, one.damage_taken)
+                if request.at_end
+                else (Episode(episode.seed, episode.opening, 0, [], []), (0, 0))
+                for episode, one in zip(group, played, strict=True)
+            ]
+            openings += await asyncio.to_thread(_saved, pool.cards, cards, starts)
+        resimulations += [replace(one, doubtful=doubtful) for one in played]
     if request.envs is not None:
         await pool.learn(set[int]().union(*(game.card_ids() for game in openings)))
         await pool.stage(
@@ -60,20 +65,23 @@ async def resimulate(pool: HostedPool, request: protocol.Resimulate) -> list[pro
     return resimulations
 
 
-def _openings(pool_cards: PoolCards, cards: dict[int, Card], episodes: list[Episode]) -> list[Saved]:
+def _saved(
+    pool_cards: PoolCards, cards: dict[int, Card], starts: list[tuple[Episode, tuple[int, int]]]
+) -> list[Saved]:
+    """Each episode comes with the damage that its seats have taken, which is not to be rewarded again."""
     keys = {id: pool_cards.key_of(card) for id, card in cards.items()}
     return [
         Saved(
-            Episode(episode.seed, episode.renamed(keys).opening, 0, [], []),
+            episode.renamed(keys),
             Progress(
                 episodes=1,
                 policy_seed=episode.seed,
                 answered=(0, 0),
-                rewarded=(0, 0),
+                rewarded=damage,
                 last_mover=0,
                 reported=0,
                 failure=0,
             ),
         )
-        for episode in episodes
+        for episode, damage in starts
     ]

@@ -9,7 +9,7 @@ from weiss_client._shared import episodes, protocol
 from weiss_client._shared.episodes import Episode, Opening
 from weiss_client._shared.errors import DeckError, UsageError
 from weiss_client._shared.inputs import printable
-from weiss_client._shared.players import BUILTIN, CALLER, FUNCTION
+from weiss_client._shared.players import CALLER, FUNCTION, builtin_number, network_in
 
 from ..cards import Card
 from . import snapshots, version_1
@@ -52,18 +52,14 @@ async def _seat_opponents(
     """Gives each game its own opponent, as this pool knows it. If that has gone, the game draws another."""
     labels, needed = {name: label for label, name in pool.lineup.names.items()}, {}
     for index, game in enumerate(games):
-        default = (
-            Opponent(BUILTIN[setting], -1, setting)
-            if isinstance(setting, str) and setting in BUILTIN
-            else None
-        )
+        default = Opponent(number, -1, str(setting)) if (number := builtin_number(setting)) else None
         stored = game.opponent or default or Opponent(CALLER, -1)
         name, player = stored.name, stored.player
-        if player > FUNCTION and (network := networks.held.get(player)):
+        if network := networks.held.get(network_in(player) or 0):
             network.check_library([pool.cards.library], f"the opponent of game {index}", "the pool's")
-            needed[player] = network
-        elif name in BUILTIN:
-            player = BUILTIN[name]
+            needed[network.player] = network
+        elif number := builtin_number(name):
+            player = number
         elif not (player == CALLER or (player == FUNCTION and name is not None and name in labels)):
             lacks = (
                 "the pool has never had"

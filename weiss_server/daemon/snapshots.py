@@ -16,7 +16,7 @@ from weiss_client._shared.episodes import U16, U32, U64, Card, Episode, Side, re
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import printable
 from weiss_client._shared.options import PoolOptions
-from weiss_client._shared.players import BUILTIN
+from weiss_client._shared.players import builtin_name, builtin_number
 from weiss_client._shared.spec import RULES_VERSION
 
 from .lineups import MIXED, Lineup
@@ -29,7 +29,6 @@ _MAX_GAMES = 1 << 22
 #: So many games are Python objects at once. Making a whole pool's would hold up every other tenant.
 GAMES_A_PART = 256
 _CHUNK_BYTES = 1 << 12
-_BUILTIN_NAMES = {player: name for name, player in BUILTIN.items()}
 #: With `opponent`, the options that decide how a game goes on. The others only shape its rows, or its later
 #: episodes.
 SETTINGS = ("rules", "reward", "first_player", "max_decisions", "skip_forced")
@@ -138,6 +137,12 @@ class Taker:
         self._card_of = card_of
         self._ids: dict[int, int] = {}
 
+    def _name_of(self, opponent: Opponent) -> str | None:
+        listed = self._names.get(opponent.label)
+        return (
+            listed if builtin_number(listed) == opponent.player else builtin_name(opponent.player) or listed
+        )
+
     def add(self, games: list[Any]) -> None:
         """`games` are as the workers saved them."""
         for game in msgspec.convert(games, list[Saved]):
@@ -146,7 +151,7 @@ class Taker:
                     self._ids[key] = id = len(self._ids) + 1
                     self.snapshot.cards[id] = self._card_of(key)
             if opponent := game.opponent:
-                opponent.name = _BUILTIN_NAMES.get(opponent.player) or self._names.get(opponent.label)
+                opponent.name = self._name_of(opponent)
             self.snapshot.games.append(game.renamed(self._ids).packed())
 
 

@@ -1,20 +1,33 @@
 """A request's decks and positions, checked and turned into what workers take."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from weiss_client._shared import episodes, protocol
 from weiss_client._shared.errors import UsageError
 
 from ..cards import Card, Library, resolve_deck
+from ..cards.decks.lining_up import lined_up
+from .hidden_cards import Lists
 from .positions import resolve_position
 
 
+def _resolved(library: Library, deck: protocol.Deck) -> list[Card]:
+    own, *beside = (
+        resolve_deck(library, one.cards if one.file is None else one.file, one.label)
+        for one in (deck, deck.beside)
+        if one
+    )
+    return lined_up(own, *beside) if beside else own
+
+
 class Starts:
-    def __init__(self, library: Library, decks: protocol.Decks, positions: list[Any]) -> None:
+    def __init__(
+        self, library: Library, decks: protocol.Decks, positions: list[Any], seeds: Sequence[int] = ()
+    ) -> None:
         self.library = library
-        given = ((deck.cards if deck.file is None else deck.file, deck.label) for deck in decks.distinct)
-        distinct = [resolve_deck(library, deck, label) for deck, label in given]
+        distinct = [_resolved(library, deck) for deck in decks.distinct]
         drawn = (index for mix in decks.mixes for index, _ in mix)
         sides = (side for pair in decks.pairs for side in pair or ())
         if not all(0 <= index < len(distinct) for index in drawn) or not all(
@@ -32,10 +45,16 @@ class Starts:
         for number, position in enumerate(positions):
             if position is None:
                 self.openings.append(None)
-            elif number and position == positions[number - 1]:
+            elif (
+                number and position == positions[number - 1] and not any(decks.pairs[number - 1 : number + 1])
+            ):
                 self.openings.append(self.openings[-1])
             else:
-                resolved, cards = resolve_position(library, position, f"positions[{number}]")
+                pair, seed = next(
+                    zip(decks.pairs[number : number + 1], seeds[number : number + 1], strict=False), (None, 0)
+                )
+                lists = Lists([distinct[side] for side in pair], seed) if pair and min(pair) >= 0 else None
+                resolved, cards = resolve_position(library, position, f"positions[{number}]", lists)
                 self.openings.append(episodes.Opening(resolved.decks(), resolved))
                 used |= cards
         in_order = sorted(used, key=lambda card: card.id)

@@ -91,18 +91,51 @@ fn take<'a, const N: usize>(image: &mut &'a [f32], count: usize) -> Option<&'a [
     Some(image.split_off(..count * N * LANES)?.as_chunks().0.as_chunks().0)
 }
 
-/// One block of the outputs of a layer that comes after a hidden one.
-#[inline(always)]
-fn dense<V: Vector>(weights: &[Packed], inputs: &Hidden) -> Sums<V, 4> {
-    let (mut sums, blocks) = (Sums::of_packed(&weights[0]), weights[1..].as_chunks::<BLOCK>().0);
-    for ((rows, values), &(mut active)) in blocks.iter().zip(&inputs.values).zip(&inputs.active) {
-        while active != 0 {
-            let at = active.trailing_zeros() as usize % BLOCK;
-            sums.add_packed(&rows[at], values.as_flattened()[at]);
-            active &= active - 1;
+/// `N` blocks of a layer's outputs, being summed. A sum waits for its last addition, so two blocks take little longer than one.
+struct Blocks<'a, V, const N: usize> {
+    sums: [Sums<V, 4>; N],
+    rows: [&'a [Packed]; N],
+}
+
+// These use loops, since a closure would not be built for the caller's vector instructions.
+#[allow(clippy::needless_range_loop)]
+impl<'a, V: Vector, const N: usize> Blocks<'a, V, N> {
+    /// Those from `block` on, at their biases.
+    #[inline(always)]
+    fn of(layer: &'a [Packed], inputs: usize, block: usize) -> Self {
+        let mut blocks = Blocks { sums: [Sums([V::splat(0.0); 4]); N], rows: [layer; N] };
+        for at in 0..N {
+            let weights = &layer[(block + at) * (1 + inputs)..][..1 + inputs];
+            (blocks.sums[at], blocks.rows[at]) = (Sums::of_packed(&weights[0]), &weights[1..]);
+        }
+        blocks
+    }
+
+    #[inline(always)]
+    fn add(&mut self, index: usize, input: f32) {
+        for at in 0..N {
+            self.sums[at].add_packed(&self.rows[at][index], input);
         }
     }
-    sums
+
+    #[inline(always)]
+    fn add_hidden(&mut self, inputs: &Hidden, blocks: usize) {
+        for (block, (values, &(mut active))) in inputs.values.iter().zip(&inputs.active[..blocks]).enumerate()
+        {
+            while active != 0 {
+                let at = active.trailing_zeros() as usize % BLOCK;
+                self.add(block * BLOCK + at, values.as_flattened()[at]);
+                active &= active - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn activate(&self, block: usize, into: &mut Hidden) {
+        for at in 0..N {
+            into.active[block + at] = self.sums[at].activate(&mut into.values[block + at]);
+        }
+    }
 }
 
 impl<'a> Network<'a> {
@@ -126,7 +159,17 @@ impl<'a> Network<'a> {
 
     /// Returns the row's value to its viewer, and gives each action's logit.
     #[inline(always)]
-    pub fn evaluate<V: Vector>(&self, Evaluation { row, actions, logits, activations }: Evaluation) -> f32 {
+    pub fn evaluate<V: Vector>(&self, evaluation: Evaluation) -> f32 {
+        let is_even = (self.value.len() - 1).is_multiple_of(2);
+        if V::IS_ROOMY && is_even { self.run::<V, 2>(evaluation) } else { self.run::<V, 1>(evaluation) }
+    }
+
+    /// Works on `N` blocks at a time.
+    #[inline(always)]
+    fn run<V: Vector, const N: usize>(
+        &self,
+        Evaluation { row, actions, logits, activations }: Evaluation,
+    ) -> f32 {
         let (reader, blocks) = (Reader::new(row, self.facts), self.value.len() - 1);
         let Activations { hidden: [first, second], state } = activations;
         let (mut bags, working) = ([[0.0; BAG_WIDTH]; BAGS], reader.working());
@@ -138,26 +181,31 @@ impl<'a> Network<'a> {
             *bag = sum.values();
         }
         let (_, count) = reader.state((&mut *state, 0));
-        for (block, weights) in self.first.as_chunks::<{ 1 + INPUTS }>().0.iter().enumerate() {
-            let mut sums = Sums::<V, 4>::of_packed(&weights[0]);
+        // The last bag is empty more often than not.
+        let bagged = bags[..BAGS - usize::from(working == [0; _])].as_flattened();
+        for block in (0..blocks).step_by(N) {
+            let mut outputs = Blocks::<V, N>::of(self.first, INPUTS, block);
             for &(index, input) in &state[..count.into()] {
-                sums.add_packed(&weights[1 + index as usize], input);
+                outputs.add(index as usize, input);
             }
-            // The last bag is empty more often than not.
-            let inputs = bags[..BAGS - usize::from(working == [0; _])].as_flattened();
-            for (weights, &input) in weights[1 + STATE_FEATURES..].iter().zip(inputs) {
-                sums.add_packed(weights, input);
+            for (index, &input) in (STATE_FEATURES..INPUTS).zip(bagged) {
+                outputs.add(index, input);
             }
-            first.active[block] = sums.activate(&mut first.values[block]);
+            outputs.activate(block, first);
         }
         let mut value = self.value[0][0][0];
-        for (block, weights) in self.second.chunks(1 + blocks * BLOCK).enumerate() {
-            let sums = dense::<V>(weights, first);
-            second.active[block] = sums.activate(&mut second.values[block]);
-            value += sums.weigh(Sums::of(&self.value[1 + block]));
+        for block in (0..blocks).step_by(N) {
+            let mut outputs = Blocks::<V, N>::of(self.second, blocks * BLOCK, block);
+            outputs.add_hidden(first, blocks);
+            outputs.activate(block, second);
+            for (sums, weights) in outputs.sums.into_iter().zip(&self.value[1 + block..]) {
+                value += sums.weigh(Sums::of(weights));
+            }
         }
 
-        let Sums([low, high, query @ ..]) = dense::<V>(self.heads, second);
+        let mut heads = Blocks::<V, 1>::of(self.heads, blocks * BLOCK, 0);
+        heads.add_hidden(second, blocks);
+        let [Sums([low, high, query @ ..])] = heads.sums;
         for (&action, logit) in actions.iter().zip(logits) {
             let [_, named @ ..] = &self.cards[reader.index_of(action.card)];
             let sums = Sums([low.plus(V::load(&named[0])), high.plus(V::load(&named[1]))]);

@@ -6,6 +6,9 @@ pub const LANES: usize = 16;
 /// Sixteen numbers, in whatever registers a processor has for them. Each operation goes lane by lane and rounds as `f32`
 /// does, so every implementation gives the same bits.
 pub trait Vector: Copy {
+    /// Whether the registers can hold the sums of two blocks of outputs at once.
+    const IS_ROOMY: bool = false;
+
     /// Those numbers.
     fn load(values: &[f32; LANES]) -> Self;
     /// The bfloat16 in the low half of each, and that in the high half.

@@ -13,6 +13,7 @@ use weiss_rules::observation::tokens::{ActionRecord, Tokens, hiding_place_names}
 use weiss_rules::observation::{Observation, UNSEEN, Visibility, place_names, place_of};
 use weiss_rules::program::{CardProgram, Zone};
 use weiss_rules::random::episode_seed;
+use weiss_rules::search::{Finding, Habits, Search};
 use weiss_rules::settings::Settings;
 use weiss_rules::state::EngineStatus;
 use weiss_rules::stored::GameState;
@@ -52,6 +53,8 @@ struct Report {
     /// Permutations that really moved a card, and decisions compared while playing on from one.
     permutations: u64,
     twin_decisions: u64,
+    /// Searches that were compared between two such worlds.
+    searches: u64,
     /// Looks at a game whose unseen cards were swapped for others, and unseen cards whose piles were checked.
     disguises: u64,
     unseen_cards: u64,
@@ -250,6 +253,16 @@ fn audit_storing(game: &Game, setup: Setup, seed: u64) -> Check {
     Ok(())
 }
 
+/// A short search's choice, and the bits of its findings.
+fn search(game: &Game, setup: Setup) -> (usize, Vec<[u32; 3]>) {
+    let mut findings = vec![Finding::default(); game.legal_actions().len()];
+    let choice = Search { game, setup, budget: 8, seed: 1 }.run(&mut Habits, &mut findings, || {});
+    (
+        choice,
+        findings.iter().map(|found| [found.visits, found.value.to_bits(), found.error.to_bits()]).collect(),
+    )
+}
+
 fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -> Check {
     let thorough = report.decisions.is_multiple_of(THOROUGH);
     for viewer in Seat::BOTH {
@@ -266,6 +279,15 @@ fn audit_decision(game: &Game, setup: Setup, actor: Seat, report: &mut Report) -
         report.permutations += u64::from(one != other);
         if thorough && viewer == actor && game.is_at_rest() {
             play_side_by_side([*game, twin], setup, viewer, report)?;
+        }
+        if viewer == actor {
+            same([game, &twin].map(|game| Policy::Heuristic.choose(game, setup)), viewer)
+                .map_err(|failure| format!("by the heuristic's choice, {failure}"))?;
+        }
+        if viewer == actor && report.decisions.is_multiple_of(16 * THOROUGH + 1) {
+            same([game, &twin].map(|game| search(game, setup)), viewer)
+                .map_err(|failure| format!("by a search, {failure}"))?;
+            report.searches += 1;
         }
         let view = |game: &Game| game.view(setup, viewer, Visibility::Public);
         if report.decisions.is_multiple_of(THOROUGH * THOROUGH) && view(game) != view(&twin) {

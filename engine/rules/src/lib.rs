@@ -19,6 +19,7 @@ pub mod position;
 pub mod program;
 pub mod random;
 mod redeal;
+pub mod search;
 mod sets;
 pub mod settings;
 mod setup;

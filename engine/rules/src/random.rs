@@ -89,6 +89,12 @@ pub(crate) fn sorting_draws(seed: u64, seat: Seat) -> impl FnMut(usize) -> usize
     move |bound| below(generator.next_u64(), bound)
 }
 
+/// The seeds of a search's redeals.
+pub(crate) fn search_seeds(seed: u64) -> impl FnMut() -> u64 {
+    let mut generator = SplitMix64::seed_from_u64(seed);
+    move || generator.next_u64()
+}
+
 /// A Fisher-Yates shuffle of our own, because `rand` may change its results and records must replay for good.
 fn permute<T>(items: &mut [T], seed: u64) {
     let mut generator = SplitMix64::seed_from_u64(seed);

@@ -10,6 +10,7 @@ use weiss_rules::action::{ACTION_COUNT, Action, ActionId, Family};
 use weiss_rules::bots::Policy;
 use weiss_rules::observation::{self, tokens};
 use weiss_rules::program::{AttackType, Color, Flag, Icon, Kind, Phase, State, Zone};
+use weiss_rules::search;
 use weiss_rules::state::decision::{DecisionKind, Prompt, Purpose};
 use weiss_rules::state::{AttackStep, EndReason, EngineStatus};
 use weiss_rules::view::name_of;
@@ -50,7 +51,11 @@ pub fn answer(question: Question) -> Value {
         Question::Players {} => {
             let builtin: Vec<_> =
                 Policy::VARIANTS.iter().map(|&policy| (policy, Player::of(policy))).collect();
-            json!({"builtin": builtin, "caller": Player::CALLER, "function": Player::FUNCTION})
+            json!({
+                "builtin": builtin, "caller": Player::CALLER, "function": Player::FUNCTION,
+                "search": Player::SEARCH, "budgets": Player::BUDGETS,
+                "simulations": search::DEFAULT_SIMULATIONS, "max_simulations": search::MAX_SIMULATIONS,
+            })
         }
         Question::Network { width, cards } => json!({
             "version": weiss_network::VERSION,

@@ -13,4 +13,5 @@ mod transfer;
 mod trigger;
 
 pub use parts::{Part, Role};
+pub(crate) use query::Query;
 pub(crate) use trigger::Occurrence;

@@ -2,25 +2,32 @@
 //!
 //! Every legal action gets a score, passing scores 0, and the first of the best is taken.
 
-use super::reading::{Reading, size};
-use crate::Setup;
+use super::reading::Reading;
 use crate::action::{Action, ActionId};
-use crate::catalog::code::{AbilityKind, Spends};
-use crate::ids::Slot;
-use crate::observation::Observation;
-use crate::program::{AttackType, Cards, Kind, State, Zone};
+use crate::catalog::AbilityId;
+use crate::catalog::code::{AbilityKind, Need, Spends};
+use crate::ids::{Card, Slot};
+use crate::program::{AttackType, Cards, Keyword, Stat, Zone};
+use crate::state::effects::Held;
+use crate::{Game, Setup, Table};
 
-const NEVER: i32 = -1_000_000;
+pub(super) const NEVER: i32 = -1_000_000;
 
-pub(super) fn choose(obs: &Observation<i32>, legal: &[ActionId], setup: Setup) -> ActionId {
-    let reading = Reading { obs, setup };
-    let score = |id: ActionId| Action::from_id(id).map_or(NEVER, |action| reading.score(action));
+/// The action for the seat to act, in a game that is not over.
+#[inline(never)]
+pub(crate) fn choose(game: &Game, setup: Setup) -> ActionId {
+    let (reading, legal) = (Reading { game, setup, seat: game.decision.seat }, game.legal_actions());
+    let attackers = reading.attackers().count() as i32;
+    let score = |id| Action::from_id(id).map_or(NEVER, |action| reading.score(action, attackers));
     legal.iter().copied().min_by_key(|&id| -score(id)).expect("a live game has a legal action")
 }
 
 impl Reading<'_> {
-    fn score(&self, action: Action) -> i32 {
-        let in_hand = |index: u8| self.obs.hand.card[usize::from(index)];
+    #[inline(always)]
+    fn score(&self, action: Action, attackers: i32) -> i32 {
+        let in_hand = |index: u8| self.hand()[usize::from(index)];
+        // The first turn allows only one attack.
+        let wants_attacker = self.game.turn > 1 || attackers == 0;
         match action {
             Action::Pass
             | Action::MulliganConfirm
@@ -28,98 +35,86 @@ impl Reading<'_> {
             | Action::TriggerOrder { .. } => 0,
             Action::Concede => NEVER - 1,
             Action::MulliganSelect { hand_index } => 50 - self.worth(in_hand(hand_index)),
-            Action::ClockFromHand { hand_index } => self.clock(in_hand(hand_index)),
-            Action::MainPlayCharacter { hand_index, slot } => self.play(hand_index.into(), slot),
-            Action::MainPlayEvent { hand_index } => self.event(hand_index.into()),
-            Action::MainMove { from_slot, to_slot } => self.shift(from_slot, to_slot),
+            Action::ClockFromHand { hand_index } => self.clock(in_hand(hand_index), attackers),
+            Action::MainPlayCharacter { hand_index, slot } => match slot.facing() {
+                Some(_) => self.play_in_front(in_hand(hand_index), slot, wants_attacker),
+                None => self.play_behind(in_hand(hand_index), slot, attackers),
+            },
+            Action::MainPlayEvent { hand_index } => self.event(in_hand(hand_index)),
+            Action::MainMove { from_slot, to_slot } => self.shift(from_slot, to_slot, wants_attacker),
             Action::MainActivateAbility { slot, ability_index } => self.activate(slot, ability_index.into()),
-            Action::ClimaxPlay { .. } => self.climax(),
+            Action::ClimaxPlay { hand_index } => self.climax(in_hand(hand_index), attackers),
             Action::Attack { slot, attack_type } => self.attack(slot, attack_type),
             Action::CounterPlay { hand_index } => self.counter(in_hand(hand_index)),
             Action::EncorePay { slot } => self.encore(slot),
-            Action::LevelUp { index } => self.level_up(self.obs.choice.option_card[usize::from(index)]),
-            Action::ChoiceSelect { index } => self.option(index.into()),
+            Action::LevelUp { index } => {
+                self.level_up(self.game.board.pile(self.seat, Zone::Clock)[usize::from(index)])
+            }
+            Action::ChoiceSelect { index } => self.option(self.game.tables.options()[usize::from(index)]),
         }
     }
 
-    fn stands(&self, slot: Slot) -> bool {
-        self.obs.own.stage_state[slot.index()] == 1 + State::Stand as i32
-    }
-
-    fn attackers(&self) -> i32 {
-        Slot::CENTER.into_iter().filter(|&slot| self.stands(slot)).count() as i32
-    }
-
-    /// Whether another attacker is of use: the first turn allows only one attack.
-    fn wants_attacker(&self) -> bool {
-        self.obs.game.turn > 1 || self.attackers() == 0
-    }
-
-    /// The power of the character across from a center slot, or 0.
-    pub(super) fn opposition(&self, slot: Slot) -> i32 {
-        slot.facing().map_or(0, |facing| self.obs.opponent.stage_power[facing.index()])
-    }
-
-    fn clock(&self, id: i32) -> i32 {
+    fn clock(&self, card: Card, attackers: i32) -> i32 {
         let (level, clock, hand) = (self.own(Zone::Level), self.own(Zone::Clock), self.own(Zone::Hand));
-        let fighters =
-            self.hand().iter().filter(|&&id| self.is(id, Kind::Character) && self.worth(id) >= 40).count()
-                as i32;
-        let short = fighters + self.attackers() < 3;
-        let wanted = match level {
+        let is_short = || {
+            let fights = |&&card: &&Card| self.setup.matchup.characters.has(card) && self.worth(card) >= 40;
+            self.hand().iter().filter(fights).count() as i32 + attackers < 3
+        };
+        let is_wanted = match level {
             0 => hand < 8,
-            1 => hand < 6 || short,
-            2 => hand < 4 || short,
-            _ => short && clock < 4,
+            1 => hand < 6 || is_short(),
+            2 => hand < 4 || is_short(),
+            _ => clock < 4 && is_short(),
         };
-        let color = self.card(id).map_or(0, |card| self.need_for(card.color, &[Zone::Level, Zone::Clock]));
-        if wanted { 200 - self.worth(id) + 10 * (color - 1).max(0) } else { NEVER }
+        if !is_wanted {
+            return NEVER;
+        }
+        let color = self.need_for_color(card, &[Zone::Level, Zone::Clock]).unwrap_or(0);
+        200 - self.worth(card) + 10 * (color - 1).max(0)
     }
 
-    fn level_up(&self, id: i32) -> i32 {
-        let Some(card) = self.card(id) else { return 0 };
-        let color = if self.has_color(card.color, &[Zone::Level]) {
-            0
-        } else {
-            10 + self.need_for(card.color, &[Zone::Level])
-        };
+    fn level_up(&self, card: Card) -> i32 {
+        let color = self.need_for_color(card, &[Zone::Level]).map_or(0, |waiting| 10 + waiting);
         // A climax is better off in the waiting room, from where it returns to the deck.
-        10 * color + i32::from(card.level) - if card.kind == Kind::Climax { 500 } else { 0 }
+        10 * color + i32::from(self.face(card).level) - 500 * i32::from(self.is_climax(card))
     }
 
-    fn play(&self, index: usize, slot: Slot) -> i32 {
-        let (id, cost) = (self.obs.hand.card[index], self.obs.hand.cost[index]);
-        let occupant = self.obs.own.stage_card[slot.index()];
-        let is_counter = self.backup(id).is_some();
-        if slot.facing().is_none() {
-            let can_spare = self.own(Zone::Hand) > 3 - self.attackers();
-            return if occupant == 0 && self.is_support(id) && can_spare { 30_000 } else { NEVER };
-        }
-        let wins = self.card(id).is_some_and(|card| card.power > self.opposition(slot));
-        let matchup = if wins { 1000 + self.opposition(slot) / 4 } else { 0 };
-        if occupant == 0 && self.wants_attacker() {
-            let reluctance = if is_counter || self.is_support(id) { 6000 } else { 0 };
-            10_000 + self.strength(id) + matchup - 500 * cost - reluctance
-        } else if occupant != 0 && !is_counter {
-            let spare = if self.own(Zone::Hand) > 6 { 2000 } else { 0 };
-            self.strength(id) - self.strength(occupant) - 4000 + spare
-        } else {
-            NEVER
-        }
+    fn play_behind(&self, card: Card, slot: Slot, attackers: i32) -> i32 {
+        let can_spare = self.own(Zone::Hand) > 3 - attackers;
+        if self.at(slot).is_none() && can_spare && self.appraisal(card).is_support { 30_000 } else { NEVER }
     }
 
-    fn event(&self, index: usize) -> i32 {
-        let keep_for_counter = self.card(self.obs.hand.card[index]).is_some_and(|card| card.counter);
-        if keep_for_counter || self.own(Zone::Stock) < self.obs.hand.cost[index] + self.reserve() {
-            NEVER
-        } else {
-            5
+    fn play_in_front(&self, card: Card, slot: Slot, wants_attacker: bool) -> i32 {
+        let (appraisal, occupant) = (self.appraisal(card), self.at(slot));
+        let combo = |card| 3000 * i32::from((self.setup.partners(card) & self.climaxes_in_hand()).any());
+        match occupant {
+            None if wants_attacker => {
+                let theirs = self.opposition(slot);
+                let matchup = if self.face(card).power > theirs { 1000 + theirs / 4 } else { 0 };
+                let reluctance = 6000 * i32::from(appraisal.backup.is_some() || appraisal.is_support);
+                let cost = self.game.stat(self.setup, card, Stat::Cost);
+                10_000 + appraisal.strength + combo(card) + matchup - 500 * cost - reluctance
+            }
+            Some(occupant) if appraisal.backup.is_none() => {
+                let spare = 2000 * i32::from(self.own(Zone::Hand) > 6);
+                appraisal.strength + combo(card) - self.appraisal(occupant).strength - combo(occupant) - 4000
+                    + spare
+            }
+            _ => NEVER,
         }
     }
 
-    /// Stock to keep for next turn's characters.
-    pub(super) fn reserve(&self) -> i32 {
-        if self.own(Zone::Level) >= 3 { 0 } else { self.own(Zone::Level) }
+    fn event(&self, card: Card) -> i32 {
+        let (matchup, cost) = (self.setup.matchup, self.game.stat(self.setup, card, Stat::Cost));
+        let is_kept = matchup.counter_events.has(card) || self.own(Zone::Stock) < cost + self.reserve();
+        if is_kept || !self.is_worth_playing(card) { NEVER } else { 5 }
+    }
+
+    fn is_worth_playing(&self, event: Card) -> bool {
+        let is_effect =
+            |&&ability: &&AbilityId| matches!(self.setup.catalog[ability].kind, AbilityKind::Effect);
+        let effect = self.setup.matchup.abilities(event).iter().find(is_effect);
+        effect.is_some_and(|&ability| self.outlook(event, ability).is_good())
     }
 
     /// How well a character of this power stands in a center slot: it should beat the biggest that it can.
@@ -133,100 +128,120 @@ impl Reading<'_> {
         }
     }
 
-    fn shift(&self, from: Slot, to: Slot) -> i32 {
-        let own = &self.obs.own;
-        let gain = |[power, other]: [i32; 2]| {
-            self.lane(power, to) + self.lane(other, from) - self.lane(power, from) - self.lane(other, to)
-        };
+    fn shift(&self, from: Slot, to: Slot, wants_attacker: bool) -> i32 {
         match (from.facing(), to.facing()) {
             (Some(_), Some(_)) => {
-                // A bonus may belong to the slot, and then chasing it would swap the two back and forth.
-                let ids = [from, to].map(|slot| own.stage_card[slot.index()]);
-                let is_sound =
-                    ids[0] != ids[1] && gain(ids.map(|id| self.card(id).map_or(0, |card| card.power))) >= 0;
-                match gain([from, to].map(|slot| own.stage_power[slot.index()])) {
-                    gain @ 1.. if is_sound => 1 + gain / 2000,
+                let gain = |[power, other]: [i32; 2]| {
+                    self.lane(power, to) + self.lane(other, from)
+                        - self.lane(power, from)
+                        - self.lane(other, to)
+                };
+                match gain([from, to].map(|slot| self.stat(self.at(slot), Stat::Power))) {
+                    gain @ 1.. if self.swap_pays(from, to) => 1 + gain / 2000,
                     _ => NEVER,
                 }
             }
-            (None, Some(_))
-                if own.stage_card[to.index()] == 0 && self.stands(from) && self.wants_attacker() =>
-            {
-                let closing = size(&self.obs.opponent, Zone::Level) >= 2;
-                if closing || !self.is_support(own.stage_card[from.index()]) { 4 } else { NEVER }
+            (None, Some(_)) if self.at(to).is_none() && self.stands(from) && wants_attacker => {
+                let is_support = self.at(from).is_some_and(|card| self.appraisal(card).is_support);
+                if self.their_level() >= 2 || !is_support { 4 } else { NEVER }
             }
             _ => NEVER,
         }
     }
 
-    /// Uses a back-stage character's ACT when that costs no attack, no character and no needed stock.
-    fn activate(&self, slot: Slot, index: usize) -> i32 {
-        let acts =
-            self.abilities(self.obs.own.stage_card[slot.index()]).filter_map(|code| match &code.kind {
-                AbilityKind::Act { counter: false, price, .. } => Some(price),
-                _ => None,
-            });
-        let Some(price) = acts.into_iter().nth(index) else { return NEVER };
-        let is_cheap = price.needs.iter().all(|need| match (&need.cards, need.spends) {
-            (Cards::Zone { zone: Zone::Stock, .. }, _) => {
-                self.own(Zone::Stock) >= i32::from(need.count) + self.reserve()
-            }
-            (Cards::Where { cards, .. }, Spends::Standing) => {
-                **cards == Cards::This && slot.facing().is_none()
-            }
-            (_, spends) => spends == Spends::Nothing,
-        });
-        if is_cheap { 3 } else { NEVER }
+    /// A bonus may belong to a slot, so the swap is tried. Since each one raises the sum of the lanes, none leads back.
+    #[inline(never)]
+    fn swap_pays(&self, from: Slot, to: Slot) -> bool {
+        let lanes = |game| {
+            let reading = Reading { game, ..*self };
+            Slot::CENTER
+                .map(|slot| reading.lane(reading.stat(reading.at(slot), Stat::Power), slot))
+                .iter()
+                .sum::<i32>()
+        };
+        let mut swapped = *self.game;
+        swapped.board.swap_slots(self.seat, from, to);
+        Table::new(&mut swapped, self.setup).recompute();
+        lanes(&swapped) > lanes(self.game)
     }
 
-    fn climax(&self) -> i32 {
-        let is_late = size(&self.obs.opponent, Zone::Level) >= 3;
-        let enough = if is_late || self.climaxes_in_hand() > 1 { 1 } else { 2 };
-        if self.attackers() >= enough && self.obs.game.turn > 1 { 1 } else { NEVER }
+    /// Uses an ACT when that costs no attack, no character and no needed stock.
+    fn activate(&self, slot: Slot, index: usize) -> i32 {
+        let card = self.at(slot).expect("the slot of a legal ACT has a character");
+        let ability = self.game.acts(self.setup, card, false).nth(index).expect("a legal ACT exists").ability;
+        let code = &self.setup.catalog[ability];
+        let AbilityKind::Act { price, .. } = &code.kind else { return NEVER };
+        let is_brainstorm = code.has_keyword(Keyword::Brainstorm);
+        let reserve = if is_brainstorm && self.own(Zone::Hand) <= 5 { 0 } else { self.reserve() };
+        let query = self.query_for(card);
+        let is_cheap = |need: &Need| match (&need.cards, need.spends) {
+            (Cards::Zone { zone: Zone::Stock, .. }, _) => {
+                self.own(Zone::Stock) >= i32::from(need.count) + reserve
+            }
+            (cards, Spends::Standing) => {
+                let is_behind = |card| self.game.board.slot(card).facing().is_none();
+                (query.live(cards) & self.game.board.all_in(Zone::Stage)).filter(is_behind).len()
+                    >= need.count.into()
+            }
+            (_, spends) => spends == Spends::Nothing,
+        };
+        let has_room = !is_brainstorm || self.own(Zone::Hand) < 7;
+        if has_room && price.needs.iter().all(is_cheap) && self.outlook(card, ability).is_good() {
+            3
+        } else {
+            NEVER
+        }
+    }
+
+    fn climax(&self, card: Card, attackers: i32) -> i32 {
+        let stage = self.game.board.side(self.seat, Zone::Stage).of(self.seat);
+        let combos = stage.filter(|&character| self.setup.partners(character).has(card)).count() as i32;
+        let is_spare = self.their_level() >= 3 || self.climaxes_in_hand().len() > 1;
+        let enough = if is_spare || combos > 0 { 1 } else { 2 };
+        if attackers >= enough && self.game.turn > 1 { 1 + combos } else { NEVER }
     }
 
     fn attack(&self, slot: Slot, kind: AttackType) -> i32 {
-        let (power, soul) = (self.obs.own.stage_power[slot.index()], self.obs.own.stage_soul[slot.index()]);
-        let their_level = slot.facing().map_or(0, |facing| self.obs.opponent.stage_level[facing.index()]);
-        let is_late = size(&self.obs.opponent, Zone::Level) >= 3;
+        let (power, theirs) = (self.stat(self.at(slot), Stat::Power), self.opposition(slot));
+        let their_level = || self.stat(self.across(slot), Stat::Level);
         match kind {
             AttackType::Direct => 50,
-            AttackType::Frontal if power > self.opposition(slot) => 40,
-            AttackType::Frontal if power == self.opposition(slot) || is_late => 30,
+            AttackType::Frontal if power > theirs => 40,
+            AttackType::Frontal if power == theirs || self.their_level() >= 3 => 30,
             AttackType::Frontal => 10,
-            AttackType::Side if their_level == 0 && power <= self.opposition(slot) => 35,
-            AttackType::Side if soul > their_level => 20,
+            AttackType::Side if their_level() == 0 && power <= theirs => 35,
+            AttackType::Side if self.stat(self.at(slot), Stat::Soul) > their_level() => 20,
             AttackType::Side => 5,
         }
     }
 
-    fn counter(&self, id: i32) -> i32 {
-        let power = |side: &[i32; 5], slot: i32| side.get((slot - 1) as usize).copied();
-        let ours = power(&self.obs.own.stage_power, self.obs.game.defender);
-        let (Some(ours), Some(theirs)) =
-            (ours, power(&self.obs.opponent.stage_power, self.obs.game.attacker))
+    fn counter(&self, card: Card) -> i32 {
+        let Some(attack) = self.game.attack.filter(|attack| attack.attacker.and(attack.defender).is_some())
         else {
             return NEVER;
         };
-        let boost = self.backup(id).unwrap_or(2000);
-        if ours <= theirs && ours + boost > theirs { 10_000 - boost } else { NEVER }
+        let [ours, theirs] = [attack.defender, attack.attacker].map(|card| self.stat(card, Stat::Power));
+        let backup = self.appraisal(card).backup;
+        let boost = backup.unwrap_or(2000);
+        let is_sound =
+            || backup.is_some() || !self.setup.matchup.events.has(card) || self.is_worth_playing(card);
+        if ours <= theirs && ours + boost > theirs && is_sound() { 10_000 - boost } else { NEVER }
     }
 
     fn encore(&self, slot: Slot) -> i32 {
-        let id = if self.obs.choice.subject == 0 {
-            self.obs.own.stage_card[slot.index()]
-        } else {
-            self.obs.choice.subject
+        let subject = self.game.decision.context.subject;
+        // A character that has been replaced would only replace the other in turn.
+        let Some(card) = subject.xor(self.at(slot)) else { return NEVER };
+        let is_risky = |held: Held| {
+            matches!(self.setup.catalog[held.ability].kind, AbilityKind::Encore { .. })
+                && self.outlook(card, held.ability).is_risky
         };
-        let was_replaced = self.obs.choice.subject != 0 && self.obs.own.stage_card[slot.index()] != 0;
-        let has_own_encore = self.abilities(id).any(|code| matches!(code.kind, AbilityKind::Encore { .. }));
-        let is_current =
-            self.card(id).is_some_and(|card| i32::from(card.level) >= self.own(Zone::Level).min(2));
-        let can_spare = if has_own_encore {
-            self.own(Zone::Hand) >= 2
-        } else {
-            self.own(Zone::Stock) >= 5 + self.reserve()
+        let can_spare = match self.setup.matchup.encores.has(card) {
+            true => self.own(Zone::Hand) >= 2,
+            false => self.own(Zone::Stock) >= 5 + self.reserve(),
         };
-        if !was_replaced && can_spare && (is_current || self.own(Zone::Hand) < 3) { 1 } else { NEVER }
+        let is_current = i32::from(self.face(card).level) >= self.own(Zone::Level).min(2);
+        let is_wanted = can_spare && (is_current || self.own(Zone::Hand) < 3);
+        if is_wanted && !self.game.abilities(self.setup, card).any(is_risky) { 1 } else { NEVER }
     }
 }

@@ -1,13 +1,12 @@
 //! The built-in policies. None of them concedes.
 
 mod heuristic;
+mod outlook;
 mod picks;
 mod reading;
 
 use crate::Setup;
 use crate::action::{Action, ActionId, MAX_LEGAL};
-use crate::ids::Seat;
-use crate::observation::{Observation, Visibility};
 use crate::random;
 use crate::state::Game;
 use serde::{Deserialize, Serialize};
@@ -41,21 +40,12 @@ impl Policy {
     /// The action for the seat to act in a game that is not over.
     #[inline(always)]
     pub fn choose(self, game: &Game, setup: Setup) -> ActionId {
-        self.choose_by(game, setup, game.seed, |seat, into| {
-            _ = game.observe(setup, seat, Visibility::Public, into)
-        })
+        self.choose_by(game, setup, game.seed)
     }
 
-    /// As [`Self::choose`], drawing from the stream of `seed` and not the game's own. `observe` writes
-    /// a seat's public observation.
+    /// As [`Self::choose`], drawing from the stream of `seed` and not the game's own.
     #[inline(always)]
-    pub fn choose_by(
-        self,
-        game: &Game,
-        setup: Setup,
-        seed: u64,
-        observe: impl FnOnce(Seat, &mut Observation<i32>),
-    ) -> ActionId {
+    pub fn choose_by(self, game: &Game, setup: Setup, seed: u64) -> ActionId {
         let (legal, concede) = (game.legal_actions(), Action::Concede.id());
         let can_concede = setup.settings.rules.allow_concede;
         let nth = |index: usize| legal[index + usize::from(can_concede && legal[index] >= concede)];
@@ -63,16 +53,8 @@ impl Policy {
             Policy::Random => {
                 nth(random::below(game.policy_draw(seed), legal.len() - usize::from(can_concede)))
             }
-            Policy::Heuristic if !game.decision.forced => by_heuristic(game, setup, observe),
+            Policy::Heuristic if !game.decision.forced => heuristic::choose(game, setup),
             Policy::First | Policy::Heuristic => nth(0),
         }
     }
-}
-
-/// It gets the seat's public observation and nothing else of the game.
-#[inline(never)]
-fn by_heuristic(game: &Game, setup: Setup, observe: impl FnOnce(Seat, &mut Observation<i32>)) -> ActionId {
-    let mut observation = Observation::BLANK;
-    observe(game.decision.seat, &mut observation);
-    heuristic::choose(&observation, game.legal_actions(), setup)
 }

@@ -1,112 +1,126 @@
-//! How the heuristic reads its observation, and what it thinks cards are worth.
+//! How the heuristic reads the table, and what it thinks cards are worth.
+//!
+//! It is handed the whole game, and looks only at what its seat can see. The audit of random play holds it to that.
 
-use crate::Setup;
-use crate::catalog::CardCode;
-use crate::catalog::code::{AbilityCode, AbilityKind, ChangeCode, Op};
-use crate::observation::{Observation, SideSection, place_of};
-use crate::program::{CardProgram, Cards, Color, Keyword, Kind, Quantity, Stat, Zone};
+use crate::ability::Query;
+use crate::catalog::{Appraisal, Face};
+use crate::ids::{Card, Seat, SideSet, Slot};
+use crate::program::{Stat, State, Zone};
+use crate::{Game, Setup};
 
 pub(super) struct Reading<'a> {
-    pub obs: &'a Observation<i32>,
-    /// Only for what is printed on the cards that `obs` names.
+    pub game: &'a Game,
     pub setup: Setup<'a>,
-}
-
-pub(super) fn size(side: &SideSection<i32>, zone: Zone) -> i32 {
-    side.pile_sizes[zone as usize]
-}
-
-pub(super) fn place(zone: Zone) -> i32 {
-    place_of(zone).into()
+    pub seat: Seat,
 }
 
 impl<'a> Reading<'a> {
+    pub fn query_for(&self, this: Card) -> Query<'a> {
+        Query { game: self.game, setup: self.setup, this, frame: None, target: None }
+    }
+
     pub fn own(&self, zone: Zone) -> i32 {
-        size(&self.obs.own, zone)
+        self.game.board.count(self.seat, zone) as i32
     }
 
-    fn code(&self, id: i32) -> Option<&'a CardCode> {
-        self.setup.catalog.card(self.setup.matchup.key_of(id as u16))
+    pub fn their_level(&self) -> usize {
+        self.game.board.count(self.seat.other(), Zone::Level)
     }
 
-    pub fn card(&self, id: i32) -> Option<&'a CardProgram> {
-        self.code(id).map(|code| &code.printed)
+    pub fn hand(&self) -> &'a [Card] {
+        self.game.board.pile(self.seat, Zone::Hand)
     }
 
-    pub fn is(&self, id: i32, kind: Kind) -> bool {
-        self.card(id).is_some_and(|card| card.kind == kind)
+    pub fn at(&self, slot: Slot) -> Option<Card> {
+        self.game.board.at(self.seat, slot)
     }
 
-    pub fn abilities(&self, id: i32) -> impl Iterator<Item = &'a AbilityCode> + use<'a> {
-        let catalog = self.setup.catalog;
-        self.code(id).into_iter().flat_map(|code| &code.abilities).map(move |&ability| &catalog[ability])
+    /// The opposing character across from a slot.
+    pub fn across(&self, slot: Slot) -> Option<Card> {
+        self.game.board.at(self.seat.other(), slot.facing()?)
     }
 
-    pub fn hand(&self) -> &'a [i32] {
-        &self.obs.hand.card[..self.own(Zone::Hand) as usize]
+    /// That of a character on the stage, or 0.
+    pub fn stat(&self, card: Option<Card>, stat: Stat) -> i32 {
+        card.map_or(0, |card| self.game.stat(self.setup, card, stat))
     }
 
-    pub fn climaxes_in_hand(&self) -> i32 {
-        self.hand().iter().filter(|&&id| self.is(id, Kind::Climax)).count() as i32
+    pub fn opposition(&self, slot: Slot) -> i32 {
+        self.stat(self.across(slot), Stat::Power)
     }
 
-    pub fn has_color(&self, color: Color, zones: &[Zone]) -> bool {
-        let own = &self.obs.own;
-        let mut cards =
-            own.cards.iter().zip(&own.places).filter(|&(_, &at)| zones.iter().any(|&zone| place(zone) == at));
-        cards.any(|(&id, _)| self.card(id).is_some_and(|card| card.color == color))
+    pub fn stands(&self, slot: Slot) -> bool {
+        self.at(slot).is_some_and(|card| self.game.board.state(card) == State::Stand)
     }
 
-    /// How many cards in hand wait for a colour that `zones` lack.
-    pub fn need_for(&self, color: Color, zones: &[Zone]) -> i32 {
-        let waits = |card: &CardProgram| card.color == color && (card.level > 0 || card.kind == Kind::Climax);
-        if self.has_color(color, zones) {
-            0
-        } else {
-            self.hand().iter().filter(|&&id| self.card(id).is_some_and(waits)).count() as i32
-        }
+    /// The center stage's characters that stand.
+    pub fn attackers(&self) -> impl Iterator<Item = Card> {
+        Slot::CENTER.into_iter().filter(|&slot| self.stands(slot)).filter_map(|slot| self.at(slot))
     }
 
-    /// Whether the character does its work from the back stage.
-    pub fn is_support(&self, id: i32) -> bool {
-        let helps = |code: &AbilityCode| match &code.kind {
-            AbilityKind::Cont { layers, .. } => layers[2].iter().any(|clause| clause.targets != Cards::This),
-            AbilityKind::Act { counter, .. } => !counter,
-            _ => false,
-        };
-        let is_small = self.card(id).is_some_and(|card| card.power <= 2500 + 1500 * i32::from(card.level));
-        self.abilities(id).any(|code| code.has_keyword(Keyword::Assist) || (is_small && helps(code)))
+    /// The card, if the seat can tell what it is.
+    pub fn known(&self, card: Card) -> Option<Card> {
+        let known = &self.game.knowledge[self.seat];
+        (known.located.has(card) | known.in_pile.has(card)).then_some(card)
     }
 
-    /// The power that the card's Backup gives, if it has one.
-    pub fn backup(&self, id: i32) -> Option<i32> {
-        let ops =
-            self.abilities(id).filter(|code| code.has_keyword(Keyword::Backup)).flat_map(|code| &code.ops);
-        let mut changes =
-            ops.flat_map(|op| if let Op::Modify { changes, .. } = op { &changes[..] } else { &[] });
-        changes.find_map(|change| match change {
-            ChangeCode::Stat(Stat::Power, Quantity::Number { value }) => Some(*value),
-            _ => None,
-        })
+    pub fn face(&self, card: Card) -> &'a Face {
+        &self.setup.matchup.faces[card]
     }
 
-    /// What a character brings to the center stage, in points of power.
-    pub fn strength(&self, id: i32) -> i32 {
-        let text = if self.backup(id).is_some() { 0 } else { 1000 * self.abilities(id).count() as i32 };
-        self.card(id).map_or(0, |card| card.power + 1500 * i32::from(card.soul) + text)
+    pub fn appraisal(&self, card: Card) -> &'a Appraisal {
+        &self.setup.code(card).appraisal
+    }
+
+    pub fn strength(&self, card: Option<Card>) -> i32 {
+        card.map_or(0, |card| self.appraisal(card).strength)
+    }
+
+    pub fn is_climax(&self, card: Card) -> bool {
+        self.setup.matchup.climaxes.has(card)
+    }
+
+    pub fn climaxes_in_hand(&self) -> SideSet {
+        self.game.board.side(self.seat, Zone::Hand) & self.setup.matchup.climaxes[self.seat]
+    }
+
+    /// The seat's cards of the same colour as one of its own.
+    fn of_its_color(&self, card: Card) -> SideSet {
+        let mut colors = self.setup.matchup.colors.iter();
+        colors.find(|cards| cards.has(card)).map_or(SideSet::EMPTY, |cards| cards[self.seat])
+    }
+
+    /// If `zones` lack the card's colour, how many cards in hand wait for it.
+    pub fn need_for_color(&self, card: Card, zones: &[Zone]) -> Option<i32> {
+        let (board, matchup, alike) = (&self.game.board, self.setup.matchup, self.of_its_color(card));
+        let alike = alike - board.face_down[self.seat];
+        let colorless = matchup.level_at_most[0][self.seat] - matchup.climaxes[self.seat];
+        let lacks = zones.iter().all(|&zone| (board.side(self.seat, zone) & alike).is_empty());
+        lacks.then(|| ((board.side(self.seat, Zone::Hand) & alike) - colorless).len() as i32)
+    }
+
+    /// Stock to keep for next turn's characters.
+    pub fn reserve(&self) -> i32 {
+        if self.own(Zone::Level) >= 3 { 0 } else { self.own(Zone::Level) }
     }
 
     /// How much the card is wanted in hand, from about 0 to 100.
-    pub fn worth(&self, id: i32) -> i32 {
-        let Some(card) = self.card(id) else { return 40 };
+    pub fn worth(&self, card: Card) -> i32 {
         let level = self.own(Zone::Level) + i32::from(self.own(Zone::Clock) >= 5);
-        match (card.kind, i32::from(card.level) - level) {
-            (Kind::Climax, _) => {
-                (if level == 0 { 30 } else { 65 }) - 25 * (self.climaxes_in_hand() - 1).max(0)
+        match i32::from(self.face(card).level) - level {
+            _ if self.is_climax(card) => {
+                let board = &self.game.board;
+                let near = board.side(self.seat, Zone::Hand) | board.side(self.seat, Zone::Stage);
+                let combines = |other| {
+                    i32::from(self.face(other).level) <= level && self.setup.partners(other).has(card)
+                };
+                let spare = (self.climaxes_in_hand().len() as i32 - 1).max(0);
+                (if level == 0 { 30 } else { 65 }) - 25 * spare
+                    + 10 * i32::from(near.of(self.seat).any(combines))
             }
-            (_, ahead @ 1..) => 55 - 15 * ahead,
-            (Kind::Event, _) => 45,
-            (Kind::Character, behind) => 60 + 10 * behind + self.strength(id) / 1000,
+            ahead @ 1.. => 55 - 15 * ahead,
+            _ if self.setup.matchup.events.has(card) => 45,
+            behind => 60 + 10 * behind + self.appraisal(card).strength / 1000,
         }
     }
 }

@@ -38,8 +38,6 @@ pub struct Matchup {
     /// The library ids, which observations show.
     pub(crate) ids: PerCard<u16>,
     pub(crate) keys: PerCard<CardKey>,
-    /// The id and key of each card whose two differ.
-    other_versions: Vec<(u16, CardKey)>,
     pub(crate) faces: PerCard<Face>,
     /// Each card and its owner's other copies of it.
     pub(crate) copies: PerCard<SideSet>,
@@ -115,7 +113,6 @@ impl Matchup {
                 let code = catalog.card(key).ok_or_else(|| format!("there is no card {key}"))?;
                 let copies = left.filter(|card| deck[card.index()] == key);
                 copies.into_iter().for_each(|card| matchup.keys[card] = key);
-                matchup.other_versions.extend((code.printed.id != key).then_some((code.printed.id, key)));
                 matchup.add(catalog, rules, code, copies);
                 kinds.push((code, copies));
                 left -= copies;
@@ -279,11 +276,6 @@ impl Matchup {
     /// A seat's deck list, in order.
     pub fn deck(&self, seat: Seat) -> impl Iterator<Item = CardKey> {
         self.cards.owned_by(seat).map(|card| self.keys[card])
-    }
-
-    /// The key of the card that has this library id in these games.
-    pub(crate) fn key_of(&self, id: u16) -> CardKey {
-        self.other_versions.iter().find(|version| version.0 == id).map_or(id, |version| version.1)
     }
 
     /// The first card that has this library id.

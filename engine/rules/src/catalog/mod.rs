@@ -1,5 +1,6 @@
 //! The cards that a pool can play, lowered from their programs to the form that games run.
 
+mod appraisal;
 mod builtin;
 pub(crate) mod code;
 mod facts;
@@ -12,6 +13,7 @@ pub(crate) mod purpose;
 pub(crate) mod reads;
 mod shorten;
 
+pub(crate) use appraisal::Appraisal;
 pub(crate) use code::AbilityId;
 pub use limits::limits;
 pub use matchup::Matchup;
@@ -57,6 +59,7 @@ pub(crate) struct CardCode {
     /// The printed facts. Its abilities have been taken out and lowered.
     pub printed: CardProgram,
     pub abilities: Vec<AbilityId>,
+    pub appraisal: Appraisal,
     /// Where those lie in the catalog, with the abilities that they grant or set up.
     numbered: Range<usize>,
     /// The tests of printed facts that those abilities, and the ones they grant, make.
@@ -126,13 +129,14 @@ impl Catalog {
             return Ok(());
         }
         let mut lowering = lower::Lowering::new(self, printed.id);
-        let abilities: Result<_, _> =
+        let abilities: Result<Vec<_>, _> =
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();
         let abilities = abilities.map_err(|reason| format!("{}: {reason}", printed.number))?;
         let (tests, features) = (lowering.tests, lowering.features);
         self.card_index.resize(self.card_index.len().max(usize::from(key) + 1), None);
         self.card_index[usize::from(key)] = Some(self.cards.len() as u16);
         self.cards.push(CardCode {
+            appraisal: Appraisal::of(self, &printed, &abilities, &tests),
             printed,
             abilities,
             numbered: first..self.abilities.len(),

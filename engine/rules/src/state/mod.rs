@@ -140,6 +140,11 @@ impl Game {
             || legal.get(32..).is_some_and(|more| more.contains(&action))
     }
 
+    /// The turn's number, and whose it is.
+    pub fn turn(&self) -> (u32, Seat) {
+        (self.turn, self.turn_player)
+    }
+
     /// The seed of the shuffles to come.
     pub fn seed(&self) -> u64 {
         self.seed

@@ -27,6 +27,9 @@ impl Inputs {
             Order::Step(actions) | Order::Send(actions) => self.write_actions(actions, envs, ring),
             Order::Logits32 { logits, .. } => self.write_logits(logits, envs, ring),
             Order::Logits64 { logits, .. } => self.write_logits(logits, envs, ring),
+            Order::Search(_) if !envs.iter().all(|&env| ring.reserve_findings(env as usize)) => {
+                Err(Refusal::Capacity("the search's findings"))
+            }
             _ => Ok(()),
         }
     }

@@ -30,6 +30,8 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use strum::VariantArray;
+use weiss_rules::action::{ActionId, MAX_LEGAL};
+use weiss_rules::search::Finding;
 
 /// What a client needs to attach to a pool.
 #[derive(Deserialize)]
@@ -161,6 +163,16 @@ impl Client {
     /// What lies beside the rows that wait for answers, or else beside those of the job.
     pub fn latest(&self) -> &Ragged {
         if self.asking.is_empty() { &self.ragged } else { &self.asked }
+    }
+
+    /// After a search: for each of its envs, each legal action with its finding.
+    pub fn findings(&self) -> Vec<Vec<(ActionId, Finding)>> {
+        let (ring, mut room) = (self.ring(), [0; MAX_LEGAL]);
+        let of_env = |&env: &u32| {
+            let (legal, found) = (ring.legal(env as usize, &mut room), ring.findings(env as usize));
+            legal.iter().enumerate().map(|(index, &action)| (action, found.get(index))).collect()
+        };
+        self.envs.iter().map(of_env).collect()
     }
 
     /// The ring.

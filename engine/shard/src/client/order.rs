@@ -34,6 +34,8 @@ pub enum Order<'a> {
     },
     /// Says what a player would do, and moves no game.
     Suggest(Player),
+    /// As [`TaskKind::Search`].
+    Search(Player),
     /// As [`TaskKind::LookAhead`].
     LookAhead {
         /// Who acts in the copy.
@@ -102,7 +104,7 @@ impl Order<'_> {
 
     /// Whether it fills some columns and makes no batch.
     pub fn is_question(self) -> bool {
-        matches!(self, Order::Observe { .. } | Order::Suggest(_) | Order::LookAhead { .. })
+        matches!(self, Order::Observe { .. } | Order::Suggest(_) | Order::Search(_) | Order::LookAhead { .. })
     }
 
     /// Whether its tasks differ from row to row, so that each serves one env.
@@ -137,6 +139,7 @@ impl Order<'_> {
             Order::Rollout { .. } => make(TaskKind::Show, 0, 0, 0),
             Order::Playout(player) => make(TaskKind::Playout, 0, player.0, 0),
             Order::Suggest(player) => make(TaskKind::Suggest, 0, player.0, 0),
+            Order::Search(player) => make(TaskKind::Search, 0, player.0, 0),
             Order::LookAhead { player, seat } => make(TaskKind::LookAhead, seat, player.0, 0),
             Order::Step(_) => make(TaskKind::Step, 0, 0, 0),
             Order::Send(_) => make(TaskKind::Step, 0, 0, LOOSE),

@@ -135,6 +135,8 @@ pub enum WeissOrder {
     Collect,
     /// Writes what the player `option` would do to those of `copies` that are given.
     Suggest,
+    /// As `Suggest`, for a search. `weiss_ring_findings` then has what it found.
+    Search,
     /// Writes how it would go on until a seat's next decision, likewise. `data` has the seat, an `int64_t`.
     LookAhead,
     /// As `StepWith`, until each game ends.
@@ -259,6 +261,7 @@ pub unsafe extern "C" fn weiss_ring_run(
             WeissOrder::Collect => Order::Rollout { player: Player(option), steps, shows_first: true },
             WeissOrder::Playout => Order::Playout(Player(option)),
             WeissOrder::Suggest => Order::Suggest(Player(option)),
+            WeissOrder::Search => Order::Search(Player(option)),
             WeissOrder::LookAhead => {
                 Order::LookAhead { player: Player(option), seat: data.cast::<i64>().read() as i32 }
             }
@@ -443,6 +446,12 @@ pub unsafe extern "C" fn weiss_ring_more_effects(ring: &WeissRing, of_rows: usiz
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_results(ring: &WeissRing) -> *mut c_char {
     reply(Ok(json!(ring.client.endings.results.iter().collect::<Vec<_>>())))
+}
+
+/// Replies with, for each env of a search that has just finished, each legal action and its finding.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_findings(ring: &WeissRing) -> *mut c_char {
+    reply(Ok(json!(ring.client.findings())))
 }
 
 /// A number that changes when a name that the pool uses has been published again, or withdrawn.

@@ -10,8 +10,6 @@ mod vectors;
 use serde::Deserialize;
 use strum::VariantArray;
 use weiss_network::{Evaluation, LANES, Network};
-use weiss_rules::action::ActionId;
-use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::tokens::Tokens;
 use weiss_rules::observation::{Cell, Observation, Visibility};
@@ -118,13 +116,5 @@ impl ObservationWriter {
             // SAFETY: as above.
             Vectors::Avx512 => unsafe { vectors::evaluate_by_avx512(network, evaluation) },
         }
-    }
-
-    /// As [`Policy::choose_by`].
-    #[inline(always)]
-    pub fn choose(self, policy: Policy, game: &Game, setup: Setup, seed: u64) -> ActionId {
-        policy.choose_by(game, setup, seed, |seat, into| {
-            _ = self.observe(game, setup, seat, Visibility::Public, into)
-        })
     }
 }

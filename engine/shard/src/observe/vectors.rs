@@ -107,6 +107,8 @@ impl Vector for Avx2 {
 struct Avx512(__m512);
 
 impl Vector for Avx512 {
+    const IS_ROOMY: bool = true;
+
     #[inline(always)]
     fn unpack(pairs: &[f32; LANES]) -> [Self; 2] {
         // SAFETY: see the module's heading.

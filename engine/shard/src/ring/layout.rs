@@ -15,6 +15,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use weiss_rules::action::{ACTION_COUNT, ActionId, MAX_LEGAL};
 use weiss_rules::observation;
 use weiss_rules::observation::tokens::{self, ActionRecord};
+use weiss_rules::search::Finding;
 use zerocopy::FromBytes;
 
 /// A slot is a set of columns. The first so many each hold a batch, in the order that the caller named its envs.
@@ -217,6 +218,7 @@ pub struct Layout {
     reserved: usize,
     pub(super) logits: usize,
     pub(super) spills: usize,
+    pub(super) findings: usize,
     /// The size of the whole ring.
     pub size: usize,
 }
@@ -256,6 +258,7 @@ impl Layout {
         let logits = take_from(page, envs * MAX_LEGAL * size_of::<f32>());
         let spills =
             take_from(LINE, if shape.obs == ObsFormat::Tokens { envs * size_of::<Spill>() } else { 0 });
+        let findings = take_from(LINE, envs * MAX_LEGAL * size_of::<Finding>());
         Layout {
             shape,
             lanes,
@@ -274,6 +277,7 @@ impl Layout {
             reserved: columns[2][0],
             logits,
             spills,
+            findings,
             size,
         }
     }

@@ -2,6 +2,7 @@
 
 mod bell;
 mod ending;
+mod findings;
 mod layout;
 mod legal;
 mod player;

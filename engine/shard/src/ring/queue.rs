@@ -65,6 +65,8 @@ pub enum TaskKind {
     /// Has the player `extra` play a copy of the game up to the next decision of the seat `value`. It writes the rewards until
     /// then, any ending, and the value there.
     LookAhead,
+    /// As `Suggest`, for a player that is a search. It writes the findings too.
+    Search,
 }
 
 /// What to do to a run of envs, and where their rows go.
@@ -115,7 +117,7 @@ impl Task {
     #[inline(always)]
     pub fn any_player(self, kind: TaskKind) -> Option<Player> {
         use TaskKind::*;
-        let has_one = matches!(kind, StepWith | Rollout | Playout | Suggest | LookAhead);
+        let has_one = matches!(kind, StepWith | Rollout | Playout | Suggest | LookAhead | Search);
         (has_one || kind == Answer && self.player() != Player::CALLER).then_some(self.player())
     }
 

@@ -6,6 +6,7 @@ use super::env::{Env, Staged};
 use super::lane::Lane;
 use super::lineup::{DeckTable, Mix, Opponent};
 use super::players::NetworkFile;
+use super::pulse::Pulse;
 use super::resimulation::Resimulation;
 use super::saved::Saved;
 use super::scratch::Scratch;
@@ -138,11 +139,12 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
 impl Lane {
     pub fn open(
         Open { config, lane, workers, ring, records, cards, decks, players, staged }: Open,
+        pulse: Pulse,
     ) -> Result<Lane, String> {
         let (shape, mut catalog) = (config.shape, Catalog::default());
         cards.into_iter().try_for_each(|(key, card)| catalog.add_as(key, card))?;
         let ring = Ring::open(&ring, shape)?;
-        let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?);
+        let mut context = Context::new(config, catalog, Records::open(&records, shape, lane)?, pulse);
         let mut envs = Vec::new();
         envs.try_reserve_exact(shape.envs_of(lane).len()).map_err(|error| error.to_string())?;
         prefer_huge_pages(envs.spare_capacity_mut());

@@ -4,6 +4,7 @@ use super::config::Config;
 use super::env::Env;
 use super::lineup::{DeckLabels, Mix, Opponent, padded};
 use super::players::{Choice, Players};
+use super::pulse::Pulse;
 use crate::observe::ObservationWriter;
 use crate::recovery::{Decks, Records, listed};
 use crate::ring::Player;
@@ -27,14 +28,14 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(config: Config, catalog: Catalog, records: Records) -> Context {
+    pub fn new(config: Config, catalog: Catalog, records: Records, pulse: Pulse) -> Context {
         let writer = ObservationWriter::detect(config.testing.vectors);
         Context {
             config,
             catalog,
             records,
             writer,
-            players: Players::new(writer),
+            players: Players::new(writer, pulse),
             opponents: Vec::new().into(),
             deck_labels: DeckLabels::default(),
             matchups: BTreeMap::new(),

@@ -6,11 +6,13 @@ mod config;
 mod context;
 mod env;
 mod fork;
+mod guides;
 mod lane;
 mod lineup;
 mod operations;
 mod planted_fault;
 mod players;
+mod pulse;
 mod questions;
 #[cfg(test)]
 mod recovery_tests;
@@ -23,9 +25,10 @@ mod tasks;
 
 pub use commands::Command;
 
-use crate::ring::{Bells, NAP, Segment, Waiter};
+use crate::ring::{Bells, NAP, Waiter};
 use affinity::Affinity;
 use lane::Lane;
+use pulse::Pulse;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -39,8 +42,7 @@ pub struct Shard {
     /// How many commands wait for the lock.
     commands: AtomicUsize,
     bells: Bells,
-    /// A count of the serving thread's rounds, by which the daemon tells that it doesn't hang.
-    pulse: Segment,
+    pulse: Pulse,
     worker: usize,
 }
 
@@ -49,7 +51,6 @@ pub struct Shard {
 pub struct ServeState {
     waiter: Waiter,
     affinity: Affinity,
-    rounds: u64,
 }
 
 impl Shard {
@@ -59,7 +60,7 @@ impl Shard {
             lanes: Mutex::default(),
             commands: AtomicUsize::new(0),
             bells: Bells::open(bells, worker + 1)?,
-            pulse: Segment::open(pulse, size_of::<u64>())?,
+            pulse: Pulse::open(pulse)?,
             worker,
         })
     }
@@ -79,8 +80,7 @@ impl Shard {
         while self.commands.load(SeqCst) > 0 {
             std::thread::yield_now();
         }
-        serving.rounds += 1;
-        self.pulse.write(0, &serving.rounds);
+        self.pulse.beat();
         let mut lanes = self.lanes();
         let has_work = || lanes.values().any(Lane::has_work) || self.commands.load(SeqCst) > 0;
         let needs = |core| lanes.values().any(|lane| lane.client_needs(core));
@@ -104,7 +104,7 @@ impl Shard {
     pub fn command(&self, pool: u64, command: Command) -> Result<Value, String> {
         match command {
             Command::Open(open) if !self.interrupt().contains_key(&pool) => {
-                let lane = Lane::open(*open)?;
+                let lane = Lane::open(*open, self.pulse.clone())?;
                 self.interrupt().insert(pool, lane);
             }
             Command::Close {} => {

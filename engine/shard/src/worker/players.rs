@@ -1,5 +1,6 @@
-//! Having a built-in policy or a network take a decision.
+//! Having a built-in policy, a network or a search take a decision.
 
+use super::pulse::Pulse;
 use super::sample::sample;
 use crate::observe::ObservationWriter;
 use crate::ring::{Player, Taken};
@@ -10,9 +11,11 @@ use std::fs::File;
 use std::path::PathBuf;
 use weiss_network::{Activations, Evaluation, Network};
 use weiss_rules::action::{Action, ActionId, MAX_LEGAL};
+use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::Visibility;
 use weiss_rules::observation::tokens::{ActionRecord, Row, Tokens};
+use weiss_rules::search::{Finding, Habits, MAX_SIMULATIONS, Search};
 use weiss_rules::{Game, Setup};
 use zerocopy::{FromBytes, FromZeros};
 
@@ -59,7 +62,7 @@ struct Room {
     sums: [f32; MAX_LEGAL],
 }
 
-/// An action, its log-probability, and what the game was worth to its seat before it. A built-in policy has no values.
+/// An action, its log-probability, and what the game was worth to its seat before it. Only a network has values.
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub action: ActionId,
@@ -79,16 +82,24 @@ pub struct Players {
     writer: ObservationWriter,
     networks: BTreeMap<Player, Mapped>,
     room: Option<Box<Room>>,
+    pulse: Pulse,
+    /// Set by a search, which takes as long as thousands of steps, so that the other pools get their turn.
+    pub has_searched: bool,
 }
 
 impl Players {
-    pub fn new(writer: ObservationWriter) -> Players {
-        Players { writer, networks: BTreeMap::new(), room: None }
+    pub fn new(writer: ObservationWriter, pulse: Pulse) -> Players {
+        Players { writer, networks: BTreeMap::new(), room: None, pulse, has_searched: false }
     }
 
     #[inline(always)]
     pub fn has(&self, player: Player) -> bool {
-        player.policy().is_some() || self.networks.contains_key(&player)
+        let holds = |network| self.networks.contains_key(&network);
+        player.policy().is_some()
+            || player.search().map_or_else(
+                || holds(player),
+                |(budget, guide)| budget <= MAX_SIMULATIONS && guide.is_none_or(holds),
+            )
     }
 
     /// Keeps just these networks. On an error nothing has changed.
@@ -123,27 +134,76 @@ impl Players {
     ) -> Choice {
         match player.policy() {
             Some(policy) => Choice {
-                action: self.writer.choose(policy, game, setup, seed),
+                action: policy.choose_by(game, setup, seed),
                 logp: policy.log_probability(game, setup),
                 value: 0.0,
             },
-            None => self.ask_network(player, game, setup, seed, row),
+            None => self.think(player, game, setup, seed, row),
         }
     }
 
     #[inline(never)]
-    fn ask_network(
+    fn think(&mut self, player: Player, game: &Game, setup: Setup, seed: u64, row: Option<&Row>) -> Choice {
+        if let Some(search) = player.search() {
+            if game.decision().is_some_and(|decision| decision.forced) {
+                return Choice { action: Policy::First.choose(game, setup), logp: 0.0, value: 0.0 };
+            }
+            return self.search(search, game, setup, seed, &mut [Finding::default(); MAX_LEGAL]);
+        }
+        let (legal, mut evaluator) = (game.legal_actions(), self.evaluator(player));
+        let (greedy, value) = (evaluator.mapped.greedy, evaluator.gaps(game, setup, row).1);
+        let Room { logits, sums, .. } = evaluator.room;
+        let (index, logp) =
+            sample(|index| logits[index], game.policy_draw(seed), greedy, &mut sums[..legal.len()]);
+        Choice { action: legal[index], logp: if greedy { 0.0 } else { logp }, value }
+    }
+
+    /// Searches a game that is not over, with the budget and the guide that [`Player::search`] gives.
+    #[inline(never)]
+    pub fn search(
         &mut self,
-        player: Player,
+        (budget, guide): (u32, Option<Player>),
         game: &Game,
         setup: Setup,
         seed: u64,
-        row: Option<&Row>,
+        findings: &mut [Finding],
     ) -> Choice {
-        let (mapped, room) =
-            (&self.networks[&player], self.room.as_deref_mut().expect("it comes with a network"));
-        let (legal, seat) = (game.legal_actions(), game.decision().expect("the game is not over").seat);
+        self.has_searched = true;
+        let (search, pulse) =
+            (Search { game, setup, budget, seed: game.policy_draw(seed) }, self.pulse.clone());
+        let index = match guide {
+            Some(network) => search.run(&mut self.evaluator(network), findings, || pulse.beat()),
+            None => search.run(&mut Habits, findings, || pulse.beat()),
+        };
+        Choice { action: game.legal_actions()[index], logp: 0.0, value: 0.0 }
+    }
+
+    /// What the game is worth to the seat, by the player's lights.
+    pub fn value(&mut self, player: Player, game: &Game, setup: Setup, seat: Seat) -> f32 {
+        if player.is_network() { self.evaluator(player).value(game, setup, seat) } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn evaluator(&mut self, network: Player) -> Evaluator<'_> {
+        let room = self.room.as_deref_mut().expect("it comes with a network");
+        Evaluator { writer: self.writer, mapped: &self.networks[&network], room }
+    }
+}
+
+/// A network, ready to run.
+pub struct Evaluator<'a> {
+    writer: ObservationWriter,
+    mapped: &'a Mapped,
+    room: &'a mut Room,
+}
+
+impl Evaluator<'_> {
+    /// Each legal action's logit less the highest, and the value to the seat to act. `row` is as for [`Players::choose`].
+    #[inline(always)]
+    pub fn gaps(&mut self, game: &Game, setup: Setup, row: Option<&Row>) -> (&[f32], f32) {
+        let (room, legal) = (&mut *self.room, game.legal_actions());
         let row = row.unwrap_or_else(|| {
+            let seat = game.decision().expect("the game is not over").seat;
             self.writer.tokenize(game, setup, seat, Visibility::Public, &mut room.tokens);
             &room.tokens.row
         });
@@ -152,7 +212,7 @@ impl Players {
             .iter_mut()
             .zip(game.action_records(setup, Visibility::Public))
             .for_each(|(cell, record)| *cell = record);
-        let network = mapped.network().expect("it was checked");
+        let network = self.mapped.network().expect("it was checked");
         let value = self.writer.evaluate(
             &network,
             Evaluation { row, actions: records, logits, activations: &mut room.activations },
@@ -164,18 +224,14 @@ impl Players {
             logits[index] = f32::NEG_INFINITY;
         }
         let highest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let below = |index: usize| logits[index] - highest;
-        let (index, logp) =
-            sample(below, game.policy_draw(seed), mapped.greedy, &mut room.sums[..legal.len()]);
-        Choice { action: legal[index], logp: if mapped.greedy { 0.0 } else { logp }, value }
+        logits.iter_mut().for_each(|logit| *logit -= highest);
+        (logits, value)
     }
 
-    /// What the game is worth to the seat, by the player's lights.
-    pub fn value(&mut self, player: Player, game: &Game, setup: Setup, seat: Seat) -> f32 {
-        let Some(room) = self.room.as_deref_mut().filter(|_| player.is_network()) else { return 0.0 };
-        self.writer.tokenize(game, setup, seat, Visibility::Public, &mut room.tokens);
-        let network = self.networks[&player].network().expect("it was checked");
-        let (row, activations) = (&room.tokens.row, &mut room.activations);
+    pub fn value(&mut self, game: &Game, setup: Setup, seat: Seat) -> f32 {
+        self.writer.tokenize(game, setup, seat, Visibility::Public, &mut self.room.tokens);
+        let network = self.mapped.network().expect("it was checked");
+        let (row, activations) = (&self.room.tokens.row, &mut self.room.activations);
         self.writer.evaluate(&network, Evaluation { row, actions: &[], logits: &mut [], activations })
     }
 }

@@ -4,9 +4,11 @@ use super::env::{Env, rewards_since};
 use super::tasks::Run;
 use crate::ring::{LATEST, Player, Taken};
 use weiss_rules::Table;
+use weiss_rules::action::MAX_LEGAL;
 use weiss_rules::bots::Policy;
 use weiss_rules::ids::Seat;
 use weiss_rules::observation::Visibility;
+use weiss_rules::search::Finding;
 
 impl Run<'_> {
     #[inline(never)]
@@ -26,6 +28,20 @@ impl Run<'_> {
         env.wake(self.context);
         self.steps += 1;
         let choice = env.game.decision().map(|_| self.context.choose(self.task.player(), env, None));
+        self.sheet.write_action(self.row, choice.map_or(Taken::NONE, Taken::from));
+    }
+
+    #[inline(never)]
+    pub fn search(&mut self, env: &mut Env) {
+        env.wake(self.context);
+        let (_, setup, players) = self.context.parts(&env.matchup);
+        let (game, mut findings) = (&env.game, [Finding::default(); MAX_LEGAL]);
+        let (findings, player) = (&mut findings[..game.legal_actions().len()], self.task.player());
+        let choice = game
+            .decision()
+            .and(player.search())
+            .map(|search| players.search(search, game, setup, env.progress.policy_seed, findings));
+        self.ring.findings(env.id).write(0, findings);
         self.sheet.write_action(self.row, choice.map_or(Taken::NONE, Taken::from));
     }
 

@@ -85,8 +85,10 @@ impl Pool {
         });
         let client = Client::open(from_value(attachment).unwrap()).unwrap();
         client.set_record_rate(1.0);
-        let (bells, lane) =
-            (Bells::open(&path("bells"), 1).unwrap(), Lane::open(from_value(open.clone()).unwrap()).unwrap());
+        let (bells, lane) = (
+            Bells::open(&path("bells"), 1).unwrap(),
+            Lane::open(from_value(open.clone()).unwrap(), Default::default()).unwrap(),
+        );
         Pool { folder, bells, client, open, lane, answers: 0 }
     }
 
@@ -169,7 +171,7 @@ impl Pool {
             for (path, bytes) in self.paths().iter().zip(image) {
                 OpenOptions::new().write(true).open(path).unwrap().write_all_at(bytes, 0).unwrap();
             }
-            self.lane = Lane::open(from_value(self.open.clone()).unwrap()).unwrap();
+            self.lane = Lane::open(from_value(self.open.clone()).unwrap(), Default::default()).unwrap();
             self.serve();
             let found = self.result();
             assert_eq!(found.1, expected.1, "the envs differ after a death at moment {moment}");

@@ -27,6 +27,7 @@ pub struct Resimulation {
 pub struct Resimulated {
     marks: Vec<Mark>,
     outcome: Option<Outcome>,
+    damage_taken: [u32; 2],
     /// If an action no longer fits, the part of the episode before it.
     played: Option<Episode>,
 }
@@ -57,7 +58,12 @@ impl Resimulation {
                 marks.extend(self.every_step.then(|| mark(table.game, Some(action))));
             })?;
             marks.push(mark(&game, None));
-            Ok(Resimulated { marks, outcome: game.outcome(), played: misfit.map(|misfit| misfit.played) })
+            Ok(Resimulated {
+                marks,
+                outcome: game.outcome(),
+                damage_taken: game.damage_taken(),
+                played: misfit.map(|misfit| misfit.played),
+            })
         };
         self.episodes.iter().map(|episode| guarded(|| resimulate(episode))).collect()
     }

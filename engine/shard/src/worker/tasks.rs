@@ -86,8 +86,8 @@ impl<'a> Run<'a> {
         let journal = self.context.records.journal();
         let (number, condemned, mut done) = (journal.done(), journal.condemned(), journal.envs_done());
         let (count, mut steps) = (usize::from(self.task.count), 0);
-        // Only a playout stops between its envs. Any other task is too short to be worth taking up again.
-        let most = if self.kind == TaskKind::Playout { most } else { u32::MAX };
+        // Only a playout, or a task that has searched, stops between its envs. Any other is too short to be worth taking up again.
+        let mut most = if self.kind == TaskKind::Playout { most } else { u32::MAX };
         while done < count && steps < most {
             self.context.records.begin_part(self.task.env as usize, count);
             let was_condemned = loop {
@@ -107,6 +107,9 @@ impl<'a> Run<'a> {
                     Some(Ok(is_finished)) => (is_finished, false),
                     _ => (self.condemn(&mut envs[first + done], is_condemned), true),
                 };
+                if std::mem::take(&mut self.context.players.has_searched) {
+                    (self.steps, most) = (self.steps + TURN, 0);
+                }
                 let (env, records) = (&envs[first + done], &self.context.records);
                 records.of(env.id).set_progress(&records.memory, &env.progress);
                 (done, self.row) = (done + usize::from(is_finished), self.row + usize::from(is_finished));
@@ -160,6 +163,10 @@ impl<'a> Run<'a> {
                 self.suggest(env);
                 None
             }
+            TaskKind::Search => {
+                self.search(env);
+                None
+            }
             TaskKind::LookAhead => {
                 self.look_ahead(env);
                 None
@@ -204,7 +211,7 @@ impl<'a> Run<'a> {
                 break;
             }
             self.row += 1;
-            if self.is_suspect {
+            if self.is_suspect | self.context.players.has_searched {
                 return false;
             }
             self.has_tokens = leaves_tokens;
@@ -217,11 +224,16 @@ impl<'a> Run<'a> {
     /// Takes a turn's steps at most, and returns the last if the game is then over, or waits for a function.
     #[inline(never)]
     fn play_out(&mut self, env: &mut Env) -> Option<Transition> {
-        (0..TURN).find_map(|_| {
+        for _ in 0..TURN {
             let answer = if env.progress.player == Player::FUNCTION { self.answer(env) } else { None };
             let transition = answer.unwrap_or_else(|| self.step(env));
-            (env.game.outcome().is_some() | env.asks()).then_some(transition)
-        })
+            if env.game.outcome().is_some() | env.asks() {
+                return Some(transition);
+            } else if self.context.players.has_searched {
+                break;
+            }
+        }
+        None
     }
 
     /// Ends the game that the task panicked on or that brings workers down, which finishes its env. An episode number is
@@ -233,7 +245,8 @@ impl<'a> Run<'a> {
         match self.kind {
             TaskKind::Export => self.export(env),
             TaskKind::Observe => self.observe(env),
-            TaskKind::Suggest | TaskKind::LookAhead => {
+            TaskKind::Suggest | TaskKind::LookAhead | TaskKind::Search => {
+                self.ring.set_legal(env.id, &env.game);
                 self.sheet.write_outcome(self.row, [0.0; 2], env.game.outcome());
                 self.sheet.write_action(self.row, Taken::NONE);
             }
