@@ -22,11 +22,11 @@ build: .venv/.built
 demo: build
 	$(BIN)/weiss-server demo
 
-# The release that weiss_client.compat is compared with. It lives apart, because the benchmark's is newer.
-.peers/weiss_sim: | build
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target .peers weiss-sim==0.2.0
+# The releases that weiss_client.compat is compared with. Each lives apart, since they share a name.
+.peers/%: | build
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target $@ weiss-sim==$*
 
-peers: .peers/weiss_sim
+peers: .peers/0.2.0 .peers/1.2.0
 
 # The tests start many Pythons. None should compile the source again, or spin up BLAS's threads. A test
 # often waits for a process, so there is one more runner than there are cores.
@@ -94,6 +94,7 @@ bench: build
 	$(PIP_INSTALL) matplotlib torch weiss-sim
 	$(BIN)/python benchmarks/throughput.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/switching.py
 	$(BIN)/python benchmarks/batch_sizes.py
 	$(BIN)/python benchmarks/forks.py
 	$(BIN)/python benchmarks/policies.py

@@ -15,11 +15,27 @@ def _shared_daemon(server, monkeypatch):
 
 @pytest.fixture(scope="session")
 def peer():
-    """The environment of a process that imports the real weiss-sim 0.2.0."""
-    if not (PEERS / "weiss_sim").exists():
-        outcome = pytest.fail if os.environ.get("WEISS_REQUIRE_PEERS") else pytest.skip
-        outcome("`make peers` installs weiss-sim 0.2.0")
-    return os.environ | {"PYTHONPATH": str(PEERS)}
+    """Gives the environment of a process that imports a real release of weiss-sim."""
+
+    def environment(version):
+        if not (PEERS / version).exists():
+            outcome = pytest.fail if os.environ.get("WEISS_REQUIRE_PEERS") else pytest.skip
+            outcome(f"`make peers` installs weiss-sim {version}")
+        return os.environ | {"PYTHONPATH": str(PEERS / version)}
+
+    return environment
+
+
+@pytest.fixture(scope="session")
+def catalog(peer):
+    return Path(peer("1.2.0")["PYTHONPATH"], "weiss_sim", "data", "card_catalog.json.gz")
+
+
+@pytest.fixture
+def real_cards(real_server, catalog, monkeypatch):
+    """Has compat use the real cards and weiss-sim's catalog."""
+    monkeypatch.setenv("WEISS_ADDRESS", real_server.address)
+    monkeypatch.setenv("WEISS_SIM_CATALOG", str(catalog))
 
 
 @pytest.fixture

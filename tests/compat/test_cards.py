@@ -84,7 +84,7 @@ def test_weiss_sim_reads_the_files_that_these_tests_write(peer, tmp_path):
     ]
     path = write(tmp_path / "cards.wsdb", card(1, abilities=[*PLAYED.values(), *loadable], defs=[DEFINITION]))
     code = f"import weiss_sim as w; print(w.EnvPool.new_debug(1, '{path}', {decks(1)}).max_card_id())"
-    assert subprocess.check_output([sys.executable, "-c", code], env=peer) == b"112\n"
+    assert subprocess.check_output([sys.executable, "-c", code], env=peer("0.2.0")) == b"112\n"
 
 
 def test_ids_and_stats_are_the_files(make, tmp_path):

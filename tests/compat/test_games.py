@@ -167,7 +167,7 @@ def test_without_an_address_a_private_daemon_serves(make, server, monkeypatch):
     expected = make().reset().obs
     monkeypatch.delenv("WEISS_ADDRESS")
     pools = [make(num_threads=1) for _ in range(2)]
-    (private,) = {buffers.pool._games.pool._server for buffers in pools}
+    (private,) = {buffers.pool._server for buffers in pools}
     assert np.array_equal(pools[0].reset().obs, expected)
     assert private.address != server.address and len(private.status()["workers"]) == 1
     private.close()

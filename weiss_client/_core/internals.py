@@ -5,7 +5,7 @@ Nothing outside this package touches a private member of `Pool`.
 
 import functools
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from numpy.typing import ArrayLike
@@ -22,6 +22,9 @@ from .networks import Fixed, WorkerPolicy, reference
 from .pool import Pool
 from .recording import Recorder
 
+if TYPE_CHECKING:
+    from .server import Server
+
 
 def inspect(pool: Pool, env_ids: ArrayLike | None = None, events: bool = False) -> list[dict[str, Any]]:
     """Each env's `episode` number, `seed` and `fingerprint`.
@@ -34,6 +37,17 @@ def inspect(pool: Pool, env_ids: ArrayLike | None = None, events: bool = False) 
 def last_card_id(pool: Pool) -> int:
     """The highest id that an observation can show."""
     return pool._last_card_id
+
+
+def saturations(pool: Pool) -> int:
+    """A number that grows whenever a value has not fitted an observation."""
+    return pool._open_ring().saturations()
+
+
+def examine(server: "Server", pool: Pool | None, counts: dict[str, int]) -> protocol.Examined:
+    """What the pool's library, or else the daemon's, makes of so many copies of these card numbers."""
+    reply = server._connection.request(protocol.Examine(pool._id if pool else None, counts))
+    return msgspec.convert(reply, protocol.Examined)
 
 
 def changed_options(pool: Pool) -> dict[str, object]:

@@ -292,6 +292,9 @@ class Ring:
     def publications(self) -> int:
         return int(lib.weiss_ring_publications(self._handle))
 
+    def saturations(self) -> int:
+        return int(lib.weiss_ring_saturations(self._handle))
+
     def results(self) -> dict[int, list[int]]:
         """By opponent, how many games each seat has won, and how many were drawn and truncated."""
         return dict(native.unwrap(native.exchange(lib.weiss_ring_results, self._handle)))

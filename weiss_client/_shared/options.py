@@ -10,7 +10,7 @@ Autoreset = Literal["same_step", "next_step", "disabled"]
 OnIllegal = Literal["raise", "lose", "ignore"]
 Visibility = Literal["public", "full"]
 MAX_WORKERS = 1024
-_Finite = Annotated[float, Meta(ge=-1e30, le=1e30)]
+Finite = Annotated[float, Meta(ge=-1e30, le=1e30)]
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -48,11 +48,11 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Reward(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    terminal_win: _Finite = 1.0
-    terminal_loss: _Finite = -1.0
-    terminal_draw: _Finite = 0.0
+    terminal_win: Finite = 1.0
+    terminal_loss: Finite = -1.0
+    terminal_draw: Finite = 0.0
     #: For each point of uncanceled damage, the seat that takes it loses this much and the other gains it.
-    damage_reward: _Finite = 0.0
+    damage_reward: Finite = 0.0
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):

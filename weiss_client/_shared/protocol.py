@@ -17,7 +17,7 @@ from .native import Shape
 from .options import PoolOptions
 
 #: Raised with any change to these messages or to the rings.
-VERSION = 5
+VERSION = 6
 
 ERRORS: dict[str, type[errors.WeissError]] = {
     kind.__name__: kind
@@ -273,6 +273,28 @@ class CardTable(Message):
     abilities: bool = True
 
 
+class Examine(Message):
+    """Looks up some copies of each card number. The reply is `Examined`, unless one is unknown."""
+
+    pool: int | None
+    counts: Annotated[dict[str, int], Meta(max_length=100)]
+
+
+class Excess(Struct):
+    """More of something than a deck may have: the cards that share a limit with `number`, or climaxes."""
+
+    number: str | None
+    copies: int
+    most: int
+    message: str
+
+
+class Examined(Struct):
+    #: Each card's number in the library, its name, its kind, and why it is unsupported if it is.
+    cards: list[tuple[str, str, str, str | None]]
+    excesses: list[Excess]
+
+
 class Status(Message):
     pass
 
@@ -303,6 +325,7 @@ Request = (
     | MakeReplay
     | Close
     | CardTable
+    | Examine
     | Status
     | Goodbye
     | Stop

@@ -7,18 +7,27 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._core import arguments
 from .._core.arguments import Array, integers
 from .._shared.inputs import integer
-from ._specs import ACTION_SPACE_SIZE
+
+_U64 = np.dtype(np.uint64)
 
 
 def flags(values: ArrayLike, name: str, length: int) -> Array:
     """The envs whose entry is true or not 0."""
     array = np.asarray(values)
-    return np.flatnonzero(integers(array.view(np.uint8) if array.dtype == bool else array, name, length))
+    is_mask = array.dtype == bool and array.shape == (length,)
+    return (array if is_mask else integers(array + 0, name, length)).nonzero()[0]
 
 
 def seeds(values: ArrayLike, name: str, length: int) -> Array:
+    if type(values) is np.ndarray and (values.dtype, values.shape, values.flags.carray) == (
+        _U64,
+        (length,),
+        True,
+    ):
+        return values
     if isinstance(values, list | tuple):
         # Left to infer a dtype, NumPy reads a mix of small and 64-bit integers as floats.
         entries = np.array(values, object).ravel()
@@ -36,18 +45,28 @@ def indices(values: ArrayLike | Iterable[int], envs: int) -> Array:
 
 
 def logits(values: ArrayLike, envs: int) -> Array:
-    array = np.asarray(values, np.float32)
-    if array.shape != (envs, ACTION_SPACE_SIZE):
-        raise ValueError(f"logits must have shape {(envs, ACTION_SPACE_SIZE)}, not {array.shape}")
-    return array
+    return arguments.logits(np.asarray(values, np.float32), envs)
 
 
-def output(array: Array, name: str, dtype: type, length: int, at_least: bool = False) -> Array:
+def output(
+    array: Array, name: str, dtype: type, length: int, at_least: bool = False, row: tuple[int, ...] = ()
+) -> Array:
     """An array that the call is to fill."""
     if not (isinstance(array, np.ndarray) and array.dtype == dtype and array.flags.writeable):
         raise TypeError(f"{name} must be a writable array of {np.dtype(dtype)}")
-    if array.ndim != 1 or len(array) < length or (len(array) > length and not at_least):
+    if (
+        not array.ndim
+        or array.shape[1:] != row
+        or len(array) < length
+        or (len(array) > length and not at_least)
+    ):
         raise ValueError(
-            f"{name} must have {'at least ' * at_least}{length} entries, not shape {array.shape}"
+            f"{name} must have {'at least ' * at_least}shape {(length, *row)}, not {array.shape}"
         )
     return array
+
+
+def fill(array: Array, name: str, dtype: type, rows: Array) -> int:
+    """Puts the rows at the array's start, and returns how many they are."""
+    output(array, name, dtype, len(rows), True, rows.shape[1:])[: len(rows)] = rows
+    return len(rows)

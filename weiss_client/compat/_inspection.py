@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,9 +13,12 @@ from .._core import internals
 from .._core.arguments import Array, integers
 from .._shared.inputs import integer
 from .._shared.spec import SPEC
+from . import _arguments
+from ._context import context_rows
 from ._games import Games
 from ._layouts import FINGERPRINTS
-from ._specs import ACTION_SPACE_SIZE, camel, cells, describe
+from ._specs import ACTION_SPACE_SIZE, action_meta, camel, cells, describe, fingerprint
+from ._views import view_json
 
 #: An event's code is its place here. 0 is an empty cell.
 EVENTS = [
@@ -26,10 +28,6 @@ EVENTS = [
 _ENUMS = SPEC["enums"]
 _KIND_NAMES = ["AttackDeclaration" if name == "attack" else camel(name) for name in _ENUMS["decision_kind"]]
 _MASK_WORDS = -(-ACTION_SPACE_SIZE // 64)
-
-
-def fingerprint(data: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little")
 
 
 def _of_rows(rows: Iterable[Array]) -> Array:
@@ -46,8 +44,10 @@ def _of_states(envs: list[dict[str, Any]]) -> Array:
 
 def write_debug(games: Games, out: dict[str, Array], fingerprints: bool, ring: int) -> None:
     ring = min(ring, out["event_codes"].shape[1])
-    for name in (*FINGERPRINTS, "event_counts", "event_codes"):
+    for name in (*FINGERPRINTS, "event_counts", "event_codes", "reward_components"):
         out[name].fill(0)
+    if parts := games.rewards.parts:
+        out["reward_components"][parts[0]] = parts[1].T
     if not (fingerprints or ring):
         return
     envs = internals.inspect(games.pool, events=True)
@@ -91,7 +91,7 @@ class Inspection:
     def describe_action_ids(self, action_ids: ArrayLike) -> list[dict[str, Any] | None]:
         """Takes one action for each env. One that is not legal there gives None."""
         actions = integers(action_ids, "action_ids", self._games.count)
-        allowed = self._games.legal.allows(actions)
+        allowed, _ = self._games.legal.allows(actions)
         return [describe(action) if legal else None for action, legal in zip(actions, allowed, strict=True)]
 
     def decision_info_batch(self) -> list[dict[str, Any]]:
@@ -108,6 +108,18 @@ class Inspection:
             infos.append(info | _choice(obs) if name == "Choice" else info)
         return infos
 
+    def legal_action_meta_into(self, meta: NDArray[np.uint16]) -> int:
+        """Returns how many rows there are."""
+        return _arguments.fill(meta, "meta", np.uint16, action_meta(self._games.legal.ids))
+
+    def legal_action_context_v1_into(self, context: NDArray[np.int32]) -> int:
+        return _arguments.fill(context, "context", np.int32, context_rows(self._games))
+
+    def human_decision_view_json(self, env_index: int = 0, perspective_seat: int | None = None) -> str:
+        return view_json(
+            self._games, integer(env_index, "env_index", 0, self._games.count - 1), perspective_seat
+        )
+
     def env_index_batch(self) -> NDArray[np.uint32]:
         return self._games.envs.astype(np.uint32)
 
@@ -116,7 +128,16 @@ class Inspection:
         return self._games.episodes.copy()
 
     def episode_seed_batch(self) -> NDArray[np.uint64]:
-        return np.array([env["seed"] for env in internals.inspect(self._games.pool)], np.uint64)
+        return self._games.seeds.copy()
+
+    def decision_count_batch(self) -> NDArray[np.uint32]:
+        return self._games.counts()
+
+    tick_count_batch = decision_count_batch
+
+    def no_progress_count_batch(self) -> NDArray[np.uint32]:
+        """Always 0, since no game can stall."""
+        return np.zeros(self._games.count, np.uint32)
 
     def starting_player_batch(self) -> NDArray[np.uint8]:
         return self._games.first_players.copy()
@@ -133,7 +154,7 @@ class Inspection:
 
     def max_card_id(self) -> int:
         """The highest id that an observation can hold."""
-        return len(self._games.pool.card_table(abilities=False)["present"]) - 1
+        return internals.last_card_id(self._games.pool)
 
     def render_ansi(self, env_index: int, perspective: int) -> str:
         env = integer(env_index, "env_index", 0, self._games.count - 1)

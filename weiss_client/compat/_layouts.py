@@ -8,10 +8,12 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._core.arguments import Array
 from .._shared.inputs import integer
-from ._specs import ACTION_SPACE_SIZE, OBS_LEN, SPEC_HASH
+from ._settings import one_of
+from ._specs import ACTION_SPACE_SIZE, CONSTANTS, OBS_LEN, SPEC_HASH
 
 #: An instance of a layout's class.
 Out = Any
@@ -26,6 +28,9 @@ ROW_COLUMNS = {
     "decision_kind": "int8",
     "decision_id": "uint32",
     "engine_status": "uint8",
+    "spec_hash": "uint64",
+    "main_move_action": "bool",
+    "main_pass_action": "bool",
 }
 FINGERPRINTS = ("state_fingerprint", "events_fingerprint", "mask_fingerprint")
 
@@ -36,27 +41,39 @@ class Layout:
     variant: str
     suffix: str
     obs_dtype: str
-    legal: Literal["masks", "ids", None]
+    #: "meta" is ids with their meta rows.
+    legal: Literal["masks", "ids", "meta", None]
     kind: Literal["Minimal", "Trajectory", "Debug"] = "Minimal"
 
     @property
     def name(self) -> str:
         return f"BatchOut{self.kind}{self.variant}"
 
+    @property
+    def key(self) -> str:
+        """What weiss-sim 1.2.0's `layout` calls it."""
+        return self.suffix[1:] or "mask"
+
     def columns(self, envs: int = 1, events: int = 0) -> dict[str, tuple[str, tuple[int, ...]]]:
         """Each array's dtype and shape, without a trajectory's leading axis."""
         columns: dict[str, tuple[str, tuple[int, ...]]] = {"obs": (self.obs_dtype, (envs, OBS_LEN))}
         if self.legal == "masks":
             columns["masks"] = "uint8", (envs, ACTION_SPACE_SIZE)
-        elif self.legal == "ids":
+        elif self.legal:
             columns["legal_ids"] = "uint16", (envs * ACTION_SPACE_SIZE,)
             columns["legal_offsets"] = "uint32", (envs + 1,)
-        narrow = ROW_COLUMNS | {"spec_hash": "uint64"}
+        if self.legal == "meta":
+            columns["legal_action_meta"] = (
+                "uint16",
+                (envs * ACTION_SPACE_SIZE, CONSTANTS["ACTION_META_WIDTH"]),
+            )
+        narrow = dict(ROW_COLUMNS)
         if self.kind == "Trajectory":
-            narrow["actions"] = "uint32"
+            narrow |= {"actions": "uint32"} | ({"episode_seed": "uint64"} if self.legal == "meta" else {})
         elif self.kind == "Debug":
             narrow |= dict.fromkeys(FINGERPRINTS, "uint64") | {"event_counts": "uint16"}
             columns["event_codes"] = "uint32", (envs, events)
+            columns["reward_components"] = "float32", (envs, CONSTANTS["REWARD_COMPONENT_WIDTH"])
         return columns | {name: (dtype, (envs,)) for name, dtype in narrow.items()}
 
     @cached_property
@@ -73,8 +90,10 @@ class Layout:
     @cached_property
     def out(self) -> type:
         def allocate(out: Out, leading: tuple[int, ...], num_envs: int, events: int = 0) -> None:
-            for name, (dtype, shape) in self.columns(_count(num_envs, "num_envs"), events).items():
-                setattr(out, name, np.zeros(leading + shape, dtype))
+            columns = self.columns(_count(num_envs, "num_envs"), events)
+            out._arrays = {name: np.zeros(leading + shape, dtype) for name, (dtype, shape) in columns.items()}
+            for name, array in out._arrays.items():
+                setattr(out, name, array)
             out.spec_hash.fill(SPEC_HASH)
 
         def minimal(self: Out, num_envs: int) -> None:
@@ -89,14 +108,20 @@ class Layout:
 
         annotations = self.annotations | ({"steps": "int"} if self.kind == "Trajectory" else {})
         initialisers = {"Minimal": minimal, "Trajectory": trajectory, "Debug": debug}
-        members = {"__init__": initialisers[self.kind], "__slots__": tuple(annotations)}
+        members = {"__init__": initialisers[self.kind], "__slots__": (*annotations, "_arrays")}
         return public_class(self.name, (), annotations, members)
+
+    def call(self, pool: Any, method: str, *arguments: object) -> None:
+        """Calls this layout's version of a pool's method."""
+        if (found := getattr(pool, f"{method}_into{self.suffix}", None)) is None:
+            raise ValueError(f"{method} needs a layout with legal ids, not {self.key!r}")
+        found(*arguments)
 
     def arrays(self, out: Out, envs: int) -> dict[str, Array]:
         """The arrays of `out`, which must be of this layout and size."""
         if not isinstance(out, self.out):
             raise TypeError(f"out must be a {self.name}, not {type(out).__name__}")
-        arrays = {name: getattr(out, name) for name in self.fields}
+        arrays: dict[str, Array] = out._arrays  # type: ignore[attr-defined]
         if (found := arrays["actor"].shape[-1]) != envs:
             raise ValueError(f"out was made for {found} envs, and the pool has {envs}")
         return arrays
@@ -113,8 +138,9 @@ def public_class(
 
 
 def named(function: F, name: str, **annotations: str) -> F:
-    """Names one layout's copy of a function, and narrows those of its annotations that are given."""
-    function.__name__ = function.__qualname__ = name
+    """Names one layout's copy of a function as pickle will look for it, and narrows some annotations."""
+    function.__module__, function.__qualname__ = str(__package__), name
+    function.__name__ = name.rpartition(".")[2]
     function.__annotations__ = {
         key: annotations.get(key, old) for key, old in function.__annotations__.items()
     }
@@ -124,8 +150,31 @@ def named(function: F, name: str, **annotations: str) -> F:
 DENSE = Layout("", "", "int32", "masks")
 NO_MASK = Layout("NoMask", "_nomask", "int32", None)
 I16 = Layout("I16", "_i16", "int16", "masks")
-I16_LEGAL_IDS = Layout("I16LegalIds", "_i16_legal_ids", "int16", "ids")
+I16_LEGAL_IDS = Layout("I16LegalIds", "_i16_legal_ids", "int16", "meta")
+NO_META = Layout("I16LegalIdsNoMeta", "_i16_legal_ids_nometa", "int16", "ids")
 DEBUG = replace(DENSE, kind="Debug")
 #: Each layout of one step, with its layout of a rollout.
 TRAJECTORIES = {layout: replace(layout, kind="Trajectory") for layout in (DENSE, NO_MASK, I16, I16_LEGAL_IDS)}
-ALL = (*TRAJECTORIES, *TRAJECTORIES.values(), DEBUG)
+STEPS = {layout.key: layout for layout in (*TRAJECTORIES, NO_META)}
+ALL = (*STEPS.values(), *TRAJECTORIES.values(), DEBUG)
+
+
+def layout_of(key: str) -> Layout:
+    return STEPS[one_of(key, "layout", STEPS)]
+
+
+class Statuses:
+    """What the buffers and `RlStep` say of their rows."""
+
+    actor: Array
+    engine_status: Array
+
+    @property
+    def engine_error(self) -> NDArray[np.bool_]:
+        return np.not_equal(self.engine_status, 0)
+
+    reset_recommended = engine_error
+
+    @property
+    def actor_known(self) -> NDArray[np.bool_]:
+        return self.actor >= 0

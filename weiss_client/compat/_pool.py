@@ -13,17 +13,29 @@ from numpy.typing import ArrayLike, NDArray
 from .._core import internals
 from .._core.arguments import Array, integers
 from .._core.recording import Recorder
-from .._shared.inputs import integer, plain
-from .._shared.options import MAX_WORKERS
-from . import _arguments, _settings, _stepping
-from ._cards import DbPath, DeckList
-from ._games import Games
-from ._inspection import Inspection, fingerprint, write_debug
-from ._layouts import DEBUG, TRAJECTORIES, Out, named
-from ._opening import open_pool
-from ._specs import ACTION_SPACE_SIZE, OBS_LEN
+from .._core.server import Server
+from . import _arguments, _decks, _settings, _stepping
+from ._cards import DbPath, DeckList, library
+from ._inspection import Inspection, write_debug
+from ._layouts import DEBUG, STEPS, Out, named
+from ._opening import number, of_either_version, open_games
+from ._specs import ACTION_SPACE_SIZE, OBS_LEN, PASS_ACTION_ID, fingerprint
+from ._timing import Timers
 
-_MOST_DECISIONS = 1_000_000
+_TIMED = [f"{way}_actions_from_logits" for way in ("select", "sample")] + [
+    f"step_{way}_into_i16_legal_ids"
+    for way in ("select_from_logits", "sample_from_logits", "sample_from_logits_with_logp")
+]
+_ISSUE_KINDS = {
+    "copy_count_exceeded": "card_copy_count",
+    "climax_count_exceeded": "climax_count",
+    "unknown_card": "unknown_card_id",
+}
+
+
+def _facts(issue: _decks.DeckValidationIssue) -> dict[str, Any]:
+    most = "expected" if issue.code == "deck_length" else "max"
+    return {"card_id": issue.card_id, "got": issue.got, most: issue.max_allowed, "message": issue.message}
 
 
 class EnvPool(Inspection):
@@ -32,6 +44,8 @@ class EnvPool(Inspection):
     _config: list[Any]
     _fingerprint_every: int
     _event_ring: int
+    _server: Server
+    _timers: Timers
     _debug_calls = 0
     _error_resets = 0
     _keeps_mask_bits = True
@@ -40,11 +54,12 @@ class EnvPool(Inspection):
         raise TypeError("an EnvPool is made by new_rl_train, new_rl_eval or new_debug")
 
     @classmethod
+    @of_either_version
     def new_rl_train(
         cls,
         num_envs: int,
-        db_path: DbPath,
-        deck_lists: Sequence[DeckList],
+        db_path: DbPath = None,
+        deck_lists: Sequence[DeckList] | None = None,
         deck_ids: Sequence[int] | None = None,
         max_decisions: int = 2000,
         max_ticks: int = 100_000,
@@ -56,18 +71,22 @@ class EnvPool(Inspection):
         output_masks: bool = True,
         debug_fingerprint_every_n: int = 0,
         debug_event_ring_capacity: int = 0,
+        *,
+        end_condition_policy_json: str | None = None,
+        observation_visibility: str | None = None,
     ) -> Self:
-        """Observations are public, and nobody can concede."""
+        """Nobody can concede."""
         return cls._open(locals())
 
     new_rl_eval = new_rl_train
 
     @classmethod
+    @of_either_version
     def new_debug(
         cls,
         num_envs: int,
-        db_path: DbPath,
-        deck_lists: Sequence[DeckList],
+        db_path: DbPath = None,
+        deck_lists: Sequence[DeckList] | None = None,
         deck_ids: Sequence[int] | None = None,
         max_decisions: int = 2000,
         max_ticks: int = 100_000,
@@ -79,42 +98,66 @@ class EnvPool(Inspection):
         num_threads: int | None = None,
         debug_fingerprint_every_n: int = 0,
         debug_event_ring_capacity: int = 0,
+        *,
+        end_condition_policy_json: str | None = None,
     ) -> Self:
-        """Observations may be "full", and the curriculum may allow conceding."""
-        return cls._open(locals() | {"can_concede": True})
+        """The curriculum may allow conceding."""
+        return cls._open(locals(), can_concede=True)
 
     @classmethod
-    def _open(cls, given: dict[str, Any]) -> Self:
-        def number(name: str, low: int, high: int = 2**64 - 1) -> int:
-            return integer(given[name], name, low, high)
-
-        deck_ids = plain(given["deck_ids"], "deck_ids")
-        if deck_ids is not None and not (isinstance(deck_ids, list) and len(deck_ids) == 2):
-            raise ValueError("deck_ids must be a list of two labels, one for each seat")
-        error_policy = _settings.error_policy(given["error_policy"])
-        visibility = given.get("observation_visibility") or "public"
-        options: dict[str, Any] = {
-            "max_decisions": min(number("max_decisions", 1), number("max_ticks", 1), _MOST_DECISIONS),
-            "rules": _settings.rules(given["curriculum_json"], given.get("can_concede", False)),
-            "reward": _settings.reward(given["reward_json"]),
-            "visibility": _settings.one_of(visibility, "observation_visibility", ("public", "full")),
-        }
+    def _open(cls, given: dict[str, Any], can_concede: bool = False) -> Self:
         self = object.__new__(cls)
-        self._fingerprint_every = number("debug_fingerprint_every_n", 0)
-        self._event_ring = min(number("debug_event_ring_capacity", 0), np.iinfo(np.uint16).max)
-        self._config = [plain(given["deck_lists"], "deck_lists"), deck_ids, options]
-        workers = None if given["num_threads"] is None else number("num_threads", 1, MAX_WORKERS)
-        pool = open_pool(
-            given["num_envs"],
-            given["db_path"],
-            given["deck_lists"],
-            workers,
-            seed=number("seed", 0),
-            **options,
-        )
-        self._games = Games(pool, options["reward"], error_policy)
+        self._fingerprint_every = number(given, "debug_fingerprint_every_n", 0)
+        self._event_ring = min(number(given, "debug_event_ring_capacity", 0), np.iinfo(np.uint16).max)
+        self._server, self._games, self._config = open_games(given, can_concede)
+        self._timers = Timers({name: name if "_into" in name else f"{name}_into" for name in _TIMED})
         self.set_output_mask_enabled(given.get("output_masks", True))
         return self
+
+    @staticmethod
+    def validate_deck_issues(
+        deck_lists: Sequence[DeckList], db_path: DbPath = None, deck_ids: Sequence[int] | None = None
+    ) -> list[dict[str, Any]]:
+        with library(db_path) as found:
+            reports = [_decks.report(found, deck) for deck in deck_lists]
+        return [
+            {"kind": _ISSUE_KINDS.get(issue.code, issue.code), "player": player}
+            | {key: value for key, value in _facts(issue).items() if value is not None}
+            for player, report in enumerate(reports)
+            for issue in report.errors
+        ]
+
+    @property
+    def num_threads(self) -> int:
+        """The daemon's workers."""
+        return min(len(self._server.status()["workers"]), self.num_envs)
+
+    def debug_event_ring_capacity(self) -> int:
+        return self._event_ring
+
+    def set_timing_enabled(self, enabled: bool) -> None:
+        self._timers.switch(self, enabled)
+
+    def timing_counters(self) -> dict[str, int]:
+        return self._timers.counters()
+
+    def reset_timing_counters(self) -> None:
+        self._timers.totals.clear()
+
+    def choose_heuristic_public_actions_into(
+        self, env_indices: ArrayLike, actions: NDArray[np.uint16]
+    ) -> None:
+        """No game moves."""
+        self.choose_heuristic_public_profile_actions_into(env_indices, actions, "base")
+
+    def choose_heuristic_public_profile_actions_into(
+        self, env_indices: ArrayLike, actions: NDArray[np.uint16], profile_name: str
+    ) -> None:
+        envs, places = np.unique(_arguments.indices(env_indices, self.num_envs), return_inverse=True)
+        picks = self._games.pool.suggest(_stepping.heuristic(profile_name), envs)[places]
+        _arguments.output(actions, "actions", np.uint16, len(picks))[...] = np.where(
+            picks < 0, PASS_ACTION_ID, picks
+        )
 
     @property
     def num_envs(self) -> int:
@@ -181,10 +224,8 @@ class EnvPool(Inspection):
     def legal_action_ids_into(self, ids: NDArray[np.uint16], offsets: NDArray[np.uint32]) -> int:
         """Returns how many ids there are."""
         legal = self._games.legal
-        _arguments.output(ids, "ids", np.uint16, len(legal.ids), at_least=True)
-        _arguments.output(offsets, "offsets", np.uint32, self.num_envs + 1)
-        ids[: len(legal.ids)], offsets[...] = legal.ids, legal.offsets
-        return len(legal.ids)
+        _arguments.output(offsets, "offsets", np.uint32, self.num_envs + 1)[...] = legal.offsets
+        return _arguments.fill(ids, "ids", np.uint16, legal.ids)
 
     def legal_action_ids_and_sample_uniform_into(
         self,
@@ -198,13 +239,13 @@ class EnvPool(Inspection):
 
     def sample_legal_actions_uniform(self, seeds: ArrayLike) -> NDArray[np.uint32]:
         """Takes a seed for each env."""
-        return self._games.legal.uniform(_arguments.seeds(seeds, "seeds", self.num_envs))
+        return self._games.legal.pick(None, _arguments.seeds(seeds, "seeds", self.num_envs))
 
     def sample_legal_action_ids_uniform_into(self, seeds: ArrayLike, actions: NDArray[np.uint32]) -> None:
         self._give(self.sample_legal_actions_uniform(seeds), actions)
 
     def select_actions_from_logits_into(self, logits: ArrayLike, actions: NDArray[np.uint32]) -> None:
-        self._give(self._select(logits), actions)
+        self._give(self._games.legal.pick(logits), actions)
 
     def sample_actions_from_logits_into(
         self, logits: ArrayLike, seeds: ArrayLike, actions: NDArray[np.uint32]
@@ -227,19 +268,15 @@ class EnvPool(Inspection):
         due = self._fingerprint_every > 0 and self._debug_calls % self._fingerprint_every == 0
         write_debug(self._games, arrays, due, self._event_ring)
 
-    def _select(self, logits: ArrayLike) -> Array:
-        return self._games.legal.best(_arguments.logits(logits, self.num_envs))
-
     def _sample(self, logits: ArrayLike, seeds: ArrayLike) -> Array:
-        checked = _arguments.seeds(seeds, "seeds", self.num_envs)
-        return self._games.legal.best(_arguments.logits(logits, self.num_envs), checked)
+        return self._games.legal.pick(logits, _arguments.seeds(seeds, "seeds", self.num_envs))
 
     def _give(self, picks: Array, actions: Array) -> None:
         _arguments.output(actions, "actions", np.uint32, self.num_envs)[...] = picks
 
 
 for _method in (EnvPool.reset_debug_into, EnvPool.step_debug_into):
-    named(_method, _method.__name__, out=DEBUG.name)
-for _layout in TRAJECTORIES:
+    named(_method, _method.__qualname__, out=DEBUG.name)
+for _layout in STEPS.values():
     for _method in _stepping.methods(_layout):
         setattr(EnvPool, _method.__name__, _method)

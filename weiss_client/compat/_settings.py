@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable
+from dataclasses import field, make_dataclass
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
 from .._shared.inputs import convert, printable
-from .._shared.options import Icon, Reward, Rules
+from .._shared.options import Finite, Icon, Reward, Rules
 
 S = TypeVar("S", bound=msgspec.Struct)
 
@@ -33,8 +34,11 @@ ICONS: dict[str, Icon] = {
     "gate": "gate",
     "standby": "standby",
 }
-#: The game has no priority, and hidden cards are always hidden.
+#: The game has no priority and no approximate effects, and the rules say what a seat sees.
 _IDLE = {
+    "enable_approx_effects": False,
+    "memory_is_public": True,
+    "reveal_opponent_hand_stock_counts": False,
     "enable_priority_windows": False,
     "priority_allow_pass": True,
     "priority_autopick_single_action": True,
@@ -44,7 +48,8 @@ _IDLE = {
 #: Keys with no switch here, which can only have these values.
 _FIXED: dict[str, Any] = {
     "enable_on_reverse_triggers": True,
-    "memory_is_public": True,
+    "enable_legacy_cost_order": False,
+    "enable_legacy_shot_damage_step_only": False,
     "use_alternate_end_conditions": False,
     "reduced_stage_mode": False,
     "allowed_card_sets": [],
@@ -54,15 +59,53 @@ _DEFAULTS = {
     **{f"enable_trigger_{icon}": True for icon in ICONS},
     **_IDLE,
     **_FIXED,
+    "max_no_progress_decisions": 0,
 }
+#: No game has more stage moves or mulligan picks in a row.
+_MOST_IDLE_DECISIONS = 5
 _Curriculum = msgspec.defstruct(
     "Curriculum", [(key, type(value), value) for key, value in _DEFAULTS.items()], forbid_unknown_fields=True
 )
 
 
-class _Reward(Reward, frozen=True, kw_only=True):
+class RewardSettings(Reward, frozen=True, kw_only=True):
+    terminal_timeout: Finite = 0.0
     enable_shaping: bool = False
-    damage_reward: float = 0.1
+    damage_reward: Finite = 0.1
+    level_reward: Finite = 0.0
+    board_reward: Finite = 0.0
+    no_progress_penalty: Finite = 0.0
+
+    def native(self) -> Reward:
+        shaping = self.damage_reward * self.enable_shaping
+        return Reward(
+            **{key: getattr(self, key) for key in Reward.__struct_fields__} | {"damage_reward": shaping}
+        )
+
+
+class _EndCondition(msgspec.Struct, forbid_unknown_fields=True):
+    """The rules make it a draw when both seats lose at once."""
+
+    simultaneous_loss: Literal["draw", "Draw"] = "Draw"
+    allow_draw_on_simultaneous_loss: bool = True
+
+
+def _overrides(name: str, keys: Iterable[str]) -> Any:
+    def to_dict(self: Any) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+    kind = make_dataclass(
+        name, [(key, "Any", field(default=None)) for key in keys], namespace={"to_dict": to_dict}
+    )
+    kind.__module__ = str(__package__)
+    return kind
+
+
+OVERRIDES = [
+    _overrides("CurriculumOverrides", _DEFAULTS),
+    _overrides("EndConditionOverrides", _EndCondition.__struct_fields__),
+    _overrides("RewardOverrides", RewardSettings.__struct_fields__),
+]
 
 
 def _parsed(text: str | None, kind: type[S], name: str) -> S:
@@ -78,6 +121,10 @@ def rules(curriculum_json: str | None, can_concede: bool) -> Rules:
         if given[key] != value:
             only = msgspec.json.encode(value).decode()
             raise ValueError(f"curriculum_json: this engine has no switch for {key}, which must be {only}")
+    if 0 < given["max_no_progress_decisions"] <= _MOST_IDLE_DECISIONS:
+        raise ValueError(
+            f"curriculum_json: max_no_progress_decisions must be 0 or above {_MOST_IDLE_DECISIONS}"
+        )
     switches: dict[str, Any] = {}
     for key, switch in _SWITCHES.items():
         switches[switch] = switches.get(switch, True) and given[key]
@@ -86,11 +133,13 @@ def rules(curriculum_json: str | None, can_concede: bool) -> Rules:
     return Rules(disabled_icons=disabled, **switches)
 
 
-def reward(reward_json: str | None) -> Reward:
-    given = msgspec.structs.asdict(_parsed(reward_json, _Reward, "reward_json"))
-    if not given.pop("enable_shaping"):
-        given["damage_reward"] = 0.0
-    return Reward(**given)
+def reward(reward_json: str | None) -> RewardSettings:
+    return _parsed(reward_json, RewardSettings, "reward_json")
+
+
+def check_end_condition(policy_json: str | None) -> None:
+    if not _parsed(policy_json, _EndCondition, "end_condition_policy").allow_draw_on_simultaneous_loss:
+        raise ValueError("end_condition_policy: when both seats lose at once, the game can only be a draw")
 
 
 def one_of(value: object, name: str, choices: Collection[str]) -> str:
@@ -99,7 +148,13 @@ def one_of(value: object, name: str, choices: Collection[str]) -> str:
     raise ValueError(f"{name} must be one of {', '.join(choices)}, not {printable(repr(value), 100)}")
 
 
-def error_policy(value: str | None) -> str:
-    choices = ("strict", "lenient_terminate", "lenient", "lenient_noop")
-    word = one_of("lenient" if value is None else value, "error_policy", choices)
-    return "lenient_terminate" if word == "lenient" else word
+def error_policy(value: str) -> str:
+    """By weiss-sim 1.2.0's name for it."""
+    older = {
+        "strict": "raise",
+        "lenient_terminate": "terminate",
+        "lenient": "terminate",
+        "lenient_noop": "replace",
+    }
+    word = one_of(value, "error_policy", ["raise", "replace", "terminate", *older])
+    return older.get(word, word)

@@ -1,4 +1,5 @@
 # Written by `python tests/compat/test_stubs.py`.
+from . import PASS_ACTION_ID as PASS_ACTION_ID
 from . import RlStep as RlStep
 from . import RlStepI16LegalIds as RlStepI16LegalIds
 from . import RlStepNoMask as RlStepNoMask
@@ -15,7 +16,10 @@ from . import step_rl_i16_legal_ids_into as step_rl_i16_legal_ids_into
 from . import step_rl_into as step_rl_into
 from . import step_rl_nomask as step_rl_nomask
 from . import step_rl_nomask_into as step_rl_nomask_into
+from . import step_rl_sample_from_logits as step_rl_sample_from_logits
 from . import step_rl_sample_from_logits_i16_legal_ids as step_rl_sample_from_logits_i16_legal_ids
 from . import step_rl_sample_from_logits_i16_legal_ids_into as step_rl_sample_from_logits_i16_legal_ids_into
+from . import step_rl_sample_from_logits_with_logp as step_rl_sample_from_logits_with_logp
+from . import step_rl_select_from_logits as step_rl_select_from_logits
 from . import step_rl_select_from_logits_i16_legal_ids as step_rl_select_from_logits_i16_legal_ids
 from . import step_rl_select_from_logits_i16_legal_ids_into as step_rl_select_from_logits_i16_legal_ids_into

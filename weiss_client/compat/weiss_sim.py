@@ -9,6 +9,8 @@ _public = {
     "action_spec_json": _specs.action_spec_json,
     "build_info": _specs.build_info,
     "decode_action_id": _specs.decode_action_id,
+    "decode_factorized_action_id": _specs.decode_factorized_action_id,
+    "encode_factorized_action": _specs.encode_factorized_action,
     "observation_spec_json": _specs.observation_spec_json,
 }
 globals().update(_public)

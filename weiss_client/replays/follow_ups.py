@@ -28,7 +28,11 @@ def gains(pool: Pool, policy: WorkerPolicy, seat: int, actions: list[int], seed:
     batch, is_due = pool.step(np.repeat(actions, WORLDS)), np.zeros(len(envs), bool)
     while len(batch):
         goes_on = (batch.actor >= 0) & (batch.obs[:, _WHEN] == phases[batch.env_ids]).all(1)
-        has_choice = (batch.actor == seat) & (batch.masks.sum(1) > 1) & np.isin(batch.decision_kind, _PLANNED)
+        has_choice = (
+            (batch.actor == seat)
+            & (np.asarray(batch.masks).sum(1) > 1)
+            & np.isin(batch.decision_kind, _PLANNED)
+        )
         is_due[batch.env_ids] = goes_on & has_choice
         batch = pool.step_with("heuristic", batch.env_ids[goes_on & ~has_choice])
 

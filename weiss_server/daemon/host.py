@@ -16,6 +16,7 @@ from weiss_client._shared.errors import CapacityError, ServerLost, UsageError
 from weiss_client._shared.inputs import printable
 
 from ..cards import BUILTIN_DECKS, Library
+from ..cards.decks.resolution import examine
 from . import descriptors, snapshots
 from .access import Access
 from .activity import Activity
@@ -141,6 +142,8 @@ class Host:
                 await self._close(self._pool(session, number), "closed")
             case protocol.CardTable(number, abilities):
                 return await self._card_tables.columns(await self._library_of(session, number), abilities)
+            case protocol.Examine(number, counts):
+                return await asyncio.to_thread(examine, await self._library_of(session, number), counts)
             case protocol.Status():
                 await asyncio.to_thread(self.library.refresh)
                 return status(self)

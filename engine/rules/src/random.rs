@@ -32,6 +32,11 @@ pub fn is_sampled(pool_seed: u64, env: u32, episode: u64, rate: f64) -> bool {
     unit(derive(pool_seed, Stream::Recording, env, episode)) < rate
 }
 
+/// A draw from a seed, such that neighbouring seeds give unrelated ones.
+pub fn mix(seed: u64) -> u64 {
+    SplitMix64::seed_from_u64(seed).next_u64()
+}
+
 /// Maps a draw to a number from 0 up to 1.
 fn unit(draw: u64) -> f64 {
     (draw >> 11) as f64 / (1u64 << 53) as f64

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from weiss_client._shared.episodes import DECK_SIZE
 from weiss_client._shared.errors import DeckError
 from weiss_client._shared.inputs import printable
+from weiss_client._shared.protocol import Examined, Excess
 
 from ..builtin import BUILTIN_DECKS, builtin_deck
 from ..card import Card
@@ -45,7 +46,7 @@ def read_deck(library: Library, deck: Deck, label: str) -> Resolved:
     conversions: dict[str, str] = {}
     if len(entries) <= MAX_ENTRIES:
         counted = _look_up(library, entries, problems, conversions)
-        problems += _broken_limits(library, counted)
+        problems += [excess.message for excess in _excesses(library, counted)]
     # The total means nothing while a line is unreadable.
     if not listing.problems or len(entries) > MAX_ENTRIES:
         problems += _wrong_size(listing)
@@ -57,6 +58,20 @@ def read_deck(library: Library, deck: Deck, label: str) -> Resolved:
         raise DeckError(f"{label}: {problems[0]}")
     shown = problems[:MAX_ENTRIES] + ["and more"] * (len(problems) > MAX_ENTRIES)
     raise DeckError("\n  ".join([f"{label}: {len(problems)} problems", *shown]))
+
+
+def examine(library: Library, counts: dict[str, int]) -> Examined:
+    """For a program that builds decks, which needs each problem apart."""
+    counted = [(library.find(number), Entry(number, copies)) for number, copies in counts.items()]
+    found = Examined([], _excesses(library, counted))
+    for card, _ in counted:
+        problem = None
+        try:
+            library.program(card)
+        except DeckError as error:
+            problem = str(error)
+        found.cards.append((card.number, card.name, card.kind, problem))
+    return found
 
 
 def _position(problem: str) -> tuple[bool, int]:
@@ -133,7 +148,7 @@ def _printed_limits(library: Library, card: Card) -> list[DeckLimit]:
         return []
 
 
-def _broken_limits(library: Library, counted: list[tuple[Card, Entry]]) -> list[str]:
+def _excesses(library: Library, counted: list[tuple[Card, Entry]]) -> list[Excess]:
     """A printed limit replaces the usual one (5.1.2.4), for the card's name and any that share it."""
     problems = []
     limits: dict[frozenset[str], int] = {}
@@ -149,9 +164,11 @@ def _broken_limits(library: Library, counted: list[tuple[Card, Entry]]) -> list[
             numbers = ", ".join(dict.fromkeys(card.number for card, _ in group))
             named = " and ".join(dict.fromkeys(f'"{printable(card.name)}"' for card, _ in group))
             rule = f"its text allows {most}" if names <= covered else f"at most {most} cards may share a name"
-            problems.append(f"{group[-1][1].place}{copies} copies of {named} ({numbers}); {rule}")
+            message = f"{group[-1][1].place}{copies} copies of {named} ({numbers}); {rule}"
+            problems.append(Excess(group[-1][1].number, copies, most, message))
     if (climaxes := sum(entry.copies for card, entry in counted if card.kind == "climax")) > MAX_CLIMAXES:
-        problems.append(f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed")
+        message = f"it has {climaxes} climaxes; at most {MAX_CLIMAXES} are allowed"
+        problems.append(Excess(None, climaxes, MAX_CLIMAXES, message))
     return problems
 
 

@@ -155,6 +155,11 @@ impl Client {
         self.queues.ring.header().publications.load(Relaxed)
     }
 
+    /// As in the ring's header.
+    pub fn saturations(&self) -> u32 {
+        self.queues.ring.header().saturations.load(Relaxed)
+    }
+
     /// Says whether other threads are at work while this one waits, in which case it does not poll.
     pub fn set_background(&mut self, in_background: bool) {
         self.queues.waiter.in_background = in_background;

@@ -2,6 +2,7 @@
 //! string that the caller frees with [`weiss_free`].
 
 mod network;
+mod picks;
 
 use crate::client::{Client, Destination, Loan, Order, Refusal};
 use crate::ring::{Column, NAP, Player};
@@ -26,6 +27,25 @@ unsafe fn exchange<T: DeserializeOwned>(
     let request = unsafe { CStr::from_ptr(request) }.to_bytes();
     let run = || handle(serde_json::from_slice(request).map_err(|error| error.to_string())?);
     reply(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("the engine panicked".into())))
+}
+
+/// # Safety
+/// `address` is that of `count` aligned values, or `count` is 0. Nothing else uses them while the slice lives.
+unsafe fn values<'a, T>(address: usize, count: usize) -> &'a mut [T] {
+    if count == 0 {
+        return &mut [];
+    }
+    // SAFETY: the caller's promise.
+    unsafe { slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(address), count) }
+}
+
+/// As [`values`], for those that are only read.
+unsafe fn given<'a, T>(address: usize, count: usize) -> &'a [T] {
+    if count == 0 {
+        return &[];
+    }
+    // SAFETY: the caller's promise.
+    unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(address), count) }
 }
 
 fn reply(result: Result<Value, String>) -> *mut c_char {
@@ -458,6 +478,12 @@ pub extern "C" fn weiss_ring_findings(ring: &WeissRing) -> *mut c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn weiss_ring_publications(ring: &WeissRing) -> u32 {
     ring.client.publications()
+}
+
+/// A number that grows whenever a value has not fitted an observation.
+#[unsafe(no_mangle)]
+pub extern "C" fn weiss_ring_saturations(ring: &WeissRing) -> u32 {
+    ring.client.saturations()
 }
 
 /// Says whether other threads are at work while this one waits.

@@ -1,31 +1,11 @@
 //! The C interface to networks.
 
-use super::reply;
+use super::{given, reply, values};
 use serde_json::json;
 use std::ffi::{CStr, OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
-use std::{ptr, slice};
 use weiss_network::features::{MAX_BAGGED, Matrices};
 use zerocopy::IntoBytes;
-
-/// # Safety
-/// `address` is that of `count` aligned values, or `count` is 0. Nothing else uses them while the slice lives.
-unsafe fn values<'a, T>(address: usize, count: usize) -> &'a mut [T] {
-    if count == 0 {
-        return &mut [];
-    }
-    // SAFETY: the caller's promise.
-    unsafe { slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(address), count) }
-}
-
-/// As [`values`], for those that are only read.
-unsafe fn given<'a, T>(address: usize, count: usize) -> &'a [T] {
-    if count == 0 {
-        return &[];
-    }
-    // SAFETY: the caller's promise.
-    unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(address), count) }
-}
 
 /// Checks a network's file, and writes its image at a path. It replies with the file's summary.
 ///

@@ -191,6 +191,8 @@ pub struct Header {
     pub lost: AtomicU32,
     /// It changes this when a name that the pool uses has been published again, or withdrawn.
     pub publications: AtomicU32,
+    /// A worker raises this when a value has not fitted an observation.
+    pub saturations: AtomicU32,
 }
 
 /// Offsets in bytes. The header is at 0, and every part starts on a cache line.

@@ -18,7 +18,7 @@ mod questions;
 mod recovery_tests;
 mod resimulation;
 mod rows;
-mod sample;
+pub(crate) mod sample;
 mod saved;
 mod scratch;
 mod tasks;

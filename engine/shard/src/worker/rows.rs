@@ -150,6 +150,7 @@ impl Run<'_> {
         };
         if saturated > 0 {
             context.records.journal().count(Total::Saturated, saturated);
+            self.ring.header().saturations.fetch_add(1, Relaxed);
         }
         0
     }

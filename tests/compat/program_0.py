@@ -1,55 +1,24 @@
-"""A weiss-sim 0.2.0 program, which prints what it finds as JSON: program.py MODULE CARDS.wsdb"""
+"""A weiss-sim 0.2.0 program, which prints what it finds as JSON: program_0.py CARDS.wsdb [CALL]..."""
 
-import dataclasses
-import importlib
 import inspect
 import json
 import sys
 
 import numpy as np
+import weiss_sim
+from forms import ENVS, STEPS, call, form, public, signature
 
-weiss_sim = importlib.import_module(sys.argv[1])
 DECK = [*range(1, 11)] * 4 + [11] * 2 + [12, 13] * 4
-ENVS, STEPS = 3, 2
-SETUP = ENVS, sys.argv[2], [DECK, DECK]
+SETUP = ENVS, sys.argv[1], [DECK, DECK]
+#: The calls that 0.2.0 has, which the test learns from the real package.
+WANTED = sys.argv[2:]
 ACTIONS = weiss_sim.ACTION_SPACE_SIZE
-SIZES = {
-    weiss_sim.OBS_LEN: "OBS_LEN",
-    ACTIONS: "ACTION_SPACE_SIZE",
-    ENVS * ACTIONS: "ENVS * ACTION_SPACE_SIZE",
-    ENVS * -(-ACTIONS // 64): "ENVS * mask words",
-}
 #: By the suffix of their methods.
 VARIANTS = {"_i16_legal_ids": "I16LegalIds", "_i16": "I16", "_nomask": "NoMask", "": ""}
 
 
-def public(thing):
-    return [name for name in dir(thing) if not name.startswith("_")]
-
-
-def form(value):
-    if isinstance(value, np.ndarray):
-        return [str(value.dtype), [SIZES.get(size, size) for size in value.shape]]
-    if isinstance(value, tuple):
-        return [form(item) for item in value]
-    if isinstance(value, list):
-        return [SIZES.get(len(value), len(value)), form(value[0])]
-    if isinstance(value, dict):
-        return sorted(value)
-    if dataclasses.is_dataclass(value):
-        return [type(value).__name__, [[name, form(item)] for name, item in vars(value).items()]]
-    if type(value).__name__.startswith(("BatchOut", "EnvPool")):
-        members = ((name, getattr(value, name)) for name in public(value))
-        return [type(value).__name__, {name: form(item) for name, item in members if not callable(item)}]
-    return type(value).__name__
-
-
-def signature(function):
-    return [
-        [p.name, p.kind.name, repr(p.default)]
-        for p in inspect.signature(function).parameters.values()
-        if p.name not in ("self", "cls")
-    ]
+def is_wanted(name):
+    return not name.startswith(("new_", "enable_replay")) and (name in WANTED or not WANTED)
 
 
 def interface():
@@ -57,13 +26,14 @@ def interface():
     for prefix, module in {"": weiss_sim, "rl.": weiss_sim.rl, "weiss_sim.": weiss_sim.weiss_sim}.items():
         for name in public(module):
             value = getattr(module, name)
-            # What a module imported for its own use is no part of it.
             if name in ("annotations", "json", "np", "dataclass") or (
                 prefix == "rl." and name not in RL_NAMES
             ):
                 continue
             found[prefix + name] = (
-                signature(value) if callable(value) and name != "EnvPool" else type(value).__name__
+                signature(value)
+                if callable(value) and name not in ("EnvPool", "DeckInput") and not name.endswith("Error")
+                else type(value).__name__
             )
             for member in public(value) if inspect.isclass(value) and name.startswith("EnvPool") else []:
                 method = getattr(value, member)
@@ -72,36 +42,6 @@ def interface():
 
 
 RL_NAMES = [name for name in public(weiss_sim) if name.startswith(("Rl", "reset_rl", "step_rl", "pass_"))]
-
-
-def call(function, pool, out=None):
-    """Calls it, in freshly dealt games, with arguments that suit its parameters' names."""
-    pool.reset_into_nomask(weiss_sim.BatchOutMinimalNoMask(ENVS))
-    given = {
-        "pool": pool,
-        "out": out,
-        "steps": STEPS,
-        "actions": np.zeros(ENVS, np.uint32),
-        "action_ids": [0] * ENVS,
-        "seeds": np.arange(ENVS * (STEPS if "rollout" in function.__name__ else 1), dtype=np.uint64),
-        "logits": np.zeros((ENVS, ACTIONS), np.float32),
-        "indices": [1],
-        "episode_seeds": [5],
-        "done_mask": np.arange(ENVS) == 1,
-        "codes": np.arange(ENVS, dtype=np.uint8),
-        "ids": np.zeros(ENVS * ACTIONS, np.uint16),
-        "offsets": np.zeros(ENVS + 1, np.uint32),
-        "enabled": True,
-        "error_policy": "Strict",
-        "env_index": 0,
-        "perspective": 1,
-        "decision_kind": 2,
-    }
-    result = function(**{name: given[name] for name, *_ in signature(function)})
-    if function.__name__.startswith("legal_action_ids") and isinstance(result, tuple):
-        assert len(result[0]) == result[1][-1]
-        result = (result[0][:1], *result[1:])
-    return [form(result), form(out)]
 
 
 def call_by_name(function):
@@ -124,14 +64,14 @@ def results():
     found = {}
     functions = [getattr(weiss_sim.EnvPool, name) for name in public(weiss_sim.EnvPool)]
     for function in functions + [getattr(weiss_sim, name) for name in RL_NAMES if name.islower()]:
-        if callable(function) and not function.__name__.startswith(("new_", "enable_replay")):
+        if callable(function) and is_wanted(function.__name__):
             found[function.__name__] = call_by_name(function)
     for steps in (None, STEPS):
         for options in ({"profile": "fast"}, {}, {"use_i16": True}, {"output_masks": False}):
             pool, buffers = weiss_sim.make_eval_pool(*SETUP, rollout_steps=steps, **options)
             found[f"{options} {steps}"] = form(buffers)
             for name in public(buffers):
-                if callable(method := getattr(buffers, name)):
+                if callable(method := getattr(buffers, name)) and is_wanted(name):
                     found[f"{type(buffers).__name__}.{name}"] = call(method, pool)
     bundle = weiss_sim.spec_bundle()
     observation, action = bundle["observation"], bundle["action"]
@@ -173,7 +113,7 @@ def behaviour():
         done = buffers.terminated | buffers.truncated
         endings += abs(buffers.rewards[done]).tolist()
         buffers.reset_done(done)
-    return found | {"endings": endings[:6], "version": weiss_sim.__version__}
+    return found | {"endings": endings[:6]}
 
 
 print(json.dumps({"interface": interface(), "results": results(), "behaviour": behaviour()}))
