@@ -101,11 +101,15 @@ def _moment(index: int, frame: Frame, view: dict[str, Any], best: int, found: Fi
 
 
 def _followed_up(moment: Moment, gain: Array, variance: Array) -> Moment:
-    """The arrays are for the action played and for the best, which stays comparable with the others."""
-    chance = min(max(moment.played.chance + float(gain[0] - gain[1]), 0.0), 1.0)
+    """The arrays are for the action played and for the best."""
+    played, best = (
+        replace(option, chance=min(option.chance + float(more), 1.0))
+        for option, more in zip((moment.played, moment.best), gain, strict=True)
+    )
     uncertainty = math.hypot(moment.uncertainty, _Z * math.sqrt(variance.sum()))
-    played = replace(moment.played, chance=chance)
-    return replace(moment, played=played, loss=moment.best.chance - chance, uncertainty=uncertainty)
+    return replace(
+        moment, played=played, best=best, loss=best.chance - played.chance, uncertainty=uncertainty
+    )
 
 
 def analyse(
