@@ -6,18 +6,19 @@ CARGO := --manifest-path engine/Cargo.toml
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 ENGINE := $(shell find engine -path engine/target -prune -o -type f -print)
 
-.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test bench wheel conda-test minimum-test clean
+.PHONY: build demo peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test tutorial-test bench wheel conda-test minimum-test clean
 
 build: .venv/.built
 
 # maturin installs the project, in editable form, with its dependencies at the pinned versions.
 # It refuses to choose between two environments, so an active conda one is hidden from it.
 .venv/.built: pyproject.toml constraints.txt $(ENGINE)
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(PIP_INSTALL) maturin cffi
-	env -u CONDA_PREFIX VIRTUAL_ENV="$(CURDIR)/.venv" PIP_CONSTRAINT=constraints.txt \
-		$(BIN)/maturin develop --release --locked --extras dev
-	touch $@
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(PIP_INSTALL) maturin cffi
+	@echo 'Building the engine and installing its dependencies, which takes a few minutes the first time'
+	@env -u CONDA_PREFIX VIRTUAL_ENV="$(CURDIR)/.venv" PIP_CONSTRAINT=constraints.txt \
+		$(BIN)/maturin develop --release --locked --extras dev >.venv/build.log 2>&1 || { cat .venv/build.log; false; }
+	@touch $@
 
 demo: build
 	$(BIN)/weiss-server demo
@@ -85,6 +86,10 @@ frameworks-test: build
 	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow tests/frameworks tests/test_docs.py
 	$(BIN)/mypy
 
+tutorial-test: build
+	$(PIP_INSTALL) matplotlib torch
+	$(BIN)/pytest -m slow tests/test_tutorial.py --capture=no
+
 # The replay page in a browser. It needs chromium and chromedriver.
 browser-test: build
 	$(PIP_INSTALL) selenium
@@ -100,8 +105,10 @@ bench: build
 	$(BIN)/python benchmarks/policies.py
 	$(BIN)/python benchmarks/strength.py
 
+# zig links against an old glibc, whatever this machine has.
 wheel: build
-	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
+	$(PIP_INSTALL) ziglang
+	PATH="$(CURDIR)/$(BIN):$$PATH" maturin build --release --locked --zig --compatibility manylinux_2_28 --out dist
 
 # Between them, these use every dependency.
 WHEEL_TESTS := cards/test_commands.py cards/test_deck_files.py client/test_mistakes.py client/test_snapshots.py \

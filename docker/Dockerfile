@@ -7,7 +7,7 @@ FROM ${BUILD_IMAGE} AS build
 RUN python3 -c "import ensurepip" 2>/dev/null \
     || (apt-get update && apt-get install --yes --no-install-recommends python3-venv)
 WORKDIR /source
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml constraints.txt LICENSE README.md ./
 COPY engine engine
 COPY weiss_client weiss_client
 COPY weiss_server weiss_server

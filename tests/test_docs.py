@@ -1,17 +1,25 @@
 """The docs say what the code does. Run this file to rewrite their generated part."""
 
+import inspect
 import re
 from pathlib import Path
 
 import pytest
 
 import weiss_client as wc
+from weiss_client import replays
 from weiss_client._shared.spec import spec
 
 ROOT = Path(__file__).parents[1]
 OBSERVATION = ROOT / "docs" / "observation.md"
 LAYOUT_2 = ROOT / "docs" / "layout-2.md"
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+API = ROOT / "docs" / "api.md"
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def observation_page():
@@ -33,6 +41,42 @@ def layout_2_page():
         for name, field in spec(2)[table].items():
             lines.append(f"| `{name}` | {field['dtype']} {tuple(field['shape']) or ''} | {field['doc']} |")
     return written[0] + written[1] + "\n".join(lines) + "\n"
+
+
+def reference(name, member, depth):
+    """The lines for a function, or for a class and its methods."""
+    lines = ["", f"{'#' * depth} `{name}`"]
+    if inspect.isfunction(member):
+        signature = inspect.signature(member)
+        bare = [
+            one.replace(annotation=one.empty) for one in signature.parameters.values() if one.name != "self"
+        ]
+        signature = signature.replace(parameters=bare, return_annotation=signature.empty)
+        lines += ["", "```text", f"{member.__name__}{signature}", "```"]
+    if member.__doc__ and not member.__doc__.startswith(f"{name.rpartition('.')[2]}("):
+        text = inspect.cleandoc(member.__doc__).replace("Args:\n", "")
+        lines += [
+            "",
+            re.sub(r"^ {4}(\w+):", r"- `\1`:", text, flags=re.MULTILINE).replace("\n" + " " * 8, "\n  "),
+        ]
+    if fields := getattr(member, "__struct_fields__", None) or getattr(member, "__dataclass_fields__", None):
+        lines += ["", "Fields: " + ", ".join(f"`{field}`" for field in fields if field[0] != "_") + "."]
+    for inner, method in vars(member).items() if inspect.isclass(member) else []:
+        if inner[0] != "_" and (inspect.isfunction(method) or isinstance(method, property)):
+            lines += reference(f"{name}.{inner}", method, depth + 1)
+    return lines
+
+
+def api_page():
+    written = API.read_text().partition("-->\n")
+    members = [(f"wc.{name}", getattr(wc, name)) for name in wc.__all__]
+    members += [(f"replays.{name}", getattr(replays, name)) for name in replays.__all__]
+    lines = [line for name, member in members if callable(member) for line in reference(name, member, 2)]
+    return written[0] + written[1] + "\n".join(lines) + "\n"
+
+
+def test_the_reference_is_current():
+    assert API.read_text() == api_page()
 
 
 def test_the_tables_of_fields_are_current():
@@ -80,3 +124,4 @@ def test_every_rule_switch_is_documented():
 if __name__ == "__main__":
     OBSERVATION.write_text(observation_page())
     LAYOUT_2.write_text(layout_2_page())
+    API.write_text(api_page())

@@ -9,6 +9,8 @@
 (8, 1088)
 """
 
+from importlib.metadata import version as _version
+
 from ._core.batch import Batch
 from ._core.findings import Findings
 from ._core.lineup import Tally
@@ -31,6 +33,7 @@ from ._shared.spec import obs_fields
 from ._shared.spec import spec as get_spec
 from .matches import Comparison, MatchResult, compare, match
 
+__version__ = _version("weiss-server")
 __all__ = [
     "Batch",
     "CapacityError",
