@@ -181,6 +181,12 @@ class Table:
         if self.asks == "counter" and len(self.legal()) == 1 and not self._patient:
             self.decline()
 
+    def restore(self, wanted=True):
+        """Replaces the game with a snapshot of itself."""
+        if wanted:
+            self.batch = self._pool.restore(None, self._pool.snapshot())
+            vars(self).pop("view", None)
+
     def do(self, family, **parameters):
         self._take(self.legal(family, **parameters), (family, parameters))
 

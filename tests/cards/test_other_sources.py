@@ -115,7 +115,7 @@ def test_text_that_the_official_text_changes_is_settled(library, sources, test_d
     assert differing == {
         # The Japanese card sides with the library.
         *("BD/W95-E063", "JJ/S66-E054", "JJ/SE41-E06", "KC/S42-E075", "MR/W59-E082", "P5/S45-E069"),
-        *("BTR/W107-E015", "DAL/W99-E029", "DAL/W99-E036", "DAL/W99-E037", "DAL/W99-E039"),
+        *("BTR/W107-E015", "BTR/W107-E023", "DAL/W99-E029", "DAL/W99-E036", "DAL/W99-E037", "DAL/W99-E039"),
         *(f"SPY/S106-E{number:03}" for number in (3, 34, 35, 36, 59, 79, 80, 82)),
         # The official text is cut short, or has an icon for a star.
         *("AOT/S35-E019", "AOT/S35-E107", "FS/S36-E101", "P4/S01-043", "PJS/S91-E010", "PJS/S91-E021"),

@@ -64,8 +64,19 @@ REFUSED = {
     "【AUTO】 When your opponent's character is placed on the stage from your hand, draw 1 card.": "another "
     "player's zone|two masters",
     "【AUTO】 When this card attacks, 【REST】 that character's battle opponent.": "refers to nothing",
-    '【CONT】 If "Ada" is in your clock, all of your climax in all of your zones get 【SOUL】 in the trigger '
-    "icon.": "more cards than a game can hold",
+    ACT + "Declare any number, and draw X cards. X is equal to the number you declared.": "not understood",
+    ACT + 'Perform the following action. "Draw 1 card." You may perform that action as many times as you '
+    "like.": "repeated for ever",
+    ACT + "This card gets this ability until end of turn.": '"this ability"',
+    ACT + "Draw 1 card. If performed 2 times, draw 1 card.": "nothing was to be performed",
+    ACT + "All of that player's characters get +1 soul until end of turn.": "no player was mentioned",
+    ACT + "Your opponent looks at the top card of their deck, choose 1 card from among them, and put it into "
+    "their clock.": "may not have seen",
+    "【ACT】 [Put all markers underneath this card into your waiting room] Draw 1 card.": "for ever",
+    "【AUTO】 When your character is put into your hand from your deck, draw 1 card.": "not watched",
+    '【CONT】 All of your characters with "【AUTO】 Encore [(1)]" get +500 power.': "that Encore",
+    "【CONT】 If this card is in your memory, you get +1 to the limit on the number of cards in your "
+    "hand.": "only a character on the stage",
     ACT + "This card gets +1 until end of turn.": "what the card gets",
     "【AUTO】 When this card is put into your opponent's waiting room from the stage, draw 1 card.": "two "
     "masters",

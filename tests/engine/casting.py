@@ -52,6 +52,8 @@ def passes(sort, card):
             return card.color == color
         case p.HasIcon(icon):
             return icon in card.triggers
+        case p.HasIcons(icon, count):
+            return card.triggers.count(icon) >= count
         case p.HasStat(stat, comparison, p.Number(value)):
             return COMPARISONS[comparison](getattr(card, stat), value)
     return None

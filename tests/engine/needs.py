@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.props import ACTOR, BLANKS, MOVERS, TWO_SOULS
+from engine.props import ACTOR, BLANKS, MARKER, MOVERS, THINKER, TURNER, TWO_SOULS
 
 from weiss_server.cards import program as p
 from weiss_server.cards.program.terms import KIND_IN
@@ -12,6 +12,8 @@ SEATS = {"you": 0, "opponent": 1}
 ANYTHING = p.IsAll(())
 #: Where a card can be played from or waits, besides the zone that an ability looks in.
 ON_THE_WAY = {"stage": ("stage", "stage", "hand"), "climax": ("climax", "hand"), "resolution": ("deck",)}
+#: The props that set off a trigger, by its event.
+CAUSES = {"brainstormed": THINKER, "turned": TURNER, "markers": MARKER}
 
 
 class Need(NamedTuple):
@@ -50,6 +52,7 @@ class _Reader:
     def __init__(self, casting, title, card, ability):
         self._casting, self._title, self._card = casting, title, card
         self._parts = list(walk(ability))
+        self._groups = set(filter(None, map(_group_of, self._parts)))
         numbers = [part.value for part in self._parts if isinstance(part, p.Number)]
         numbers += [part.count for part in self._parts if isinstance(part, p.Cost) and hasattr(part, "count")]
         self._counts = (1, 1, 2, *sorted({n + more for n in numbers if 1 < n < 45 for more in (0, 1)}))
@@ -57,6 +60,8 @@ class _Reader:
     def needs(self, percent, follow=True):
         for part in self._parts:
             match part:
+                case p.Where() if part in self._groups:
+                    pass
                 case p.Where(cards, sort):
                     yield from self._among(self._piles(cards), sort, percent)
                 case p.Count(cards) | p.Exists(cards) | p.Colors(cards) | p.Names(cards) | p.Total(_, cards):
@@ -124,7 +129,10 @@ class _Reader:
         players = [trigger.whose] if trigger.whose else list(SEATS)
         arrives, is_this = trigger.event == "placed", trigger.subject == p.IsThis()
         start = {"trigger_check": "deck", "played": "hand"}.get(trigger.event, "stage")
-        start = (trigger.from_zone or "hand") if arrives else start
+        start = (trigger.from_zone or "hand") if arrives else trigger.from_zone or start
+        if prop := CAUSES.get("markers" if trigger.to_zone == "markers" else trigger.event):
+            zone = "hand" if prop.kind == "event" else "stage"
+            yield from (self._need(who, zone, [prop], percent) for who in players)
         if trigger.subject and not is_this:
             kinds = [p.IsKind(KIND_IN[trigger.to_zone])] if arrives and trigger.to_zone in KIND_IN else []
             yield from self._among(
@@ -135,7 +143,7 @@ class _Reader:
                 yield from self._among([(who, "stage") for who in SEATS], sort, percent)
         if (arrives and trigger.other) or (trigger.keyword and (arrives or not is_this)):
             # The trigger comes once for each zone that the card may arrive from, and the causes are the same.
-            if follow and trigger.from_zone in (None, "waiting_room"):
+            if follow and (not arrives or trigger.from_zone in (None, "waiting_room")):
                 causes = self._casting.causes(self._title, self._card, trigger)
                 yield from self._for_helpers(causes, trigger.whose or "you", percent)
             return
@@ -163,3 +171,16 @@ def _source(part):
     if hasattr(part, "cards"):
         return part.cards
     return p.Pile(getattr(part, "who", "you"), getattr(part, "zone", "deck"))
+
+
+def _group_of(part):
+    """The cards of a test that N sorts have N cards among them. Each sort is also tested for alone."""
+    match part:
+        case p.Compare(p.Count(p.Where(_, p.IsAny(sorts)) as cards), "at_least", p.Number(least)):
+            has_parts = all(any(isinstance(test, p.NameHas) for test in walk(sort)) for sort in sorts)
+            return (
+                cards
+                if has_parts and all(isinstance(s, p.IsAll) for s in sorts) and least == len(sorts)
+                else None
+            )
+    return None

@@ -11,10 +11,10 @@ ANY_SLOT = p.ToStage(p.SlotsAmong((0, 1, 2, 3, 4)))
 REST_THIS = (p.RestCost(p.This(), 1),)
 
 
-def _prop(kind, color="yellow", level=0, cost=0, power=0, triggers=(), body=None):
+def _prop(kind, color="yellow", level=0, cost=0, power=0, triggers=(), body=None, keywords=()):
     id, soul = len(PROPS) + 1, int(kind == "character")
     facts = (id, f"PROP/P01-{id:03}", f"Prop{id}", kind, color, level, cost, power, soul, triggers)
-    PROPS[id] = p.CardProgram(*facts, abilities=(p.Ability(body),) if body else ())
+    PROPS[id] = p.CardProgram(*facts, abilities=(p.Ability(body, keywords=keywords),) if body else ())
     return PROPS[id]
 
 
@@ -53,3 +53,16 @@ MOVERS = {
     if end != "markers"
 }
 TWO_SOULS = _prop("climax", triggers=("soul", "soul"))
+#: The same, for moves that neither begin nor end on the stage.
+MOVERS |= {
+    route: _prop("event", body=p.Event(moving(route[0], p.ToTop(route[1]))))
+    for route in [("clock", "waiting_room"), ("waiting_room", "hand")]
+}
+_HOST = p.Choose(p.Pile("you", "stage"), p.Number(1), 0)
+#: An event that puts a marker underneath a character.
+MARKER = _prop("event", body=p.Event((_HOST, p.Take("you", "deck", p.Number(1), p.ToMarker(p.Var(0))))))
+_MILL = p.Take("you", "deck", p.Number(4), p.ToTop("waiting_room"))
+THINKER = _prop("character", power=1000, body=p.Act(REST_THIS, (_MILL,)), keywords=("brainstorm",))
+_TURNS = (p.SetState(p.Pile("you", "stage"), "rest"), p.SetState(p.Pile("you", "stage"), "stand"))
+#: A character that rests and stands all of its master's in the climax phase.
+TURNER = _prop("character", power=1000, body=p.Auto((p.Trigger("begins", phase="climax"),), _TURNS))

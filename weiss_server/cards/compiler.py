@@ -14,6 +14,8 @@ from .grammar.tokens import ABILITY_TAGS, Token, normalise, tokenise
 MAX_ABILITY_LENGTH = 4_000
 MAX_TEXT_LENGTH = 4 * MAX_ABILITY_LENGTH
 _OPENING_TAGS = tuple(f"【{tag[1:].upper()}】" for tag in ABILITY_TAGS)
+#: The rules look for these only on the stage.
+_STAGE_FLAGS = {p.AddFlag("raises_hand_limit"), p.AddFlag("stops_salvage")}
 _MAX_KNOWN = 20_000
 #: The abilities read so far, by their wording. Half of all printed abilities repeat another.
 _known: dict[tuple[str, str, tuple[int, ...], bool, p.Color | None], tuple[p.Ability, ...]] = {}
@@ -90,8 +92,8 @@ def read_text(card: Card) -> Reading:
             abilities += _read(Parser(source, run, line_starts), run, is_event_text, card.color)
         except Unreadable as error:
             unread.append(Unread.of(error, source[run[0].start : max(token.end for token in run)]))
-    if card.kind == "event":
-        problems = [(ability, _event_problem(ability, abilities)) for ability in abilities]
+    if card.kind != "character":
+        problems = [(ability, _misfit(ability, abilities, card.kind)) for ability in abilities]
         unread += [Unread(problem, ability.text, ability.text) for ability, problem in problems if problem]
         abilities = [ability for ability, problem in problems if not problem]
     facts = (
@@ -109,15 +111,21 @@ def read_text(card: Card) -> Reading:
     return Reading(program, tuple(unread))
 
 
-def _event_problem(ability: p.Ability, abilities: list[p.Ability]) -> str | None:
-    if isinstance(ability.body, p.Event):
+def _misfit(ability: p.Ability, abilities: list[p.Ability], kind: p.Kind) -> str | None:
+    """Why the ability could not work on an event or a climax."""
+    body = ability.body
+    own_changes = [c.changes for c in getattr(body, "clauses", ()) if c.targets == p.This()]
+    if isinstance(body, p.OtherCost) or any(_STAGE_FLAGS.intersection(changes) for changes in own_changes):
+        return "only a character can have the ability"
+    if kind != "event" or isinstance(body, p.DeckLimit):
+        return None
+    if isinstance(body, p.Event):
         texts = sum(isinstance(other.body, p.Event) for other in abilities)
         return "the event has two texts" if texts > 1 else None
-    return (
-        None
-        if ability.zones or isinstance(ability.body, p.DeckLimit)
-        else "an event's ability does not say where it works"
+    is_about_itself = isinstance(body, p.Auto) and all(
+        (trigger.event, trigger.subject) == ("moved", p.IsThis()) for trigger in body.triggers
     )
+    return None if ability.zones or is_about_itself else "an event's ability does not say where it works"
 
 
 def _tokens(source: str, line_starts: list[int]) -> tuple[list[Token], list[Unread]]:

@@ -21,9 +21,9 @@ _COSTS = ("stock", "deck", "hand", "this", "other", "rest", "reveal")
 _TARGETS = ("this", "others", "opponent")
 _EFFECTS = (
     p.Choose, p.Look, p.Exchange, p.Reposition, p.Perform, p.If, p.May, p.Repeat, p.Modal, p.Delay, p.Impose,
-    p.Defend,
+    p.Defend, p.LoseTrait,
 )  # fmt: skip
-_BODIES = (p.Cont, p.Auto, p.Act, p.Encore, p.Event)
+_BODIES = (p.Cont, p.Auto, p.Act, p.Encore, p.OtherCost, p.Event)
 
 FEATURE_NAMES = (
     *(f"is:{body.__name__.lower()}" for body in _BODIES),
@@ -45,7 +45,12 @@ FEATURE_NAMES = (
 )
 
 _STATS: dict[type, p.Stat] = {p.AddLevel: "level", p.AddCost: "cost", p.AddPower: "power", p.AddSoul: "soul"}
-_GIFTS: dict[type, str] = {p.AddAbility: "ability", p.AddIcon: "icon", p.AddLabel: "label"}
+_GIFTS: dict[type, str] = {
+    p.AddAbility: "ability",
+    p.AddThisAbility: "ability",
+    p.AddIcon: "icon",
+    p.AddLabel: "label",
+}
 _FROM_YOURS: dict[tuple[p.Zone | None, p.Zone], str] = {
     ("deck", "hand"): "search",
     ("waiting_room", "hand"): "salvage",
@@ -157,6 +162,12 @@ class _Reading:
                     + ("this" if is_this else "hand" if self._origin(cards)[1] == "hand" else "other"),
                     count,
                 )
+            case p.MoveAllCost() | p.ExchangeCost():
+                yield "cost:other", 1
+            case p.RevealAnyCost():
+                yield "cost:reveal", 1
+            case p.Random(who, into):
+                self._variables[into] = who, "hand", 1
             case p.RestCost(count=count):
                 yield "cost:rest", count
             case p.RevealCost(count=count):

@@ -83,6 +83,11 @@ pub(crate) fn shuffle<T>(items: &mut [T], seed: u64, seat: Seat, shuffles_before
     permute(items, derive(seed, Stream::Shuffle, seat.index() as u32, shuffles_before.into()));
 }
 
+/// A random choice among `count` cards, which counts as one of the seat's shuffles.
+pub(crate) fn pick(seed: u64, seat: Seat, shuffles_before: u32, count: usize) -> usize {
+    below(derive(seed, Stream::Shuffle, seat.index() as u32, shuffles_before.into()), count)
+}
+
 /// One of a redeal's shuffles.
 pub(crate) fn scatter<T>(items: &mut [T], seed: u64, seat: Seat, round: u64) {
     permute(items, derive(seed, Stream::Redeal, seat.index() as u32, round));

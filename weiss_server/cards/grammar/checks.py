@@ -6,31 +6,28 @@ from weiss_client._shared.limits import LIMITS
 
 from .. import program as p
 from ..program.tree import walk
-from .build import EVERYWHERE, OTHER, OTHERWISE
+from .build import OTHERWISE, union
 from .scope import require
 
 _GRANTED = (p.Ability,)
 _STAGES = {p.Pile("you", "stage"), p.Pile("opponent", "stage"), p.Facing(p.This())}
 _LAYERS = LIMITS.layers
-#: How many gains of an icon the engine holds for one player.
-_MAX_GAINED_ICONS = 24
 
 
 def check(ability: p.Ability) -> p.Ability:
     """Returns the ability if it passes. Those that it grants have been checked already."""
     body = ability.body
     if isinstance(body, p.Act) and not body.counter:
-        spends = any(not isinstance(part, p.RevealCost | p.ShuffleCost) for part in body.cost)
+        spends = any(map(_spends, body.cost))
         require(spends or body.limit, "an ACT that spends nothing could be used for ever")
     parts = list(walk(body, _GRANTED))
     for at, part in enumerate(parts):
         if isinstance(part, p.Clause):
             _check_layers(part, "hand" in ability.zones)
-            _check_room(part)
             _check_grants(part.targets, part.changes, ability.zones)
         elif isinstance(part, p.Modify):
             _check_grants(part.cards, part.changes, ability.zones)
-        elif isinstance(part, p.Pay | p.Act | p.Encore):
+        elif isinstance(part, p.Pay | p.Act | p.Encore | p.OtherCost):
             require(len(part.cost) <= LIMITS.cost_parts, f"a cost has more than {LIMITS.cost_parts} parts")
         elif isinstance(part, p.Repeat):
             require(_repeat_depth(part) <= LIMITS.repeat_depth, "repeats nest too deeply")
@@ -51,13 +48,29 @@ def check(ability: p.Ability) -> p.Ability:
         elif isinstance(part, p.Number):
             require(abs(part.value) < 1_000_000, "a number is out of range")
         if isinstance(part, p.Pay):
-            require(p.Done() in parts[at:], "nothing depends on paying the cost")
+            is_counted = any(p.Count(cards) in parts[at:] for cards in _all_paid(part.cost))
+            require(p.Done() in parts[at:] or is_counted, "nothing depends on paying the cost")
+    if p.AddThisAbility() in parts:
+        is_direct = isinstance(body, p.Auto) and p.AddThisAbility() in walk(body, (p.Delay, *_GRANTED))
+        require(is_direct, 'it is not clear what "this ability" is')
     _check_stats_in_hand(parts)
     _check_outcomes(parts)
     asked = next((part for part in parts if isinstance(part, p.Effect) and not isinstance(part, p.If)), None)
     if p.Done() in parts:
         require(asked and parts.index(asked) < parts.index(p.Done()), '"if you do" follows no instruction')
     return ability
+
+
+def _spends(part: p.Cost) -> bool:
+    if isinstance(part, p.MoveAllCost):
+        return part.cards == p.Pile("you", "stage")
+    return not isinstance(part, p.RevealCost | p.RevealAnyCost | p.ShuffleCost | p.PickCost | p.ExchangeCost)
+
+
+def _all_paid(cost: tuple[p.Cost, ...]) -> list[p.Cards]:
+    """The set of all cards that the cost moves, if it has one. It is empty unless the cost is paid."""
+    intos = [into for part in cost if (into := getattr(part, "into", None)) is not None]
+    return [union(*map(p.Var, intos))] if intos else []
 
 
 def _check_outcomes(parts: list[p.Part]) -> None:
@@ -91,20 +104,6 @@ def _is_of_stage(cards: p.Cards) -> bool:
     return (cards.cards if isinstance(cards, p.Where) else cards) in _STAGES
 
 
-def _check_room(clause: p.Clause) -> None:
-    """Four copies of a card that changes cards in every zone must not overflow the game."""
-    if not (isinstance(clause.targets, p.Where) and clause.targets.cards == EVERYWHERE):
-        return
-    tests = list(walk(clause.targets.filter))
-    names = sum(isinstance(test, p.Named) for test in tests)
-    targets = 8 if p.IsKind("climax") in tests else 4 * names or LIMITS.deck_size
-    # "If you do not have another" leaves room for one copy.
-    is_sole = any(isinstance(part, p.Not) and OTHER in walk(part) for part in walk(clause.condition))
-    require(
-        targets * (1 if is_sole else 4) <= _MAX_GAINED_ICONS, "it changes more cards than a game can hold"
-    )
-
-
 def _check_grants(cards: p.Cards, changes: tuple[p.Change, ...], own_zones: tuple[p.Zone, ...]) -> None:
     """An ability that could never work where it is given is a sign that the text means something else."""
     needs = [set(change.ability.zones) for change in changes if isinstance(change, p.AddAbility)]
@@ -120,14 +119,14 @@ def _check_layers(clause: p.Clause, in_hand: bool) -> None:
         walk(clause, _GRANTED)
     )
     for part in walk(clause, _GRANTED):
-        if isinstance(part, p.HasStat | p.Total):
+        if isinstance(part, p.HasStat | p.Total | p.Highest | p.Lowest):
             layer, may_depend = _LAYERS[part.stat], in_hand or part.stat == "cost" or not reads_stage
-        elif isinstance(part, p.HasIcon | p.Icons):
+        elif isinstance(part, p.HasIcon | p.HasIcons | p.Icons):
             if all(isinstance(change, p.AddIcon) for change in clause.changes):
                 # The engine orders gains of icons by what they depend on.
                 continue
             layer, may_depend = _LAYERS["icon"], in_hand
-        elif isinstance(part, p.HasKeyword):
+        elif isinstance(part, p.HasKeyword | p.CharacterEncore):
             layer, may_depend = _LAYERS["ability"], False
         else:
             continue

@@ -32,7 +32,9 @@ _REPAIRS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\[\[(\w+)\.gif\]\]": lambda icon: f"【{icon[1].upper()}】",
     rf"(?i)\[({_TAGS}|COME BACK)\]": r"【\1】",
     rf"(?i)\b({_TAGS}|\d/TURN)D?[@＠]": r"【\1】",
-    r"\b(becomes) REVERSE\b": r"\1 【REVERSE】",
+    # Nothing marks where a Link's name ends but the end of its line.
+    r"(?<=^【CONT】 )LINK@ ([\w ]+)$": r'【LINK】 "\1"',
+    r"\b(becomes) (?:REVERSE|reverse)\b": r"\1 【REVERSE】",
     r"(?:\bREST|(?<=\[)Rest)(?= (?:this card|it\b|one of|two of))": "【REST】",
     r"(?<=may )(REVERSE|STAND)(?= th(?:at|is) )": r"【\1】",
     r"@(REST|STAND)\b": r"【\1】",

@@ -39,6 +39,8 @@ _RULES = (
     r"(?:this )?damage (?:may|can) be canceled",
     r"battle does not take place",
     r"you can side attack",
+    r"you cannot declare a negative number",
+    r"please take care to avoid disrupting your surroundings",
     r"climax(?:es| cards)? (?:are|is) regarded (?:as|are) (?:level [0-]|0(?: cost)?|cost 0)",
     r"even though there is no battle opponent, the attack does not becomes? a direct attack",
     r'(?:you|your opponent|that character) cannot use the "【auto】 ?encore ?\[\(3\)\]" rule either',

@@ -40,6 +40,10 @@ class Referent(Struct):
     was_on_stage: bool = False
     #: It is one card in each round of a "for each".
     repeated: bool = False
+    #: Who has looked at it, if it is not revealed.
+    viewer: p.Who = "you"
+    #: Where the effect that moved it took it from.
+    came_from: p.Zone | None = None
 
     def __post_init__(self) -> None:
         self.was_on_stage = self.zone == "stage"
@@ -55,6 +59,10 @@ class Scope(Struct):
     keywords: list[p.Keyword] = []
     #: The cost in brackets, until "pay the cost" uses it.
     cost: tuple[p.Cost, ...] = ()
+    #: Where the brackets offer a choice: the words of each cost, and its parts.
+    cost_choices: tuple[tuple[str, tuple[p.Cost, ...]], ...] = ()
+    #: The cost may be paid several times, and the ability notes how many.
+    counts_payments: bool = False
     triggers: tuple[p.Trigger, ...] = ()
     #: Where the text says that this card is.
     zones: tuple[p.Zone, ...] = ()
@@ -63,6 +71,10 @@ class Scope(Struct):
     #: The chosen character that this card has been put underneath.
     stacked: p.Cards | None = None
     rested: list[Referent] = []
+    #: A number to note just before an effect, which a later test asks for.
+    note_before: tuple[p.Effect, p.Quantity] | None = None
+    #: The attack has been given two trigger checks.
+    checks_twice: bool = False
     #: The cards last looked at or taken from a pile, and those since chosen from among them.
     batch: Referent | None = None
     chosen_from_batch: list[p.Cards] = []
@@ -76,20 +88,27 @@ class Scope(Struct):
     #: What each move by the effect, and each part of the cost, has put where.
     results: list[Referent] = []
     paid: list[Referent] = []
+    #: What the cost has rested, and what it has revealed.
+    rested_for_cost: list[p.Cards] = []
+    shown_for_cost: list[p.Cards] = []
     #: The count that the last "if" compared, which the next may leave out.
     tally: p.Quantity | None = None
     #: The card and the test of its stat that the last "if" made, which "if it is higher" turns round.
     compared: tuple[p.Cards, p.HasStat] | None = None
-    #: What a player has declared one of. The ability notes the number, or the zone's index here.
-    declared: tuple[int | p.Zone, ...] = ()
+    #: What a player has declared one of. The ability notes the number, or else the word's index here.
+    declared: tuple[int | str, ...] = ()
     #: Who does what a bare verb says, and whom "you" and "their" mean. Only "all players" moves the last two.
     agent: p.Who = "you"
     you: p.Who = "you"
     they: p.Who = "opponent"
+    #: Whom "that player" means, while the text is read for one of the players.
+    that_player: p.Who | None = None
     #: The last effect of each quoted script. A later sentence is outside the quotation marks.
     quotation_ends: list[p.Effect] = []
     #: The sentences that begin a printed line.
     paragraphs: list[p.Effects] = []
+    #: The sentences that bring a cost of their own.
+    costed: list[p.Effects] = []
     is_event: bool = False
     #: Every batch so far, and the one that "those cards" has meant.
     batches: tuple[Referent, ...] = ()

@@ -13,6 +13,8 @@ MAX_NESTING = 8
 #: The categories that are a single token with a value.
 TERMINALS = frozenset({"digits", "stock", "quoted", "trait"})
 ABILITY_TAGS = ("@auto", "@cont", "@act")
+#: After "following", these announce quoted rules text.
+_QUOTING = ("ability", "effect", "action", "combinations")
 
 _PUNCTUATION = str.maketrans("［］（）／“”’‘＋－Ｘ：＆，", "[]()/\"\"''+-X:&,")
 # What stands outside names, which `plain` must leave as they are.
@@ -174,7 +176,7 @@ def _open_quotations(source: str, tokens: list[Token], depth: int) -> list[Token
             result += opened(token)
             continue
         result.append(token)
-        if token.word in ("ability", "effect", "action") and any(t.word == "following" for t in result[-3:]):
+        if token.word in _QUOTING and any(t.word == "following" for t in result[-3:]):
             # Two sentences can speak of one list of effects.
             is_shared = token.word == "effect" and quotes and quotes[0].start > token.start
             quotes = quotes if is_shared else _take_following(tokens)

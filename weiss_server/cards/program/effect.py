@@ -83,7 +83,11 @@ class AddAbility(Variant, frozen=True, tag="ability"):
     ability: Ability
 
 
-Change = AddPower | AddSoul | AddLevel | AddCost | AddIcon | AddFlag | AddLabel | AddAbility
+class AddThisAbility(Variant, frozen=True, tag="this_ability"):
+    pass
+
+
+Change = AddPower | AddSoul | AddLevel | AddCost | AddIcon | AddFlag | AddLabel | AddAbility | AddThisAbility
 
 
 class TakeCost(Variant, frozen=True, tag="take"):
@@ -122,7 +126,38 @@ class ShuffleCost(Variant, frozen=True, tag="shuffle"):
     pass
 
 
-Cost = TakeCost | MoveCost | RestCost | RevealCost | FaceDownCost | ShuffleCost
+class MoveAllCost(Variant, frozen=True, tag="move_all"):
+    cards: Cards
+    to: Place
+    into: int | None = None
+
+
+class RevealAnyCost(Variant, frozen=True, tag="reveal_any"):
+    cards: Cards
+    into: int | None = None
+
+
+class PickCost(Variant, frozen=True, tag="pick"):
+    cards: Cards
+    into: int
+
+
+class ExchangeCost(Variant, frozen=True, tag="exchange"):
+    cards: Cards
+
+
+Cost = (
+    MoveAllCost
+    | RevealAnyCost
+    | PickCost
+    | ExchangeCost
+    | TakeCost
+    | MoveCost
+    | RestCost
+    | RevealCost
+    | FaceDownCost
+    | ShuffleCost
+)
 
 
 class Choose(Variant, frozen=True):
@@ -143,12 +178,18 @@ class Search(Variant, frozen=True):
     zone: Zone = "deck"
 
 
+class Random(Variant, frozen=True):
+    who: Who
+    into: int
+
+
 class Look(Variant, frozen=True):
     who: Who
     count: Quantity
     into: int
     up_to: bool = False
     reveal: bool = False
+    by: Who = "you"
 
 
 class Reveal(Variant, frozen=True):
@@ -266,11 +307,19 @@ class Note(Variant, frozen=True):
     value: Quantity
 
 
+class LoseTrait(Variant, frozen=True):
+    of: Cards
+    cards: Cards
+    until: Until
+    up_to: bool = False
+
+
 class Delay(Variant, frozen=True):
     trigger: Trigger | None
     effects: Effects
     cards: Cards | None = None
     this_turn: bool = False
+    number: Quantity | None = None
 
 
 Effect = (
@@ -300,6 +349,8 @@ Effect = (
     | Impose
     | InTurn
     | Note
+    | Random
+    | LoseTrait
 )
 Effects = tuple[Effect, ...]
 
@@ -328,6 +379,10 @@ class Encore(Variant, frozen=True):
     cost: tuple[Cost, ...]
 
 
+class OtherCost(Variant, frozen=True):
+    cost: tuple[Cost, ...]
+
+
 class Event(Variant, frozen=True):
     effects: Effects
 
@@ -337,7 +392,7 @@ class DeckLimit(Variant, frozen=True):
     shared: tuple[Filter, ...] = ()
 
 
-Body = Cont | Auto | Act | Encore | Event | DeckLimit
+Body = Cont | Auto | Act | Encore | OtherCost | Event | DeckLimit
 
 
 class Mode(Part, frozen=True):

@@ -161,6 +161,23 @@ class HasIcon(Variant, frozen=True, tag="icon"):
     icon: Icon
 
 
+class HasIcons(Variant, frozen=True, tag="icons"):
+    icon: Icon
+    count: int
+
+
+class AnyTrait(Variant, frozen=True):
+    pass
+
+
+class SharesTrait(Variant, frozen=True):
+    cards: Cards
+
+
+class SharesColor(Variant, frozen=True):
+    cards: Cards
+
+
 class HasStat(Variant, frozen=True, tag="stat"):
     stat: Stat
     is_: Comparison = field(name="is")
@@ -199,6 +216,10 @@ class HasKeyword(Variant, frozen=True, tag="keyword"):
     keyword: Keyword
 
 
+class CharacterEncore(Variant, frozen=True):
+    pass
+
+
 class Namesake(Variant, frozen=True):
     cards: Cards
 
@@ -213,6 +234,10 @@ class FaceUp(Variant, frozen=True):
 
 Filter = (
     IsAll
+    | HasIcons
+    | AnyTrait
+    | SharesTrait
+    | SharesColor
     | IsAny
     | IsNot
     | IsKind
@@ -230,6 +255,7 @@ Filter = (
     | Among
     | FromHandThisTurn
     | HasKeyword
+    | CharacterEncore
     | Namesake
     | Marked
     | FaceUp
@@ -251,6 +277,28 @@ class Total(Variant, frozen=True):
 
 class Colors(Variant, frozen=True):
     cards: Cards
+
+
+class Highest(Variant, frozen=True):
+    stat: Stat
+    cards: Cards
+
+
+class Lowest(Variant, frozen=True):
+    stat: Stat
+    cards: Cards
+
+
+class Traits(Variant, frozen=True):
+    cards: Cards
+
+
+class AttacksMade(Variant, frozen=True, tag="attacks"):
+    pass
+
+
+class TurnNumber(Variant, frozen=True, tag="turn"):
+    pass
 
 
 class Names(Variant, frozen=True):
@@ -284,7 +332,24 @@ class Either(Variant, frozen=True, tag="if"):
     otherwise: Quantity
 
 
-Quantity = Number | Count | Total | Colors | Names | Icons | DamageDealt | Noted | Sum | Product | Either
+Quantity = (
+    Number
+    | Count
+    | Total
+    | Highest
+    | Lowest
+    | Traits
+    | AttacksMade
+    | TurnNumber
+    | Colors
+    | Names
+    | Icons
+    | DamageDealt
+    | Noted
+    | Sum
+    | Product
+    | Either
+)
 
 
 class All(Variant, frozen=True):
@@ -341,3 +406,5 @@ class Trigger(Part, frozen=True):
     keyword: Keyword | None = None
     by: Agency | None = None
     host: Filter | None = None
+    from_state: State | None = None
+    to_state: State | None = None

@@ -31,14 +31,17 @@ Flag = Literal[
     "no_side_penalty", "triggers_twice", "great_performance", "cannot_be_played", "cannot_use_backup",
     "ignores_color", "cannot_reverse_by_opposing_auto", "cannot_return_to_hand", "cannot_go_to_memory",
     "stops_auto_damage", "reaches_back_stage", "cannot_use_act", "marker_pays_act", "marker_pays_encore",
-    "marker_pays_change",
+    "marker_pays_change", "raises_hand_limit", "attacks_from_back_stage", "stops_salvage",
+    "stops_least_auto_damage", "cannot_be_clocked", "has_counter_icon",
 ]  # fmt: skip
 Happening = Literal[
     "begins", "placed", "leaves", "played", "attacks", "attack_ends", "trigger_check", "damage", "reversed",
-    "used", "level_up", "paid", "refresh",
+    "used", "level_up", "paid", "refresh", "moved", "turned", "repositioned", "brainstormed", "checks_end",
+    "drew",
 ]  # fmt: skip
 Agency = Literal["auto", "act"]
 
+PLAYERS: tuple[Who, ...] = get_args(Who)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 COLORS: tuple[Color, ...] = get_args(Color)
 ICONS: tuple[Icon, ...] = get_args(Icon)

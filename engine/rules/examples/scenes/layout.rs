@@ -186,5 +186,5 @@ pub fn lay_out(supply: &Supply, seeds: Seeds) -> Position {
         side.fill(supply, filling);
         side.arrange(needed, states, ordering)
     });
-    Position { turn: 5, turn_player, phase, cards }
+    Position { turn: if dice.chance(5) { 1 } else { 5 }, turn_player, phase, cards }
 }

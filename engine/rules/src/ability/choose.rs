@@ -5,6 +5,7 @@ use crate::catalog::code::{Choose, PENDING};
 use crate::ids::{Card, CardSet, DECK_SIZE, Seat};
 use crate::play::Table;
 use crate::program::{Flag, Quantity, Zone};
+use crate::random;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
 
 impl Table<'_> {
@@ -94,6 +95,14 @@ impl Table<'_> {
         }
     }
 
+    pub(super) fn run_random(&mut self, seat: Seat, into: u8) {
+        let (game, hand) = (&*self.game, self.game.board.pile(seat, Zone::Hand));
+        let card = hand.get(random::pick(game.seed, seat, game.shuffles[seat], hand.len())).copied();
+        self.game.shuffles[seat] += 1;
+        self.game.frame.bind(into, card.into());
+        self.game.frame.finish(card.is_some());
+    }
+
     /// Whether to handle one more card of an "up to", once that is known.
     pub(super) fn one_more(&mut self, seat: Seat, up_to: bool, purpose: Purpose) -> Option<bool> {
         let remaining = self.game.frame.progress.left.min(u8::MAX.into()) as u8;
@@ -114,22 +123,28 @@ impl Table<'_> {
     }
 
     /// The cards stay in the deck, so a short deck gives fewer and no refresh (3.2.3.3).
-    pub(super) fn run_look(&mut self, owner: Seat, count: &Quantity, up_to: bool, reveal: bool, into: u8) {
+    pub(super) fn run_look(
+        &mut self,
+        [viewer, owner]: [Seat; 2],
+        count: &Quantity,
+        up_to: bool,
+        reveal: bool,
+        into: u8,
+    ) {
         self.start_counting(count, into);
-        let master = self.game.frame.master();
         loop {
             let (frame, deck) = (&self.game.frame, self.game.board.pile(owner, Zone::Deck));
             let (seen, left) = (frame.variable(into).cards, frame.progress.left);
             if let Some(&card) = deck.iter().nth_back(seen.len()).filter(|_| left > 0) {
                 let Some(more) =
-                    self.one_more(master, up_to, if reveal { Purpose::Reveal } else { Purpose::Look })
+                    self.one_more(viewer, up_to, if reveal { Purpose::Reveal } else { Purpose::Look })
                 else {
                     return;
                 };
                 if more {
-                    self.show(master, card, true);
+                    self.show(viewer, card, true);
                     if reveal {
-                        self.show(master.other(), card, true);
+                        self.show(viewer.other(), card, true);
                     }
                     self.game.frame.add_to(into, card);
                     self.game.frame.progress.left -= 1;
@@ -138,7 +153,7 @@ impl Table<'_> {
             }
             if !reveal && seen.len() > 1 {
                 // The other seat won't see which of them goes where.
-                self.game.knowledge[master.other()].mix(seen);
+                self.game.knowledge[viewer.other()].mix(seen);
             }
             return self.game.frame.finish(seen.any() && (up_to || left <= 0));
         }

@@ -255,7 +255,7 @@ impl Table<'_> {
             Alteration::Label(label) => self.label(card, label),
             Alteration::Ability(ability) => self.grant(card, ability, giver),
             Alteration::Icon(icon) => {
-                let fitted = derived.gains[card.owner()].icons.try_push((card, icon));
+                let fitted = derived.gains[card.owner()].add_icon(card, icon);
                 self.game.require_room(fitted);
             }
             Alteration::Shot => {}
@@ -284,7 +284,7 @@ impl Table<'_> {
                 derived.granted_conts[seat] = true;
                 derived.staleness.note_effect(seat, Tier::Strength, true);
             }
-            AbilityKind::Encore { .. } | AbilityKind::Effect => {}
+            AbilityKind::Encore { .. } | AbilityKind::OtherCost { .. } | AbilityKind::Effect => {}
         }
         let granted = &mut derived.gains[seat].abilities;
         let equal =
@@ -332,6 +332,7 @@ impl Query<'_> {
                 Alteration::Stat(*stat, Query { target: Some(target), ..self }.quantity(amount))
             }
             ChangeCode::Fixed(alteration) => *alteration,
+            ChangeCode::ThisAbility => Alteration::Ability(self.game.frame.ability),
         }
     }
 }

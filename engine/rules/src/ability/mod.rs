@@ -9,6 +9,7 @@ mod options;
 mod parts;
 mod query;
 mod resolve;
+mod traits;
 mod transfer;
 mod trigger;
 

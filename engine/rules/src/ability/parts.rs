@@ -33,7 +33,7 @@ pub enum Role {
         /// Its operation.
         address: u16,
     },
-    /// An "if" among the effects, when it holds.
+    /// An "if" among the effects, other than one that asks just whose turn it is, when it holds.
     Condition {
         /// Its operation.
         address: u16,
@@ -88,6 +88,8 @@ impl Catalog {
             let effect = (!matches!(code.kind, AbilityKind::Cont { .. })).then_some(Role::Effect);
             let steps = (0..).zip(&code.ops).filter_map(|(address, op)| match op {
                 Op::OfferToPay { .. } => Some(Role::Cost { address }),
+                // What all players do asks whose turn it is, and the ability may work in only one of them.
+                Op::JumpUnless(Condition::Turn { .. }, _) => None,
                 Op::JumpUnless(..) => {
                     (first_test(code, address) == address).then_some(Role::Condition { address })
                 }

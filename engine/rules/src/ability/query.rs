@@ -111,10 +111,9 @@ impl Query<'_> {
     #[inline(never)]
     fn passing_with_labels(&self, test: u16, cards: CardSet) -> CardSet {
         let cards = cards - self.game.board.face_down;
-        let passing = cards & self.setup.matchup.answers[usize::from(test)];
-        let catalog = self.setup.catalog;
-        passing
-            | ((cards - passing) & self.game.derived.labelled)
+        let (catalog, labelled) = (self.setup.catalog, cards & self.game.derived.labelled);
+        ((cards - labelled) & self.setup.matchup.answers[usize::from(test)])
+            | labelled
                 .filter(|card| catalog.passes(&self.setup.code(card).printed, test, self.game.labels(card)))
     }
 
@@ -162,8 +161,9 @@ impl Query<'_> {
 
     /// The card's trigger icons, printed and gained.
     pub fn icons(&self, card: Card) -> impl Iterator<Item = Icon> {
-        let gained = self.game.derived.gains[card.owner()].icons.iter().filter(move |gain| gain.0 == card);
-        self.setup.code(card).printed.triggers.iter().copied().chain(gained.map(|gain| gain.1))
+        let gained =
+            self.game.derived.gains[card.owner()].icons.iter().filter(move |gain| gain.cards().has(card));
+        self.setup.code(card).printed.triggers.iter().copied().chain(gained.map(|gain| gain.icon()))
     }
 
     fn select_other(&self, cards: &Cards, live: bool) -> CardSet {
@@ -226,15 +226,24 @@ impl Query<'_> {
             Filter::Any { of } => of.iter().map(|filter| self.sift(filter, cards, lost)).collect(),
             Filter::Not { filter } => cards - self.sift(filter, cards, lost),
             Filter::Icon { icon } => {
-                let gained = game
-                    .derived
-                    .gains
-                    .iter()
-                    .flat_map(|gains| gains.icons.iter())
-                    .filter(|(_, gained)| gained == icon)
-                    .map(|&(card, _)| card)
-                    .collect();
+                let gained = CardSet::by_seat(|seat| {
+                    let gains = game.derived.gains[seat].icons.iter().filter(|gain| gain.icon() == *icon);
+                    gains.fold(SideSet::EMPTY, |cards, gain| cards | gain.cards())
+                });
                 (cards & (matchup.icons[*icon as usize] | gained)) - game.board.face_down
+            }
+            &Filter::Icons { icon, count } => (cards - game.board.face_down)
+                .filter(|card| self.icons(card).filter(|&other| other == icon).count() >= count.into()),
+            Filter::AnyTrait => cards.filter(|card| self.traits(card).next().is_some()),
+            Filter::SharesTrait { cards: others } => {
+                let names = self.cards(others).into_iter().flat_map(|other| self.traits(other));
+                names.map(|name| cards.filter(|card| self.traits(card).any(|own| own == name))).collect()
+            }
+            Filter::SharesColor { cards: others } => {
+                let colors =
+                    Color::VARIANTS.iter().filter(|&&color| self.has_color(self.face_up(others), color));
+                let cards = cards - game.board.face_down;
+                colors.map(|&color| cards.filter(|card| self.has_color(card.into(), color))).collect()
             }
             Filter::Stat { .. } if cards.is_empty() => cards,
             Filter::Stat { stat, is, value } => {
@@ -253,6 +262,10 @@ impl Query<'_> {
             Filter::Keyword { keyword } => (cards - game.board.face_down).filter(|card| {
                 game.abilities(self.setup, card)
                     .any(|held| self.setup.catalog[held.ability].has_keyword(*keyword))
+            }),
+            Filter::CharacterEncore => (cards - game.board.face_down).filter(|card| {
+                game.abilities(self.setup, card)
+                    .any(|held| self.setup.catalog[held.ability].is_character_encore)
             }),
             Filter::Namesake { cards: others } => {
                 let others = self.face_up(others);
@@ -303,6 +316,15 @@ impl Query<'_> {
             Quantity::Total { stat, cards } => {
                 self.counted(cards).fold(0, |sum, card| sum.saturating_add(self.stat(card, *stat)))
             }
+            Quantity::Highest { stat, cards } => {
+                self.counted(cards).map(|card| self.stat(card, *stat)).max().unwrap_or(0)
+            }
+            Quantity::Lowest { stat, cards } => {
+                self.counted(cards).map(|card| self.stat(card, *stat)).min().unwrap_or(0)
+            }
+            Quantity::Traits { cards } => self.traits_among(self.cards(cards)).len() as i32,
+            Quantity::Attacks => self.game.attacks_made.into(),
+            Quantity::Turn => self.game.turn as i32,
             Quantity::Colors { cards } => {
                 let cards = self.face_up(cards);
                 Color::VARIANTS.iter().filter(|&&color| self.has_color(cards, color)).count() as i32

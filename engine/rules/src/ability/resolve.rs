@@ -14,7 +14,7 @@ use crate::event::Event;
 use crate::ids::{Card, CardSet, Seat};
 use crate::list::List;
 use crate::play::Table;
-use crate::program::{Agency, Cards, Flag, Happening, State, Until, Zone};
+use crate::program::{Agency, Cards, Flag, Happening, Keyword, Quantity, State, Until, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
 use crate::state::effects::{Delayed, Held, Hold, Modifier, Waiting};
@@ -92,13 +92,21 @@ impl Table<'_> {
         self.settle();
         let Some(op) = code.ops.get(usize::from(self.game.frame.address)) else {
             self.game.frame.stop();
+            if self.game.frame.discarded_climax && code.has_keyword(Keyword::Brainstorm) {
+                self.raise(&Occurrence::about(Happening::Brainstormed, self.game.frame.source));
+            }
             return self.game.knowledge.iter_mut().for_each(|known| known.shown = CardSet::EMPTY);
         };
         let (query, source) = (self.query(), self.game.frame.source);
         match op {
             Op::Choose(choose) => self.run_choose(choose),
-            &Op::Look { who, ref count, up_to, reveal, into } => {
-                self.run_look(query.seat(who), count, up_to, reveal, into)
+            &Op::Random(who, into) => self.run_random(query.seat(who), into),
+            &Op::LoseTrait { ref of, up_to, ref cards, until } => {
+                self.run_lose_trait((of, up_to), cards, until)
+            }
+            Op::PlayCharacter => self.finish_playing(),
+            &Op::Look { by, who, ref count, up_to, reveal, into } => {
+                self.run_look([query.seat(by), query.seat(who)], count, up_to, reveal, into)
             }
             Op::Move { by, cards, to, into } => self.run_move(query.seat(*by), cards, to, *into),
             Op::Take(take) => self.run_take(take),
@@ -118,7 +126,9 @@ impl Table<'_> {
             &Op::Impose(ability, until) => self.run_impose(ability, until),
             Op::Reposition { cards, slots, optional } => self.run_reposition(cards, slots, *optional),
             Op::Modify { cards, changes, until } => self.run_modify(query.live(cards), changes, *until),
-            Op::Delay { ability, cards, this_turn } => self.run_delay(*ability, cards.as_ref(), *this_turn),
+            Op::Delay { ability, cards, this_turn, number } => {
+                self.run_delay(*ability, cards.as_ref(), *this_turn, number.as_ref())
+            }
             Op::Modal(by, modes) => self.run_modal(query.seat(*by), modes),
             Op::Note(value) => {
                 self.game.frame.noted = query.quantity(value);
@@ -165,7 +175,9 @@ impl Table<'_> {
                     matches!(self.game.board.zone(source), Zone::Stage | Zone::Climax | Zone::Resolution);
                 let dealer = self.game.frame.variable(THIS).live.first().filter(|_| in_play);
                 let (target, amount) = (query.seat(*who), query.quantity(amount));
-                let is_stopped = self.game.flagged(target, Flag::StopsAutoDamage).any()
+                let has = |flag| self.game.uses_flag(target, flag);
+                let is_stopped = (has(Flag::StopsAutoDamage)
+                    || amount == 1 && has(Flag::StopsLeastAutoDamage))
                     && target != source.owner()
                     && code.agency() == Some(Agency::Auto)
                     && self.setup.matchup.characters.has(source);
@@ -282,7 +294,7 @@ impl Table<'_> {
     }
 
     /// How many ends of turn an effect of the resolving ability will see.
-    fn turns(&self, until: Until) -> u8 {
+    pub(super) fn turns(&self, until: Until) -> u8 {
         let own_turn = self.game.turn_player == self.game.frame.master();
         match until {
             Until::EndOfAttack => 0,
@@ -330,8 +342,16 @@ impl Table<'_> {
         self.game.frame.finish(cards.any());
     }
 
-    fn run_delay(&mut self, ability: AbilityId, cards: Option<&Cards>, this_turn: bool) {
+    fn run_delay(
+        &mut self,
+        ability: AbilityId,
+        cards: Option<&Cards>,
+        this_turn: bool,
+        number: Option<&Quantity>,
+    ) {
         let mut waiting = self.game.waiting_for(self.game.frame.source, ability, None);
+        waiting.damage =
+            number.map_or(0, |number| self.query().quantity(number).clamp(0, u8::MAX.into()) as u8);
         if self.game.frame.variable(THIS).live.is_empty() {
             waiting.cards[0].hold = Hold::Lost;
         }

@@ -1,10 +1,11 @@
 //! The operations that move cards.
 
+use super::Occurrence;
 use crate::action::Action;
 use crate::catalog::code::{PENDING, Price, Take, UNUSED};
 use crate::ids::{Card, CardSet, Seat, Slot};
 use crate::play::Table;
-use crate::program::{Cards, Flag, Place, Slots, State, Zone};
+use crate::program::{Cards, Flag, Happening, Place, Slots, State, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::{Choice, Context, Prompt, Purpose};
 
@@ -26,7 +27,12 @@ impl Table<'_> {
 
     /// The characters that effects cannot move to the zone.
     fn barred_from(&self, zone: Zone) -> CardSet {
-        Flag::barring(zone).map_or(CardSet::EMPTY, |flag| self.game.all_flagged(flag))
+        let (game, seat) = (&*self.game, self.game.frame.master());
+        let barred = Flag::barring(zone).map_or(CardSet::EMPTY, |flag| game.all_flagged(flag));
+        if zone == Zone::Hand && game.flagged(seat, Flag::StopsSalvage).any() && !game.frame.paying {
+            return barred | (game.board.cards_in(seat, Zone::WaitingRoom) & self.setup.matchup.characters);
+        }
+        barred
     }
 
     pub(super) fn run_pay_stock(&mut self, count: u8, substitute: Flag, rest: &Price) {
@@ -64,6 +70,11 @@ impl Table<'_> {
     /// Moves cards that the ability goes on following.
     fn carry(&mut self, cards: &[Card], to: Destination, into: u8) {
         self.game.frame.follow(cards.iter().copied().collect());
+        if self.may_hear(Happening::Brainstormed) && to.zone() == Zone::WaitingRoom && !self.game.frame.paying
+        {
+            let own = self.setup.matchup.climaxes & self.game.frame.master().cards();
+            self.game.frame.discarded_climax |= cards.iter().any(|&card| own.has(card));
+        }
         self.send_all(cards, to);
         cards.iter().for_each(|&card| self.game.frame.add_to(into, card));
     }
@@ -86,7 +97,11 @@ impl Table<'_> {
                     let fitted = frame.repeats.try_push((take.into, card));
                     self.game.require_room(fitted);
                 }
-                return self.carry(&[card], to, take.into);
+                self.carry(&[card], to, take.into);
+                if to.zone() == Zone::Hand && take.zone == Zone::Deck && !take.bottom {
+                    self.raise(&Occurrence::new(Happening::Drew, card.owner()));
+                }
+                return;
             }
         }
         let frame = &mut self.game.frame;

@@ -5,7 +5,7 @@ use crate::catalog::code::{AbilityKind, channel};
 use crate::ids::{Card, CardSet, Seat};
 use crate::list::List;
 use crate::play::Table;
-use crate::program::{AttackType, Filter, Happening, Phase, Trigger, Zone};
+use crate::program::{AttackType, Filter, Happening, Phase, State, Trigger, Zone};
 use crate::state::Game;
 use crate::state::effects::{Held, Hold, Remembered, Use, Waiting};
 
@@ -20,6 +20,8 @@ pub(crate) struct Occurrence {
     pub to: Option<Zone>,
     pub attack: Option<AttackType>,
     pub canceled: Option<bool>,
+    /// The state before and after.
+    pub states: Option<(State, State)>,
     pub damage: u8,
     pub ability: Option<AbilityId>,
     /// The cards that are about to leave the stage in this event.
@@ -38,6 +40,7 @@ impl Occurrence {
             to: None,
             attack: None,
             canceled: None,
+            states: None,
             damage: 0,
             ability: None,
             leaving: CardSet::EMPTY,
@@ -97,6 +100,12 @@ impl Game {
 }
 
 impl Table<'_> {
+    /// Whether any card of the game could hear of it. Most happenings are rarely listened for.
+    #[inline(always)]
+    pub(crate) fn may_hear(&self, happening: Happening) -> bool {
+        self.setup.matchup.features.channels >> channel(happening, None) & 1 != 0
+    }
+
     #[inline(always)]
     pub(crate) fn raise(&mut self, occurrence: &Occurrence) {
         let channel = channel(occurrence.happening, occurrence.phase);
@@ -175,6 +184,8 @@ impl Table<'_> {
             && agree(trigger.to_zone, occurrence.to)
             && agree(trigger.attack, occurrence.attack)
             && agree(trigger.canceled, occurrence.canceled)
+            && agree(trigger.from_state, occurrence.states.map(|states| states.0))
+            && agree(trigger.to_state, occurrence.states.map(|states| states.1))
             && trigger.keyword.is_none_or(has_keyword)
             && trigger.by.is_none_or(|by| {
                 occurrence.ability.and_then(|id| self.setup.catalog[id].agency()) == Some(by)
@@ -187,7 +198,7 @@ impl Table<'_> {
     pub(crate) fn raise_delayed(&mut self, occurrence: &Occurrence) {
         let mut index = 0;
         while let Some(delayed) = self.game.tables.delayed().get(index) {
-            let Waiting { ability, cards: [this, ..], captured, .. } = delayed.waiting;
+            let Waiting { ability, cards: [this, ..], captured, damage } = delayed.waiting;
             let AbilityKind::Auto { triggers, .. } = &self.setup.catalog[ability].kind else {
                 index += 1;
                 continue;
@@ -204,6 +215,9 @@ impl Table<'_> {
             self.game.tables.delayed_mut().remove(index);
             let mut waiting =
                 Waiting { captured, ..self.game.waiting_for(this.card, ability, Some(occurrence)) };
+            if damage > 0 {
+                waiting.damage = damage;
+            }
             if this.hold != Hold::Live {
                 waiting.cards[0] = this;
             }

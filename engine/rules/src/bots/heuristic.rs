@@ -8,6 +8,7 @@ use crate::catalog::AbilityId;
 use crate::catalog::code::{AbilityKind, Need, Spends};
 use crate::ids::{Card, Slot};
 use crate::program::{AttackType, Cards, Keyword, Stat, Zone};
+use crate::state::decision::DecisionKind;
 use crate::state::effects::Held;
 use crate::{Game, Setup, Table};
 
@@ -21,6 +22,8 @@ pub(crate) fn choose(game: &Game, setup: Setup) -> ActionId {
     let score = |id| Action::from_id(id).map_or(NEVER, |action| reading.score(action, attackers));
     legal.iter().copied().min_by_key(|&id| -score(id)).expect("a live game has a legal action")
 }
+
+const DIRECT_ATTACK: i32 = 50;
 
 impl Reading<'_> {
     #[inline(always)]
@@ -50,6 +53,7 @@ impl Reading<'_> {
             Action::LevelUp { index } => {
                 self.level_up(self.game.board.pile(self.seat, Zone::Clock)[usize::from(index)])
             }
+            Action::ChoiceSelect { .. } if self.game.decision.kind == DecisionKind::Attack => DIRECT_ATTACK,
             Action::ChoiceSelect { index } => self.option(self.game.tables.options()[usize::from(index)]),
         }
     }
@@ -205,7 +209,7 @@ impl Reading<'_> {
         let (power, theirs) = (self.stat(self.at(slot), Stat::Power), self.opposition(slot));
         let their_level = || self.stat(self.across(slot), Stat::Level);
         match kind {
-            AttackType::Direct => 50,
+            AttackType::Direct => DIRECT_ATTACK,
             AttackType::Frontal if power > theirs => 40,
             AttackType::Frontal if power == theirs || self.their_level() >= 3 => 30,
             AttackType::Frontal => 10,

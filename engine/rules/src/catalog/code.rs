@@ -23,6 +23,8 @@ pub(crate) struct AbilityCode {
     pub(crate) number: i16,
     /// One bit a keyword, and one a zone.
     pub(super) keywords: u32,
+    /// See [`crate::program::Filter::CharacterEncore`].
+    pub(crate) is_character_encore: bool,
     pub(super) zones: u16,
     pub(crate) kind: AbilityKind,
     pub(crate) ops: Vec<Op>,
@@ -43,7 +45,7 @@ impl AbilityCode {
 
     pub(crate) fn is_enabled(&self, rules: &Rules) -> bool {
         match self.kind {
-            AbilityKind::Cont { .. } => rules.enable_continuous_abilities,
+            AbilityKind::Cont { .. } | AbilityKind::OtherCost { .. } => rules.enable_continuous_abilities,
             AbilityKind::Auto { .. } => rules.enable_auto_abilities,
             AbilityKind::Act { .. } if self.has_keyword(Keyword::Backup) => rules.enable_backup,
             AbilityKind::Act { .. } => rules.enable_activated_abilities,
@@ -56,7 +58,7 @@ impl AbilityCode {
         match self.kind {
             AbilityKind::Auto { .. } | AbilityKind::Encore { .. } => Some(Agency::Auto),
             AbilityKind::Act { .. } => Some(Agency::Act),
-            AbilityKind::Cont { .. } | AbilityKind::Effect => None,
+            AbilityKind::Cont { .. } | AbilityKind::OtherCost { .. } | AbilityKind::Effect => None,
         }
     }
 
@@ -104,6 +106,10 @@ pub(crate) enum AbilityKind {
     Encore {
         price: Price,
     },
+    /// Its first operation asks whether to pay, and its last puts the card in the slot that is noted.
+    OtherCost {
+        price: Price,
+    },
     /// An event's or an icon's effect.
     Effect,
 }
@@ -147,6 +153,7 @@ pub(crate) struct ClauseCode {
 pub(crate) enum ChangeCode {
     Stat(Stat, Quantity),
     Fixed(Alteration),
+    ThisAbility,
 }
 
 /// A change whose amount is known.
@@ -179,7 +186,7 @@ impl Alteration {
     }
 }
 
-/// A gained trait, name or colour.
+/// A gained trait, name or colour, or a lost trait.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Label {
     /// The index of the test for it.
@@ -251,7 +258,9 @@ pub(crate) const LOOP_DEPTH: usize = 2;
 #[repr(u8)]
 pub(crate) enum Op {
     Choose(Choose),
+    Random(Who, u8),
     Look {
+        by: Who,
         who: Who,
         count: Quantity,
         up_to: bool,
@@ -302,11 +311,18 @@ pub(crate) enum Op {
         changes: Vec<ChangeCode>,
         until: Until,
     },
+    LoseTrait {
+        of: Cards,
+        up_to: bool,
+        cards: Cards,
+        until: Until,
+    },
     Damage(Who, Quantity),
     Delay {
         ability: AbilityId,
         cards: Option<Cards>,
         this_turn: bool,
+        number: Option<Quantity>,
     },
     Jump(Address),
     JumpUnless(Condition, Address),
@@ -339,6 +355,8 @@ pub(crate) enum Op {
     Modal(Who, Vec<ModeCode>),
     Note(Quantity),
     DiscardEvent,
+    /// Ends the play of a character that has another cost.
+    PlayCharacter,
 }
 
 pub(crate) struct Choose {

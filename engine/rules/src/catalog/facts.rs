@@ -17,10 +17,30 @@ fn has_words(name: &str, part: &str) -> bool {
     })
 }
 
+/// Marks a label as an index among the catalog's losses. No matchup has to answer those.
+pub(super) const LOSS: u16 = 1 << 15;
+
 impl Catalog {
+    /// Makes it possible to lose the trait.
+    pub(super) fn know_trait(&mut self, name: &str) -> Result<(), String> {
+        if self.loss_of(name).is_none() {
+            self.losses.push(Filter::Not { filter: Box::new(Filter::Trait { name: name.into() }) });
+        }
+        if self.losses.len() <= LOSS.into() {
+            Ok(())
+        } else {
+            Err("the pool's cards have too many traits".into())
+        }
+    }
+
+    /// The `test` of the label that is the loss of a trait.
+    pub(crate) fn loss_of(&self, name: &str) -> Option<u16> {
+        self.losses.iter().position(|loss| loss.lost_trait() == Some(name)).map(|index| index as u16 | LOSS)
+    }
+
     /// The filter that tests for the label.
     pub(crate) fn label(&self, label: Label) -> &Filter {
-        &self.tests[usize::from(label.test)]
+        &(if label.test & LOSS == 0 { &self.tests } else { &self.losses })[usize::from(label.test & !LOSS)]
     }
 
     /// The index of a test that some card makes.
@@ -50,7 +70,10 @@ fn passes<'a>(
         Filter::Any { of } => of.iter().any(|test| passes(card, test, gained)),
         Filter::Kind { kind } => card.kind == *kind,
         Filter::Color { color } => card.color == *color || is_gained(),
-        Filter::Trait { name } => card.traits.contains(name) || is_gained(),
+        Filter::Trait { name } => {
+            (card.traits.contains(name) || is_gained())
+                && gained.clone().all(|label| label.lost_trait() != Some(name))
+        }
         Filter::Name { name } => card.name == *name || is_gained(),
         Filter::NameHas { part, also, never } => {
             (has_words(&card.name, part) && !never.contains(&card.number))

@@ -5,6 +5,7 @@ use super::code::{
     AbilityCode, AbilityId, AbilityKind, Alteration, ChangeCode, ClauseCode, Guard, LAYERS, Label, Op,
     channel, layer,
 };
+use super::facts::LOSS;
 use super::reads::{Facts, Reads, Tier};
 use super::{Catalog, Features, shorten};
 use crate::ids::SlotSet;
@@ -50,6 +51,16 @@ fn is_printed(filter: &Filter) -> bool {
     }
 }
 
+fn is_character_encore(body: &Body) -> bool {
+    let Body::Encore { cost } = body else { return false };
+    let characters = Cards::Where {
+        cards: Box::new(Cards::Zone { who: Who::You, zone: Zone::Hand }),
+        filter: Box::new(Filter::Kind { kind: Kind::Character }),
+    };
+    let [Cost::Move { cards, count: 1, to, .. }] = &cost[..] else { return false };
+    *cards == characters && to.zone() == Zone::WaitingRoom
+}
+
 /// A program's variable, or the scratch one that icons use.
 pub(super) fn variable(index: u8) -> Lowered<u8> {
     if index <= SCRATCH { Ok(index) } else { Err(format!("an ability has only {VARIABLES} variables")) }
@@ -78,6 +89,7 @@ impl<'a> Lowering<'a> {
         let zones = if zones.is_empty() { vec![Zone::Stage, Zone::Climax] } else { zones };
         let mut script = self.script(&text, keywords.contains(&Keyword::Change));
         let zones = zones.iter().fold(0, |bits, &zone| bits | 1 << zone as u16);
+        let is_character_encore = is_character_encore(&body);
         let kind = script.body(body, zones)?;
         let ops = script.ops;
         let id =
@@ -87,6 +99,7 @@ impl<'a> Lowering<'a> {
             origin: self.origin,
             number,
             keywords: keywords.iter().fold(0, |bits, &keyword| bits | 1 << keyword as u32),
+            is_character_encore,
             zones,
             kind,
             ops,
@@ -115,6 +128,7 @@ impl<'a> Lowering<'a> {
                 let layer = match change {
                     ChangeCode::Stat(stat, _) => layer_of(stat),
                     ChangeCode::Fixed(alteration) => alteration.layer(),
+                    ChangeCode::ThisAbility => return Err("a CONT cannot give itself".into()),
                 };
                 let is_dependent = (layer, self.read.layer) == (layer::LEVELS, Some(layer::LEVELS));
                 let layer = if is_dependent { layer::DEPENDENT_LEVELS } else { layer };
@@ -146,7 +160,9 @@ impl<'a> Lowering<'a> {
             ChangeCode::Stat(stat, _) | ChangeCode::Fixed(Alteration::Stat(stat, _)) => Facts::of_stat(stat),
             ChangeCode::Fixed(Alteration::Icon(_)) => Facts::ICONS,
             ChangeCode::Fixed(Alteration::Label(_)) => Facts::LABELS,
-            ChangeCode::Fixed(Alteration::Flag(_) | Alteration::Shot) => Facts::NONE,
+            ChangeCode::Fixed(Alteration::Flag(_) | Alteration::Shot) | ChangeCode::ThisAbility => {
+                Facts::NONE
+            }
             ChangeCode::Fixed(Alteration::Ability(ability)) => {
                 let mut facts = Facts::NONE;
                 self.catalog[ability].clauses_before_power().for_each(|clause| facts |= clause.facts_changed);
@@ -212,9 +228,11 @@ impl<'a> Lowering<'a> {
                 label: label @ (Filter::Trait { .. } | Filter::Name { .. } | Filter::Color { .. }),
             } => {
                 self.features.labels = true;
+                label.trait_name().map(|name| self.catalog.know_trait(name)).transpose()?;
                 let label = Label { test: self.test(&label)?, origin: self.origin };
                 return Ok(ChangeCode::Fixed(Alteration::Label(label)));
             }
+            Change::ThisAbility => return Ok(ChangeCode::ThisAbility),
             Change::Label { label } => return Err(format!("no card can gain {label:?}")),
             Change::Ability { mut ability } => {
                 if ability.zones.is_empty() {
@@ -322,9 +340,14 @@ impl<'a> Lowering<'a> {
                 slots_exist(slots)?;
             }
             Filter::InZone { zone } => self.read.parts |= Reads::zone(*zone),
-            Filter::Among { cards } | Filter::Namesake { cards } => self.cards(cards)?,
-            Filter::Icon { .. } => self.read_layer(layer::LEVELS, Facts::ICONS),
-            Filter::Keyword { .. } => self.read_layer(layer::ABILITIES, Facts::NONE),
+            Filter::Among { cards }
+            | Filter::Namesake { cards }
+            | Filter::SharesTrait { cards }
+            | Filter::SharesColor { cards } => self.cards(cards)?,
+            Filter::Icon { .. } | Filter::Icons { .. } => self.read_layer(layer::LEVELS, Facts::ICONS),
+            Filter::Keyword { .. } | Filter::CharacterEncore => {
+                self.read_layer(layer::ABILITIES, Facts::NONE)
+            }
             Filter::Marked => self.read.parts |= Reads::zone(Zone::Markers),
             Filter::FromHandThisTurn => {
                 self.read.parts |= Reads::TURN | Reads::zone(Zone::Stage);
@@ -336,6 +359,7 @@ impl<'a> Lowering<'a> {
             | Filter::Name { .. }
             | Filter::NameHas { .. }
             | Filter::Printed(_)
+            | Filter::AnyTrait
             | Filter::FaceUp
             | Filter::Master { .. }
             | Filter::This
@@ -346,7 +370,10 @@ impl<'a> Lowering<'a> {
 
     fn test(&mut self, filter: &Filter) -> Lowered<u16> {
         let Catalog { tests, test_index, .. } = self.catalog;
-        let next = u16::try_from(tests.len()).map_err(|_| "the pool's cards name too many things")?;
+        let next = u16::try_from(tests.len())
+            .ok()
+            .filter(|&next| next < LOSS)
+            .ok_or("the pool's cards name too many things")?;
         let index = *test_index.entry(filter.clone()).or_insert(next);
         if index == next {
             tests.push(filter.clone());
@@ -366,14 +393,21 @@ impl<'a> Lowering<'a> {
     fn parts_of(&mut self, quantity: &mut Quantity) -> Lowered {
         match quantity {
             Quantity::Number { .. } | Quantity::Damage | Quantity::Noted | Quantity::PerCard { .. } => Ok(()),
-            Quantity::Count { cards } | Quantity::Colors { cards } | Quantity::Names { cards } => {
-                self.cards(cards)
+            Quantity::Attacks | Quantity::Turn => {
+                self.read.parts |= Reads::BATTLE | Reads::TURN;
+                Ok(())
             }
+            Quantity::Count { cards }
+            | Quantity::Traits { cards }
+            | Quantity::Colors { cards }
+            | Quantity::Names { cards } => self.cards(cards),
             Quantity::Icons { cards, .. } => {
                 self.read_layer(layer::LEVELS, Facts::ICONS);
                 self.cards(cards)
             }
-            Quantity::Total { stat, cards } => {
+            Quantity::Total { stat, cards }
+            | Quantity::Highest { stat, cards }
+            | Quantity::Lowest { stat, cards } => {
                 self.read_layer(layer_of(*stat), Facts::of_stat(*stat));
                 self.cards(cards)
             }

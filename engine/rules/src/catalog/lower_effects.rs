@@ -4,6 +4,7 @@ use super::builtin::icon_effects;
 use super::code::*;
 use super::lower::{Lowered, Lowering, Read, variable};
 use super::purpose::Purpose;
+use crate::ids::DECK_SIZE;
 use crate::program::*;
 use strum::VariantArray;
 
@@ -55,6 +56,12 @@ fn needed_cards(effects: &[Effect]) -> Option<Cards> {
     }
 }
 
+/// Those of the cards that pass the filter, and can move to another slot.
+fn movable(cards: &Cards, filter: Filter) -> Cards {
+    let of = vec![filter, Filter::InZone { zone: Zone::Stage }, Filter::Lacks(Flag::CannotMove)];
+    Cards::Where { cards: Box::new(cards.clone()), filter: Box::new(Filter::All { of }) }
+}
+
 impl Script<'_, '_> {
     pub fn body(&mut self, body: Body, zones: u16) -> Lowered<AbilityKind> {
         let kind = match body {
@@ -75,7 +82,11 @@ impl Script<'_, '_> {
                 self.lowering.optional_condition(&mut condition)?;
                 let price = self.payment(&cost, Some(Flag::MarkerPaysAct))?;
                 let spends = price.needs.iter().any(|need| need.count > 0 && need.spends != Spends::Nothing);
-                if !(spends || counter || limit.is_some()) {
+                let takes_this_too = cost.iter().any(|part| {
+                    matches!(part, Cost::MoveAll { cards: Cards::Zone { who: Who::You, zone }, to, .. }
+                        if *zone == Zone::Stage && zones >> to.zone() as u16 & 1 == 0)
+                });
+                if !(spends || takes_this_too || counter || limit.is_some()) {
                     return Err("an ACT that spends nothing and has no limit could be used for ever".into());
                 }
                 self.effects(&effects)?;
@@ -86,6 +97,11 @@ impl Script<'_, '_> {
                 let to = Place::Stage { slots: Slots::Of { cards: Cards::This }, state: State::Rest };
                 self.ops.push(Op::Move { by: Who::You, cards: Cards::This, to, into: UNUSED });
                 AbilityKind::Encore { price }
+            }
+            Body::OtherCost { cost } => {
+                let price = self.offer_to_pay(&cost, &[])?;
+                self.ops.push(Op::PlayCharacter);
+                AbilityKind::OtherCost { price }
             }
             Body::Event { effects } => {
                 self.effects(&effects)?;
@@ -151,8 +167,9 @@ impl Script<'_, '_> {
                 search: Some((*who, *zone)),
                 ..self.choose(*by, cards, count, *into, later)?
             }),
-            &Effect::Look { who, ref count, up_to, reveal, into } => {
-                Op::Look { who, count: self.quantity(count)?, up_to, reveal, into: variable(into)? }
+            &Effect::Random { who, into } => Op::Random(who, variable(into)?),
+            &Effect::Look { by, who, ref count, up_to, reveal, into } => {
+                Op::Look { by, who, count: self.quantity(count)?, up_to, reveal, into: variable(into)? }
             }
             Effect::Reveal { cards } => Op::Show { cards: self.cards(cards)?, to_both: true },
             Effect::Peek { cards } => Op::Show { cards: self.cards(cards)?, to_both: false },
@@ -196,13 +213,18 @@ impl Script<'_, '_> {
                     .collect::<Lowered<_>>()?;
                 Op::Modify { cards: self.cards(cards)?, changes, until: *until }
             }
+            &Effect::LoseTrait { ref of, up_to, ref cards, until } => {
+                self.lowering.features.labels = true;
+                Op::LoseTrait { of: self.cards(of)?, up_to, cards: self.cards(cards)?, until }
+            }
             Effect::Damage { who, amount } => Op::Damage(*who, self.quantity(amount)?),
-            Effect::Delay { trigger, cards, this_turn, effects } => {
+            Effect::Delay { trigger, cards, this_turn, number, effects } => {
                 let triggers = trigger.as_deref().cloned().into_iter().collect();
                 let body =
                     Body::Auto { triggers, during: None, limit: None, plays: None, effects: effects.clone() };
                 let cards = cards.as_ref().map(|cards| self.cards(cards)).transpose()?;
-                Op::Delay { ability: self.inner(body, &[])?, cards, this_turn: *this_turn }
+                let number = number.as_ref().map(|number| self.quantity(number)).transpose()?;
+                Op::Delay { ability: self.inner(body, &[])?, cards, this_turn: *this_turn, number }
             }
             Effect::Perform { icon: icon @ (Icon::Soul | Icon::Shot | Icon::Treasure) } => {
                 return Err(format!("the {icon:?} icon works only in a trigger check"));
@@ -210,7 +232,7 @@ impl Script<'_, '_> {
             Effect::Perform { icon } => return self.effects(&icon_effects(*icon)),
             Effect::If { condition, then, otherwise } => return self.branch(condition, then, otherwise),
             Effect::May { by, effects } => return self.may(*by, effects),
-            Effect::Pay { cost } => return self.offer_to_pay(cost, later),
+            Effect::Pay { cost } => return self.offer_to_pay(cost, later).map(drop),
             Effect::Repeat { times, effects } => return self.repeat(times, effects),
             Effect::Modal { by, modes } => return self.modal(*by, modes),
             Effect::InTurn { yours, theirs } => {
@@ -338,12 +360,12 @@ impl Script<'_, '_> {
         Ok(())
     }
 
-    fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered {
+    fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered<Price> {
         let question = self.reserve();
         let price = self.payment(cost, self.is_change.then_some(Flag::MarkerPaysChange))?;
         self.ops[question] =
-            Op::OfferToPay { price, purpose: Purpose::of(later, None), declined: self.here() };
-        Ok(())
+            Op::OfferToPay { price: price.clone(), purpose: Purpose::of(later, None), declined: self.here() };
+        Ok(price)
     }
 
     fn need(&mut self, part: &Cost) -> Lowered<Need> {
@@ -362,6 +384,12 @@ impl Script<'_, '_> {
             }
             Cost::Move { cards, count, .. } => (cards.clone(), count, Spends::Place),
             Cost::Reveal { cards, count, .. } => (cards.clone(), count, Spends::Nothing),
+            Cost::MoveAll { cards, .. } => (cards.clone(), &0, Spends::Place),
+            Cost::RevealAny { cards, .. } => (cards.clone(), &0, Spends::Nothing),
+            Cost::Pick { cards, .. } => (cards.clone(), &1, Spends::Nothing),
+            Cost::Exchange { cards } => {
+                (movable(cards, Filter::Not { filter: Box::new(Filter::This) }), &1, Spends::Nothing)
+            }
             Cost::Shuffle => (Cards::Union { of: Vec::new() }, &0, Spends::Nothing),
             Cost::FaceDown { cards, count } => (
                 Cards::Where { cards: Box::new(cards.clone()), filter: Box::new(Filter::FaceUp) },
@@ -406,7 +434,11 @@ impl Script<'_, '_> {
 
     /// Writes the operations that pay the cost, part by part (8.4.2). `substitute` tells what it is for.
     fn payment(&mut self, cost: &[Cost], substitute: Option<Flag>) -> Lowered<Price> {
-        let needs = self.needs(cost)?;
+        let mut cost = cost.to_vec();
+        if let Some(at) = cost.iter().position(|part| matches!(part, Cost::Exchange { .. })) {
+            cost.insert(at, Cost::Pick { cards: movable(&Cards::This, Filter::This), into: SCRATCH });
+        }
+        let (needs, cost) = (self.needs(&cost)?, &cost[..]);
         let mut stock = 0u8;
         let start = self.ops.len();
         self.ops.push(Op::StartPaying);
@@ -471,6 +503,21 @@ impl Script<'_, '_> {
                 Cost::Rest { into, .. } => Op::SetState(pick(into, Purpose::Rest)?, State::Rest),
                 Cost::Reveal { into, .. } => Op::Show { cards: pick(into, Purpose::Reveal)?, to_both: true },
                 Cost::FaceDown { .. } => Op::Face(pick(&None, Purpose::Other)?, false),
+                Cost::Pick { into, .. } => {
+                    pick(&Some(*into), Purpose::Other)?;
+                    continue;
+                }
+                Cost::Exchange { .. } => Op::Exchange(pick(&None, Purpose::Exchange)?, Cards::This, None),
+                Cost::MoveAll { cards, to, into } => {
+                    let (to, into) = (self.place_off_stage(to)?, optional_variable(*into, UNUSED)?);
+                    Op::Move { by: Who::You, cards: self.cards(cards)?, to, into }
+                }
+                Cost::RevealAny { cards, into } => {
+                    let (into, all) = (optional_variable(*into, SCRATCH)?, number(DECK_SIZE as u8));
+                    let choose = self.choose(Who::You, cards, &all, into, &[])?;
+                    self.ops.push(Op::Choose(Choose { up_to: true, purpose: Purpose::Reveal, ..choose }));
+                    Op::Show { cards: Cards::Var { index: into }, to_both: true }
+                }
                 Cost::Shuffle => Op::Shuffle(Who::You, Zone::Deck),
             };
             self.ops.push(op);

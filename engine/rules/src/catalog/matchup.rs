@@ -224,6 +224,7 @@ impl Matchup {
                 }
             }
             AbilityKind::Encore { .. } => self.encores |= copies,
+            AbilityKind::OtherCost { .. } => self.untabulated |= copies,
             AbilityKind::Cont { .. } | AbilityKind::Auto { .. } | AbilityKind::Effect => {}
         }
     }

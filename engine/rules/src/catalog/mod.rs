@@ -79,6 +79,8 @@ pub struct Catalog {
     abilities: Vec<AbilityCode>,
     tests: Vec<Filter>,
     test_index: HashMap<Filter, u16>,
+    /// For each trait that a card prints or gives, the test that it is lacking.
+    losses: Vec<Filter>,
     pub(crate) builtin: Builtin,
 }
 
@@ -103,6 +105,7 @@ impl Default for Catalog {
             abilities: Vec::new(),
             tests: vec![Filter::Any { of: Vec::new() }],
             test_index: HashMap::new(),
+            losses: Vec::new(),
             builtin: Builtin::default(),
         };
         catalog.builtin = builtin::lower(&mut catalog);
@@ -128,6 +131,7 @@ impl Catalog {
         if self.card(key).is_some() {
             return Ok(());
         }
+        printed.traits.iter().try_for_each(|name| self.know_trait(name))?;
         let mut lowering = lower::Lowering::new(self, printed.id);
         let abilities: Result<Vec<_>, _> =
             printed.abilities.drain(..).map(|ability| lowering.ability(ability)).collect();

@@ -112,6 +112,7 @@ impl Purpose {
                     Self::Strengthen
                 }
             }
+            Effect::LoseTrait { cards, .. } if concerns(cards) => Self::Weaken,
             Effect::SetState { cards, state } if concerns(cards) => match state {
                 State::Stand => Self::Stand,
                 State::Rest => Self::Rest,
@@ -135,6 +136,7 @@ impl Purpose {
             | Effect::Reveal { .. }
             | Effect::Reposition { .. }
             | Effect::Modify { .. }
+            | Effect::LoseTrait { .. }
             | Effect::SetState { .. }
             | Effect::Take { .. }
             | Effect::Damage { .. }
@@ -143,6 +145,7 @@ impl Purpose {
             // These have no purpose that an observation names.
             Effect::Choose { .. }
             | Effect::Search { .. }
+            | Effect::Random { .. }
             | Effect::Face { .. }
             | Effect::Defend { .. }
             | Effect::Bind { .. }
@@ -160,7 +163,11 @@ fn weakens(change: &Change) -> bool {
     match change {
         Change::Power { amount } | Change::Soul { amount } | Change::Level { amount } => is_negative(amount),
         Change::Flag { flag } => is_a_drawback(*flag),
-        Change::Cost { .. } | Change::Icon { .. } | Change::Label { .. } | Change::Ability { .. } => false,
+        Change::Cost { .. }
+        | Change::Icon { .. }
+        | Change::Label { .. }
+        | Change::Ability { .. }
+        | Change::ThisAbility => false,
     }
 }
 
@@ -177,6 +184,8 @@ fn is_a_drawback(flag: Flag) -> bool {
         | Flag::CannotUseBackup
         | Flag::CannotReturnToHand
         | Flag::CannotGoToMemory
+        | Flag::StopsSalvage
+        | Flag::CannotBeClocked
         | Flag::CannotUseAct => true,
         Flag::CannotReverse
         | Flag::CannotBeChosen
@@ -189,6 +198,10 @@ fn is_a_drawback(flag: Flag) -> bool {
         | Flag::ReachesBackStage
         | Flag::MarkerPaysAct
         | Flag::MarkerPaysEncore
+        | Flag::RaisesHandLimit
+        | Flag::AttacksFromBackStage
+        | Flag::StopsLeastAutoDamage
+        | Flag::HasCounterIcon
         | Flag::MarkerPaysChange => false,
     }
 }

@@ -56,7 +56,22 @@ impl Table<'_> {
                 self.allow_if(allowed, Action::Attack { slot, attack_type });
             }
         }
+        if self.game.uses_flag(seat, Flag::AttacksFromBackStage) && rules.enable_direct_attacks {
+            for &card in own[Slot::CENTER.len()..].iter().filter(|&&card| standing.has(card)) {
+                if self.game.has_flag(card, Flag::AttacksFromBackStage)
+                    && !self.game.has_flag(card, Flag::CannotDirectAttack)
+                {
+                    self.offer(Choice::Card(card));
+                }
+            }
+        }
         self.ask();
+    }
+
+    #[cold]
+    pub(super) fn attack_from_back_stage(&mut self, attacker: Card) {
+        let performer = self.performer(attacker.owner().other());
+        self.begin_attack(attacker, performer.map_or(AttackType::Direct, |_| AttackType::Frontal), performer);
     }
 
     fn attacker_in(&self, slot: Slot) -> Card {
@@ -157,6 +172,9 @@ impl Table<'_> {
     pub(super) fn trigger_check(&mut self, seat: Seat) {
         let Attack { kind, attacker, checks_left, .. } = *self.attack();
         let Some(card) = self.game.board.top(seat, Zone::Deck).filter(|_| checks_left > 0) else {
+            if let Some(attacker) = attacker.filter(|_| self.rules().enable_triggers) {
+                self.raise(&Occurrence::about(Happening::ChecksEnd, attacker));
+            }
             let has_counter_step = kind == AttackType::Frontal && self.rules().enable_counters;
             return self.check_then(if has_counter_step { Step::Counter } else { Step::AttackDamage });
         };

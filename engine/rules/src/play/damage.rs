@@ -52,6 +52,11 @@ impl Table<'_> {
         self.raise(&Occurrence {
             subject: source,
             canceled: Some(canceled),
+            attack: self
+                .game
+                .attack
+                .filter(|attack| source.is_some() && attack.attacker == source)
+                .map(|attack| attack.kind),
             damage: amount.try_into().unwrap_or(u8::MAX),
             ..Occurrence::new(Happening::Damage, target)
         });

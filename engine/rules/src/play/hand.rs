@@ -3,12 +3,13 @@
 use super::Table;
 use crate::ability::Occurrence;
 use crate::action::{Action, ActionId};
-use crate::catalog::TABULATED;
 use crate::catalog::code::AbilityKind;
+use crate::catalog::{AbilityId, TABULATED};
 use crate::ids::{Card, CardSet, Seat, SideSet, Slot};
 use crate::program::{Flag, Happening, Phase, Stat, State, Zone};
 use crate::state::board::Destination;
 use crate::state::decision::DecisionKind;
+use crate::state::frame::Frame;
 use crate::state::piles::WORD;
 use crate::state::{AttackStep, Step};
 
@@ -100,13 +101,21 @@ impl Table<'_> {
                     ((level > 0) | matchup.climaxes.has(card)) & !game.has_flag(card, Flag::IgnoresColor);
                 (level <= own_level as i32)
                     & (!needs_color | in_color.has(card))
-                    & (self.cost_to_play(card) <= stock as i32)
+                    & (self.cost_to_play(card) <= stock as i32 || self.other_cost(card).is_some())
                     & !game.has_flag(card, Flag::CannotBePlayed)
             })
     }
 
     fn cost_to_play(&self, card: Card) -> i32 {
         if self.rules().enforce_cost_requirement { self.game.stat(self.setup, card, Stat::Cost) } else { 0 }
+    }
+
+    /// The ability by which the card can now be played without its cost.
+    fn other_cost(&self, card: Card) -> Option<AbilityId> {
+        self.setup.matchup.abilities(card).iter().copied().find(|&ability| {
+            let kind = &self.setup.catalog[ability].kind;
+            matches!(kind, AbilityKind::OtherCost { price } if self.query_for(card).can_pay(price))
+        })
     }
 
     #[inline(always)]
@@ -155,9 +164,32 @@ impl Table<'_> {
 
     #[inline(never)]
     pub(super) fn play_character(&mut self, card: Card, slot: Slot) {
+        self.check_then(Step::Main);
+        if self.setup.matchup.untabulated.has(card)
+            && let Some(ability) = self.other_cost(card)
+        {
+            let has_no_choice =
+                self.cost_to_play(card) > self.game.board.count(card.owner(), Zone::Stock) as i32;
+            self.show(card.owner().other(), card, false);
+            self.resolve(card, ability);
+            return (self.game.frame.noted, self.game.frame.address) =
+                (slot.index() as i32, has_no_choice.into());
+        }
         self.pay_to_play(card);
         self.send_from(card, Zone::Hand, Destination::Stage(slot, State::Stand));
-        self.check_then(Step::Main);
+    }
+
+    /// Goes on once the other cost has been paid or declined. No effect places the character, so the
+    /// ability ends first.
+    pub(crate) fn finish_playing(&mut self) {
+        let Frame { source: card, noted, done: is_paid, .. } = self.game.frame;
+        self.game.frame.stop();
+        self.game.knowledge.iter_mut().for_each(|known| known.shown = CardSet::EMPTY);
+        if !is_paid {
+            self.pay_to_play(card);
+        }
+        let slot = Slot::ALL[noted as usize % Slot::ALL.len()];
+        self.send(card, Destination::Stage(slot, State::Stand));
     }
 
     pub(super) fn play_event(&mut self, card: Card) {
@@ -197,9 +229,16 @@ impl Table<'_> {
         self.check_then(Step::Begin(Phase::Attack));
     }
 
+    #[inline(always)]
+    fn counter_events(&self, seat: Seat) -> SideSet {
+        let matchup = self.setup.matchup;
+        matchup.counter_events[seat]
+            | (matchup.events[seat] & self.game.flagged_in(seat, Zone::Hand, Flag::HasCounterIcon))
+    }
+
     pub(super) fn is_counter_event(&self, card: Card) -> bool {
         self.rules().allow_event
-            && self.setup.matchup.counter_events.has(card)
+            && self.counter_events(card.owner()).has(card)
             && self.playable(card.owner(), card.into()).any()
     }
 
@@ -211,7 +250,7 @@ impl Table<'_> {
         self.allow(Action::Pass);
         let matchup = self.setup.matchup;
         let holders =
-            matchup.acts[1].any[seat] | self.game.derived.granted_acts[seat] | matchup.counter_events[seat];
+            matchup.acts[1].any[seat] | self.game.derived.granted_acts[seat] | self.counter_events(seat);
         let holders = holders & self.game.board.side(seat, Zone::Hand);
         if holders.any() {
             let firsts = self.firsts_in_hand(seat, holders);

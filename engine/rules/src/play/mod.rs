@@ -108,6 +108,9 @@ impl<'a> Table<'a> {
         match (self.game.decision.context.prompt, choice) {
             (Prompt::HandLimit, Choice::Card(card)) => self.send(card, Destination::WAITING_ROOM),
             (Prompt::EncoreCost, Choice::Ability(card, ability)) => self.resolve(card, ability),
+            (_, Choice::Card(card)) if self.game.decision.kind == DecisionKind::Attack => {
+                self.attack_from_back_stage(card)
+            }
             (_, Choice::Ability(card, ability)) => self.activate(card, ability),
             (_, Choice::Waiting(index)) => self.resolve_waiting(index.into()),
             (_, Choice::Icon(icon)) => self.perform_icon(icon),

@@ -38,6 +38,7 @@ impl Table<'_> {
     #[inline(never)]
     pub(super) fn draw(&mut self, seat: Seat) {
         self.send_top(seat, Zone::Deck, Zone::Hand);
+        self.raise(&Occurrence::new(Happening::Drew, seat));
     }
 
     #[inline(never)]
@@ -128,6 +129,16 @@ impl Table<'_> {
                 ..Occurrence::new(Happening::Placed, card.owner())
             });
         }
+        if self.may_hear(Happening::Moved) {
+            self.announce_move(card, from, self.game.frame.running && !self.game.frame.paying);
+        }
+    }
+
+    #[cold]
+    fn announce_move(&mut self, card: Card, from: Zone, by_effect: bool) {
+        let (other, ability) = by_effect.then_some((self.game.frame.source, self.game.frame.ability)).unzip();
+        let (from, to) = (Some(from), Some(self.game.board.zone(card)));
+        self.raise(&Occurrence { other, ability, from, to, ..Occurrence::about(Happening::Moved, card) });
     }
 
     /// Moves the card, which makes it a new object (3.1.4), and returns the zone that it left.
@@ -151,6 +162,7 @@ impl Table<'_> {
             self.leave_battle(card);
             for marker in self.game.board.markers(card.into()) {
                 self.relocate(marker, Destination::WAITING_ROOM);
+                self.announce_move(marker, Zone::Markers, false);
             }
         }
     }
@@ -204,11 +216,33 @@ impl Table<'_> {
         let (seat, ids) = (card.owner(), &self.setup.matchup.ids);
         self.game.derived.staleness.note(seat, Reads::SLOTS);
         self.emit(|| Event::ChangesSlot { seat, card: ids[card], slot });
+        self.raise(&Occurrence::about(Happening::Repositioned, card));
     }
 
     /// Returns the cards whose state changed.
     #[inline(always)]
     pub(crate) fn set_state(&mut self, cards: CardSet, state: State) -> CardSet {
+        if self.may_hear(Happening::Turned) { self.turn_aloud(cards, state) } else { self.turn(cards, state) }
+    }
+
+    #[cold]
+    fn turn_aloud(&mut self, cards: CardSet, state: State) -> CardSet {
+        let before =
+            [State::Stand, State::Rest, State::Reverse].map(|old| (old, self.game.board.in_state(old)));
+        let changed = self.turn(cards, state);
+        for (old, cards) in before {
+            for card in cards & changed {
+                self.raise(&Occurrence {
+                    states: Some((old, state)),
+                    ..Occurrence::about(Happening::Turned, card)
+                });
+            }
+        }
+        changed
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, cards: CardSet, state: State) -> CardSet {
         let game = &mut *self.game;
         let spared =
             if state == State::Reverse { game.all_flagged(Flag::CannotReverse) } else { CardSet::EMPTY };

@@ -126,7 +126,8 @@ impl Table<'_> {
     fn offer_clock(&mut self, seat: Seat) {
         self.open(seat, DecisionKind::Clock);
         self.allow(Action::Pass);
-        self.allow_from_hand::<1>(seat, SideSet::ALL, Action::ClockFromHand { hand_index: 0 });
+        let barred = self.game.flagged_in(seat, Zone::Hand, Flag::CannotBeClocked);
+        self.allow_from_hand::<1>(seat, SideSet::ALL - barred, Action::ClockFromHand { hand_index: 0 });
         self.ask();
     }
 
@@ -137,10 +138,19 @@ impl Table<'_> {
         self.check_then(Step::Begin(Phase::Main));
     }
 
+    #[inline(always)]
+    fn over_hand_limit(&mut self, seat: Seat) -> usize {
+        let excess @ 1.. = self.game.board.count(seat, Zone::Hand).saturating_sub(HAND_LIMIT) else {
+            return 0;
+        };
+        self.settle();
+        excess.saturating_sub(self.game.flagged(seat, Flag::RaisesHandLimit).len())
+    }
+
     #[inline(never)]
     fn discard(&mut self, seat: Seat) {
         let hand = self.game.board.cards_in(seat, Zone::Hand);
-        if let excess @ 1.. = self.game.board.count(seat, Zone::Hand).saturating_sub(HAND_LIMIT) {
+        if let excess @ 1.. = self.over_hand_limit(seat) {
             let (prompt, purpose) = (Prompt::HandLimit, Purpose::ToWaitingRoom);
             self.open_choice(
                 seat,
@@ -160,7 +170,7 @@ impl Table<'_> {
     fn end_turn(&mut self, seat: Seat) {
         // A modifier with more turns to see loses one only when the turn is really over.
         self.expire_modifiers(1);
-        if self.game.check_acted || self.game.board.count(seat, Zone::Hand) > HAND_LIMIT {
+        if self.game.check_acted || self.over_hand_limit(seat) > 0 {
             // The phase runs again, but only what was set up since can still trigger on it (6.8).
             self.raise_delayed(&Occurrence {
                 phase: Some(Phase::End),

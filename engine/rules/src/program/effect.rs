@@ -33,8 +33,15 @@ pub(crate) enum Effect {
         count: Quantity,
         into: u8,
     },
-    /// You look at the top cards of `who`'s deck, or with `reveal` both players do. They stay where they are.
+    /// Picks one card of `who`'s hand at random. Nobody learns which.
+    Random {
+        who: Who,
+        into: u8,
+    },
+    /// `by` looks at the top cards of `who`'s deck, or with `reveal` both players do. They stay where they are.
     Look {
+        #[serde(default)]
+        by: Who,
         who: Who,
         count: Quantity,
         #[serde(default)]
@@ -118,6 +125,15 @@ pub(crate) enum Effect {
         changes: Vec<Change>,
         until: Until,
     },
+    /// You choose a trait that one of the characters `of` has, or with `up_to` none, and the characters
+    /// `cards` lose it.
+    LoseTrait {
+        of: Cards,
+        #[serde(default)]
+        up_to: bool,
+        cards: Cards,
+        until: Until,
+    },
     /// A CONT that no card holds, and that also covers cards which arrive later. It changes only flags.
     Impose {
         clauses: Vec<Clause>,
@@ -175,6 +191,8 @@ pub(crate) enum Effect {
         cards: Option<Cards>,
         #[serde(default)]
         this_turn: bool,
+        /// It is worked out now, and is then the quantity `damage`. It must be from 0 to 255.
+        number: Option<Quantity>,
         effects: Vec<Effect>,
     },
 }
@@ -222,6 +240,26 @@ pub(crate) enum Cost {
     FaceDown {
         cards: Cards,
         count: u8,
+    },
+    /// All of `cards` move, even if there are none. `to` is not the stage.
+    MoveAll {
+        cards: Cards,
+        to: Place,
+        into: Option<u8>,
+    },
+    /// You show any number of `cards`.
+    RevealAny {
+        cards: Cards,
+        into: Option<u8>,
+    },
+    /// You pick one of `cards`, for a later part to name.
+    Pick {
+        cards: Cards,
+        into: u8,
+    },
+    /// You pick another character of `cards`, which changes slots with this one.
+    Exchange {
+        cards: Cards,
     },
     /// You shuffle your deck.
     Shuffle,
@@ -299,6 +337,8 @@ pub(crate) enum Change {
     Ability {
         ability: Box<Ability>,
     },
+    /// The ability that is resolving. Only a `modify` gives it.
+    ThisAbility,
 }
 
 /// A rule that is bent for one card. A ban on a player is a flag on the cards in their hand.
@@ -343,7 +383,7 @@ pub enum Flag {
     CannotReturnToHand,
     /// Effects cannot put it into memory.
     CannotGoToMemory,
-    /// Its master takes no damage from the AUTOs of the opponent's characters.
+    /// Its master takes no damage from the AUTOs of the opponent's characters, wherever the card is.
     StopsAutoDamage,
     /// In place of an attack, it may frontal attack a character of the opponent's back stage.
     ReachesBackStage,
@@ -355,6 +395,18 @@ pub enum Flag {
     MarkerPaysEncore,
     /// The same, for an AUTO with the keyword Change.
     MarkerPaysChange,
+    /// Its master may keep one more card in hand.
+    RaisesHandLimit,
+    /// While it stands on the back stage, it may direct attack.
+    AttacksFromBackStage,
+    /// Its master's effects cannot return that player's characters from the waiting room to the hand.
+    StopsSalvage,
+    /// Its master takes no damage of 1 from the AUTOs of the opponent's characters.
+    StopsLeastAutoDamage,
+    /// It cannot be put from hand into the clock in the clock phase.
+    CannotBeClocked,
+    /// It is an event with the counter icon.
+    HasCounterIcon,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Deserialize)]

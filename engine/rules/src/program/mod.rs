@@ -92,6 +92,10 @@ pub(crate) enum Body {
     Encore {
         cost: Vec<Cost>,
     },
+    /// As this character is played from hand, its master may pay this in place of its cost.
+    OtherCost {
+        cost: Vec<Cost>,
+    },
     /// What an event does when played; a card has at most one. The card waits in the resolution zone, and
     /// then goes to the waiting room unless the effects moved it.
     Event {

@@ -130,6 +130,20 @@ pub(crate) enum Filter {
     Icon {
         icon: Icon,
     },
+    /// It has at least `count` of the icon.
+    Icons {
+        icon: Icon,
+        count: u8,
+    },
+    /// It has a trait of any name.
+    AnyTrait,
+    /// It has a trait that one of `cards` has.
+    SharesTrait {
+        cards: Cards,
+    },
+    SharesColor {
+        cards: Cards,
+    },
     /// A card that the ability saw on the stage, and that has left it, is read as it last was there.
     Stat {
         stat: Stat,
@@ -162,6 +176,8 @@ pub(crate) enum Filter {
     Keyword {
         keyword: Keyword,
     },
+    /// It has an Encore whose whole cost is to put any one character from the hand into the waiting room.
+    CharacterEncore,
     /// It shares a name with one of `cards`.
     Namesake {
         cards: Cards,
@@ -194,6 +210,23 @@ pub(crate) enum Quantity {
         stat: Stat,
         cards: Cards,
     },
+    /// The highest of the cards' values of the stat, or 0 if there is no card.
+    Highest {
+        stat: Stat,
+        cards: Cards,
+    },
+    Lowest {
+        stat: Stat,
+        cards: Cards,
+    },
+    /// How many different traits the cards have among them.
+    Traits {
+        cards: Cards,
+    },
+    /// How many attacks have been declared in this turn.
+    Attacks,
+    /// The number of the turn, which is 1 for the first player's first.
+    Turn,
     /// How many colours the cards have among them.
     Colors {
         cards: Cards,
@@ -207,7 +240,7 @@ pub(crate) enum Quantity {
         cards: Cards,
         icon: Option<Icon>,
     },
-    /// The amount of the damage that triggered the ability.
+    /// The amount of the damage that triggered the ability, or the `number` that a `delay` gave it.
     Damage,
     /// What the last `note` kept.
     Noted,
@@ -289,6 +322,18 @@ pub(crate) enum Comparison {
     Equal,
     AtLeast,
     More,
+}
+
+impl Filter {
+    /// The trait that it tests for, if it does just that.
+    pub fn trait_name(&self) -> Option<&str> {
+        if let Filter::Trait { name } = self { Some(name) } else { None }
+    }
+
+    /// The trait whose lack it tests for. Such a label is the loss of that trait.
+    pub fn lost_trait(&self) -> Option<&str> {
+        if let Filter::Not { filter } = self { filter.trait_name() } else { None }
+    }
 }
 
 impl Comparison {

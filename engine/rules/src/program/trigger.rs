@@ -1,6 +1,6 @@
 //! What an AUTO listens for.
 
-use super::{AttackType, Filter, Keyword, Phase, Who, Zone};
+use super::{AttackType, Filter, Keyword, Phase, State, Who, Zone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::EnumCount;
@@ -23,10 +23,12 @@ pub(crate) struct Trigger {
     pub attack: Option<AttackType>,
     pub canceled: Option<bool>,
     pub keyword: Option<Keyword>,
-    /// For `placed` from the markers: the character that the subject was underneath.
+    /// For a subject that comes from the markers or goes there: the character that it was or is underneath.
     pub host: Option<Filter>,
-    /// For `placed`: the kind of the ability that did it.
+    /// For `placed` and `moved`: the kind of the ability that did it.
     pub by: Option<Agency>,
+    pub from_state: Option<State>,
+    pub to_state: Option<State>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Deserialize)]
@@ -55,7 +57,8 @@ pub(crate) enum Happening {
     AttackEnds,
     /// The trigger check of the other card, the attacker, reveals the subject.
     TriggerCheck,
-    /// Damage ends, `canceled` or not. The player is the one who received it, and the subject dealt it.
+    /// Damage ends, `canceled` or not. The player is the one who received it, and the subject dealt it. If that is
+    /// the attacker, `attack` is its attack.
     Damage,
     /// The subject becomes reversed. The other card is its battle opponent.
     Reversed,
@@ -65,4 +68,17 @@ pub(crate) enum Happening {
     /// The cost of any ability of the subject that has a `keyword` has been paid.
     Paid,
     Refresh,
+    /// The subject has gone from `from_zone` to `to_zone`, other than in a refresh, a level-up or the end of
+    /// damage. If an effect moved it, and no cost, the other card is that effect's source.
+    Moved,
+    /// The subject goes from `from_state` to `to_state`.
+    Turned,
+    /// The subject moves to another slot.
+    Repositioned,
+    /// The subject's Brainstorm has resolved, and its effect has put a climax into its master's waiting room.
+    Brainstormed,
+    /// The trigger checks of the subject's attack are over.
+    ChecksEnd,
+    /// A card goes from the top of the player's deck straight to the hand. It is hidden, so there is no subject.
+    Drew,
 }

@@ -9,13 +9,40 @@ use crate::catalog::reads::{Staleness, Tier};
 use crate::ids::{Card, CardSet, Seat, SideSet};
 use crate::list::List;
 use crate::program::{Flag, Icon, Stat, Zone};
+use strum::VariantArray;
+
+/// An icon in the top byte, and below it the cards that have each gained one. Text gives icons to whole decks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GainedIcon(u64);
+
+impl GainedIcon {
+    pub fn icon(self) -> Icon {
+        Icon::VARIANTS[(self.0 >> 56) as usize]
+    }
+
+    pub fn cards(self) -> SideSet {
+        SideSet(self.0 << 8 >> 8)
+    }
+}
+
+impl Gains {
+    /// Returns whether there was room.
+    pub fn add_icon(&mut self, card: Card, icon: Icon) -> bool {
+        let bit = SideSet::from(card).0;
+        match self.icons.iter_mut().find(|gained| gained.icon() == icon && !gained.cards().has(card)) {
+            Some(gained) => gained.0 |= bit,
+            None => return self.icons.try_push(GainedIcon((icon as u64) << 56 | bit)),
+        }
+        true
+    }
+}
 
 /// What one side's cards have been given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub(crate) struct Gains {
     pub abilities: List<Held, 40>,
-    pub icons: List<(Card, Icon), 24>,
+    pub icons: List<GainedIcon, 12>,
     pub labels: List<(Card, Label), 20>,
 }
 
@@ -48,7 +75,7 @@ pub(crate) struct Derived {
     pub tiers: [TierCards; Tier::ALL.len()],
     /// The cards that something takes power from.
     pub weakened: CardSet,
-    /// The cards that have gained a trait, name or colour.
+    /// The cards that have gained a trait, name or colour, or lost a trait.
     pub labelled: CardSet,
     /// The cards that have been granted an ACT.
     pub granted_acts: CardSet,
@@ -99,10 +126,15 @@ impl Game {
     /// The seat's characters that have the flag.
     #[inline(always)]
     pub(crate) fn flagged(&self, seat: Seat, flag: Flag) -> SideSet {
+        self.flagged_in(seat, Zone::Stage, flag)
+    }
+
+    #[inline(always)]
+    pub(crate) fn flagged_in(&self, seat: Seat, zone: Zone, flag: Flag) -> SideSet {
         if !self.uses_flag(seat, flag) {
             return SideSet::EMPTY;
         }
-        self.board.side(seat, Zone::Stage).filter(seat, |card| self.has_flag(card, flag))
+        self.board.side(seat, zone).filter(seat, |card| self.has_flag(card, flag))
     }
 
     #[inline(always)]

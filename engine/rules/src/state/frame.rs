@@ -25,6 +25,8 @@ pub(crate) struct Frame {
     pub done: bool,
     /// Whether the last damage that it dealt was canceled.
     pub canceled: bool,
+    /// Whether its effect has put a climax of its master's into the waiting room, if a card may ask.
+    pub discarded_climax: bool,
     /// The damage that triggered it.
     pub damage: u8,
     /// Whether any binding has lost a card.

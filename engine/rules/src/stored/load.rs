@@ -167,13 +167,14 @@ impl Loader<'_> {
             Change::Ability(ref ability) => Alteration::Ability(self.ability(ability)?),
             Change::Shot => Alteration::Shot,
             Change::Label(ref label, origin) => {
-                let filter = match label.clone() {
-                    Label::Trait(name) => Filter::Trait { name },
-                    Label::Name(name) => Filter::Name { name },
-                    Label::Color(color) => Filter::Color { color },
+                let catalog = self.setup.catalog;
+                let test = match label.clone() {
+                    Label::Trait(name) => catalog.test_of(&Filter::Trait { name }),
+                    Label::Name(name) => catalog.test_of(&Filter::Name { name }),
+                    Label::Color(color) => catalog.test_of(&Filter::Color { color }),
+                    Label::LostTrait(name) => catalog.loss_of(&name),
                 };
-                let test =
-                    self.setup.catalog.test_of(&filter).ok_or_else(|| format!("no card gives {label:?}"))?;
+                let test = test.ok_or_else(|| format!("no card gives {label:?}"))?;
                 Alteration::Label(code::Label { test, origin: self.setup.matchup.ids[self.card(origin)?] })
             }
         };
@@ -200,6 +201,7 @@ impl Loader<'_> {
         (frame.address, frame.is_triggered, frame.paying) = (stored.step, stored.is_triggered, stored.paying);
         (frame.done, frame.canceled, frame.damage, frame.noted) =
             (stored.done, stored.canceled, stored.damage, stored.noted);
+        frame.discarded_climax = stored.discarded_climax;
         frame.loops.iter_mut().zip(&stored.loops).for_each(|(left, &stored)| *left = stored);
         for (index, name) in VariableName::all() {
             let Some(variable) = stored.variables.iter().find(|variable| variable.name == name) else {

@@ -130,6 +130,7 @@ stored! {
         Trait(String),
         Name(String),
         Color(Color),
+        LostTrait(String),
     }
 
     /// An AUTO that has triggered or is set up to, or a ban that lasts.
@@ -191,6 +192,8 @@ stored! {
         /// The answers to "if you do" and to "if that damage is canceled".
         done: bool,
         canceled: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        discarded_climax: bool,
         /// The damage that triggered it, the number that it has noted, and the rounds left of its repeats.
         damage: u8,
         noted: i32,

@@ -137,7 +137,7 @@ impl Saver<'_> {
                     Filter::Trait { name } => Label::Trait(name.clone()),
                     Filter::Name { name } => Label::Name(name.clone()),
                     &Filter::Color { color } => Label::Color(color),
-                    other => unreachable!("lowering lets no card gain {other:?}"),
+                    other => Label::LostTrait(other.lost_trait().expect("there is no other label").into()),
                 };
                 Change::Label(label, self.setup.matchup.card_with_id(gain.origin).unwrap_or(source))
             }
@@ -177,6 +177,7 @@ impl Saver<'_> {
             paying: frame.paying,
             done: frame.done,
             canceled: frame.canceled,
+            discarded_climax: frame.discarded_climax,
             damage: frame.damage,
             noted: frame.noted,
             loops: frame.loops.to_vec(),

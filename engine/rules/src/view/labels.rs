@@ -1,6 +1,7 @@
 //! Decisions and actions in plain words.
 
 use super::{Viewer, name_of};
+use crate::ability::Query;
 use crate::action::Action;
 use crate::catalog::AbilityId;
 use crate::catalog::code::Op;
@@ -81,7 +82,9 @@ impl Viewer<'_> {
                     Zone::Stage => slot_name(game.board.slot(card)).into(),
                     zone => words(zone),
                 };
-                format!("{} ({} {place})", self.name(card), self.whose(card.owner()))
+                let verb =
+                    if game.decision.kind == DecisionKind::Attack { "Direct attack with " } else { "" };
+                format!("{verb}{} ({} {place})", self.name(card), self.whose(card.owner()))
             }
             Choice::Slot(seat, slot) => format!("To {} {}", self.whose(seat), slot_name(slot)),
             Choice::Ability(card, ability) => self.ability(card, ability),
@@ -92,7 +95,13 @@ impl Viewer<'_> {
             Choice::Mode(index, _) => {
                 match &setup.catalog[game.frame.ability].ops[usize::from(game.frame.address)] {
                     Op::Modal(_, modes) => modes[usize::from(index)].text.clone(),
-                    _ => unreachable!("only a modal offers modes"),
+                    Op::LoseTrait { of, .. } => {
+                        let frame = Some(&game.frame);
+                        let query = Query { game, setup, this: game.frame.source, frame, target: None };
+                        let names = query.traits_among(query.live(of) & game.board.all_in(Zone::Stage));
+                        format!("The trait {}", names[usize::from(index)])
+                    }
+                    _ => unreachable!("nothing else offers modes"),
                 }
             }
             Choice::Icon(icon) => format!("The {} icon", words(icon)),

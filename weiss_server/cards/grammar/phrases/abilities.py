@@ -1,7 +1,5 @@
 """Whole abilities: CONT, AUTO, ACT, and the text of an event."""
 
-from typing import cast
-
 from msgspec.structs import replace
 
 from ... import program as p
@@ -9,13 +7,12 @@ from ..build import ON_TOP_OF_CLOCK, both, this_is
 from ..checks import check
 from ..parser import Phrase, rule, series, words
 from ..scope import Scope, require
-from ..variables import note_once, note_stats, renumber
+from ..variables import note_once, note_stats, noted_before, renumbered
 from .changes import Changes, Clauses
 from .costs import Costs
 from .quantities import read_defining_x
-from .sentences import triggered_script
 from .statements import provided
-from .triggers import IS_THIS, Triggers, placed
+from .triggers import IS_THIS
 
 _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
     "assist": this_is(p.InSlot(p.BACK_STAGE)),
@@ -33,7 +30,7 @@ _LABEL_CONDITIONS: dict[p.Keyword, p.Condition] = {
 @rule("event_ability", "[<labels:_>] <~event:phrase>")
 def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = None) -> p.Ability:
     body: p.Body = read_defining_x(scope, phrase, _with_x_noted)
-    require(not scope.cost, "the cost is never paid")
+    require(not (scope.cost or scope.cost_choices), "the cost is never paid")
 
     if "alarm" in scope.keywords:
         scope.works_in("clock")
@@ -41,8 +38,9 @@ def ability(scope: Scope, phrase: Phrase, text: str, _: None = None, __: None = 
         if condition := _LABEL_CONDITIONS.get(keyword):
             body = _only_while(condition, body)
     if isinstance(body, p.Auto | p.Act | p.Event):
-        body = replace(body, effects=note_stats(body.effects))
-    body = _renumbered(body)
+        effects = noted_before(body.effects, *scope.note_before) if scope.note_before else body.effects
+        body = replace(body, effects=note_stats(effects))
+    body = renumbered(body)
     if isinstance(body, p.Auto) and all(trigger.subject == IS_THIS for trigger in body.triggers):
         scope.zones = ()
     elif isinstance(body, p.Event | p.Encore):
@@ -59,14 +57,6 @@ def _with_x_noted(body: p.Body, x: p.Quantity) -> p.Body:
     )
 
 
-def _renumbered(body: p.Body) -> p.Body:
-    if isinstance(body, p.Act | p.Encore):
-        payment, *effects = renumber((p.Pay(body.cost), *getattr(body, "effects", ())))
-        body = replace(body, cost=cast(p.Pay, payment).cost)
-        return replace(body, effects=tuple(effects)) if isinstance(body, p.Act) else body
-    return replace(body, effects=renumber(body.effects)) if isinstance(body, p.Auto | p.Event) else body
-
-
 def _only_while(condition: p.Condition, body: p.Body) -> p.Body:
     if isinstance(body, p.Cont):
         return p.Cont(provided(condition, body.clauses))
@@ -79,63 +69,6 @@ def _only_while(condition: p.Condition, body: p.Body) -> p.Body:
 @rule("cont", "<statements> [.]")
 def cont(statements: Clauses) -> p.Body:
     return p.Cont(statements)
-
-
-@rule("limit", "this ability (activates|can be used) up to (<digits> times|once) per turn.")
-def limit(digits: int = 1) -> int:
-    require(0 < digits < 256, "the limit is out of range")
-    return digits
-
-
-words("plays", {f"@{times}turn": times for times in range(1, 10)})
-rule("unless", "if <test>, this ability does not activate.", "this ability does not activate if <test>.")(
-    lambda test: p.Not(test)
-)
-
-
-@rule(
-    "auto",
-    "[<plays>] [<cost>] [<limit>] [<premises>] <triggers:trigger>, [and <test>,] <~sentences> [.]",
-    "[<plays>] [<cost>] [<limit>] <unless:premises> <triggers:trigger>, <~sentences> [.]",
-    "[<plays>] [<cost>] [<limit>] <triggers:trigger> during <period:premises>, <~sentences> [.]",
-)
-def auto(
-    scope: Scope,
-    trigger: Triggers,
-    sentences: Phrase,
-    cost: Costs = (),
-    limit: int | None = None,
-    premises: p.Condition | None = None,
-    test: p.Condition | None = None,
-    plays: int | None = None,
-) -> p.Body:
-    scope.cost, scope.triggers = cost, trigger
-    return p.Auto(trigger, triggered_script(scope, sentences, test), premises, limit, plays)
-
-
-@rule(
-    "auto",
-    "[<plays>] [<cost>] [<limit>] during the turn [that] this card <arrival>, "
-    "<triggers:trigger>, <~sentences> [.]",
-)
-def auto_on_the_turn_of_arrival(
-    scope: Scope,
-    arrival: Triggers,
-    trigger: Triggers,
-    sentences: Phrase,
-    text: str,
-    cost: Costs = (),
-    limit: int | None = None,
-    plays: int | None = None,
-) -> p.Body:
-    """A game records only an arrival from the hand. Any other gives the card the ability for the turn."""
-    require(arrival != placed(("hand",)), "an arrival from the hand is a condition")
-    require(not scope.keywords, "the label may belong to either ability")
-    require(all(part.event != "placed" for part in trigger), "it could fire before the card has the ability")
-    inner = _renumbered(auto(scope, trigger, sentences, cost, limit, plays=plays))
-    require(not scope.zones and scope.x_uses <= 1, "the ability is too intricate to be given")
-    grant = p.Modify(p.This(), (p.AddAbility(check(p.Ability(inner, text))),), "end_of_turn")
-    return p.Auto(tuple(replace(part, subject=IS_THIS) for part in arrival), (grant,))
 
 
 words("counter", {"@counter": True})

@@ -1,10 +1,14 @@
 """What a player cannot do. The ban is a flag on each card that it covers."""
 
 from ... import program as p
-from ..build import ANY_CARD, THIS, union, where
-from ..parser import rule, series, words
+from ...program.tree import walk
+from ..build import ANY_CARD, IN_BATTLE, THIS, every, union, where
+from ..checks import check
+from ..parser import rule, same, series, words
 from ..scope import Scope, require
 from .changes import OPPOSING_AUTOS, Clauses, flags
+from .nouns import Noun
+from .sorts import Sort
 
 #: The zones, which of their cards, and the flag.
 Ban = tuple[tuple[p.Zone, ...], p.Filter, p.Flag]
@@ -56,7 +60,58 @@ def prohibition(players: tuple[p.Who, ...], player_bans: tuple[Bans, ...]) -> Cl
 rule("claim", "<prohibition>")(lambda prohibition: prohibition)
 
 
-@rule("claim", "you cannot (receive|take) damage (by|from) " + OPPOSING_AUTOS)
-def no_auto_damage(scope: Scope) -> Clauses:
+@rule("prohibition", "you cannot perform <digits> or more attacks")
+def attack_limit(digits: int) -> Clauses:
+    spent = every(p.Turn("you"), p.Compare(p.AttacksMade(), "at_least", p.Number(digits - 1)))
+    bans = flags("cannot_frontal_attack", "cannot_side_attack", "cannot_direct_attack")
+    return (p.Clause(p.Pile("you", "stage"), bans, spent),)
+
+
+words("stopped", {"damage": "stops_auto_damage", "1 or less damage": "stops_least_auto_damage"})
+same("shield", "you cannot (receive|take) <stopped:it> (by|from) " + OPPOSING_AUTOS)
+
+
+@rule("claim", "<shield>")
+def no_auto_damage(scope: Scope, shield: p.Flag) -> Clauses:
     require(not scope.zones, "only a character on the stage can stop damage")
-    return (p.Clause(THIS, flags("stops_auto_damage")),)
+    return (p.Clause(THIS, flags(shield)),)
+
+
+@rule("effect", "during <period:first> or during <period:second>, <shield> <duration>")
+def shield_in_two_periods(
+    first: p.Condition, second: p.Condition, shield: p.Flag, duration: p.Until, text: str
+) -> p.Effects:
+    """What holds in this card's battles ends if the card leaves. What holds in a phase outlasts it."""
+
+    def lasting(period: p.Condition) -> p.Effect:
+        clauses = (p.Clause(THIS, flags(shield), period),)
+        if period != IN_BATTLE:
+            require(THIS not in walk(period), "it could outlast this card")
+            return p.Impose(clauses, duration)
+        return p.Modify(THIS, (p.AddAbility(check(p.Ability(p.Cont(clauses), text))),), duration)
+
+    return lasting(first), lasting(second)
+
+
+@rule(
+    "claim",
+    "you cannot return characters from your waiting room to your hand by your (card's|cards ') effects",
+)
+def no_salvage(scope: Scope) -> Clauses:
+    require(not scope.zones, "only a character on the stage can keep characters in the waiting room")
+    return (p.Clause(THIS, flags("stops_salvage")),)
+
+
+@rule(
+    "statement",
+    "during your clock phase, you cannot put [a] <sort> from your hand into your clock (to|and) draw cards",
+    "you cannot put [a] <sort> from your hand into your clock (to|and) draw cards during your clock phase",
+)
+def no_clocking(sort: Sort) -> Clauses:
+    return (p.Clause(where(p.Pile("you", "hand"), sort.test), flags("cannot_be_clocked")),)
+
+
+@rule("claim", "you cannot use the “ @auto encore ” of your <noun>")
+def no_encore_of(noun: Noun) -> Clauses:
+    require(noun.zone == "stage", "only a character on the stage has an Encore")
+    return (p.Clause(noun.owned_by("you").cards(), flags("cannot_encore")),)

@@ -34,7 +34,7 @@ def unnamed_gain(sign: int, digits: int) -> Changes:
 rule("gain", "<has_trait:label>", "[the color] <color:label>")(lambda label: (p.AddLabel(label),))
 
 
-@rule("gain", "<icon> in (the|its|their) trigger icon")
+@rule("gain", "<icon> in (the|its|their) trigger icon", "the trigger icon <icon>")
 def icon_gain(icon: p.Icon) -> Changes:
     return (p.AddIcon(icon),)
 
@@ -45,6 +45,7 @@ def granted(ability: Phrase) -> p.Change:
 
 
 series("grants", "granted", "")
+words("gain", {"this ability": (p.AddThisAbility(),)})
 
 
 @rule("gain", "[the following [<digits>] abilities] <grants>")
@@ -67,7 +68,7 @@ rule("predicate", "<one_predicate> [(, | [,] and) <predicate>]")(
 @rule("one_predicate", "gets <gains> for <each>")
 def for_each(gains: Changes, each: p.Quantity) -> Changes:
     def scaled(change: p.Change) -> p.Change:
-        if isinstance(change, p.AddIcon | p.AddFlag | p.AddLabel | p.AddAbility):
+        if not isinstance(change, p.AddPower | p.AddSoul | p.AddLevel | p.AddCost):
             raise Unreadable('"for each" covers something that is not a number')
         return replace(change, amount=times(change.amount, each))
 
@@ -220,6 +221,7 @@ def stays_rested(subject: Referent, whose: p.Who) -> p.Effects:
 @rule("effect", "[during that attack,] perform a trigger check 2 times (on|during) the trigger step")
 def triggers_twice(scope: Scope) -> p.Effects:
     require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
+    scope.checks_twice = True
     return (p.Modify(THIS, flags("triggers_twice"), "end_of_attack"),)
 
 

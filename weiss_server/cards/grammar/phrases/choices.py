@@ -1,13 +1,14 @@
-"""Instructions that pick cards or show them: choose, search, look, reveal and declare."""
+"""Instructions that pick cards or show them: choose, search, look and reveal."""
 
 from msgspec.structs import replace
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import ONE, OTHER, THIS, times, union, without
+from ..build import ANY_CARD, ONE, OTHER, THIS, times, union, where, without
 from ..parser import Phrase, rule, series
 from ..scope import Referent, Scope, Unreadable, require
 from .destinations import Destination
+from .effects import set_state
 from .moves import exchange, flip, move, turn_over
 from .nouns import Location, Noun, Pick, among_them, other
 from .places import Area, PileEnd
@@ -16,11 +17,11 @@ from .quantities import Amount
 from .sorts import Sort
 
 Picks = tuple[Pick, ...]
-_DECLARABLE: tuple[p.Zone, ...] = ("deck", "waiting_room")
 _MOST_FROM_THE_BOTTOM = 7
+_POSITIONS = ("center left", "center middle", "center right", "back left", "back right")
 
 
-def _remember(scope: Scope, pick: Pick, who: p.Who | None, zone: p.Zone | None) -> p.Var:
+def remember(scope: Scope, pick: Pick, who: p.Who | None, zone: p.Zone | None) -> p.Var:
     into, noun = scope.variable(), pick.noun
     referent = Referent(into, who, zone, pick.amount.number != ONE, noun.character, test=noun.test)
     scope.chosen.append(scope.mention(referent))
@@ -35,7 +36,7 @@ def choice(scope: Scope, by: p.Who, pick: Pick, taken: tuple[p.Cards, ...] = ())
     who, from_batch = noun.location.who, bool(batch and noun.location.within == batch.cards)
     cards = without(noun.on_either_stage(), *(scope.chosen_from_batch if from_batch else taken))
     if batch and from_batch:
-        require(by == "you" or batch.revealed, "the opponent may not have seen the cards")
+        require(by == batch.viewer or batch.revealed, "the chooser may not have seen the cards")
     else:
         hidden = noun.zone in ("deck", "stock") or (noun.zone == "hand" and who != by)
         require(not hidden, "a choice is made among hidden cards")
@@ -43,7 +44,7 @@ def choice(scope: Scope, by: p.Who, pick: Pick, taken: tuple[p.Cards, ...] = ())
     if noun.zone == "stage" and OTHER in walk(noun.test):
         rivals = {r.cards for r in scope.chosen if r.zone == "stage" and who in (None, r.who)}
         require(rivals <= {THIS, *taken}, '"other" may leave out this card or the one chosen before')
-    into = _remember(scope, pick, who, noun.zone)
+    into = remember(scope, pick, who, noun.zone)
     if from_batch:
         scope.chosen_from_batch.append(into)
     return p.Choose(cards, pick.amount.number, into.index, pick.amount.up_to, by)
@@ -85,17 +86,23 @@ def choose_in(scope: Scope, by: p.Who, area: Area, picks: Picks) -> p.Effects:
 @rule("effect", "<choose:by> <pick> (in|from) your <zone:first> or <zone:second>")
 def choose_in_either(scope: Scope, by: p.Who, pick: Pick, first: p.Zone, second: p.Zone) -> p.Effects:
     one, other = (pick._replace(noun=pick.noun.located(Area("you", zone))) for zone in (first, second))
-    return choose_from_either(scope, by, one, other)
+    return _choose_among_both(scope, by, one, other)
 
 
 @rule("effect", "<choose:by> <pick:first> or <pick:second>")
 def choose_from_either(scope: Scope, by: p.Who, first: Pick, second: Pick) -> p.Effects:
-    one, other = first.noun, second.noun
     require(first.amount == second.amount and first.amount.number == ONE, "the two counts differ")
+    return _choose_among_both(scope, by, first, second)
+
+
+def _choose_among_both(scope: Scope, by: p.Who, first: Pick, second: Pick) -> p.Effects:
+    one, other = first.noun, second.noun
     require(one.location.who == other.location.who == by, "the cards have two owners")
     require(not {one.zone, other.zone} & {"deck", "stock", "stage"}, "the two zones are unlike")
-    into = _remember(scope, first._replace(noun=one._replace(character=other.character)), by, None)
-    return (p.Choose(union(one.cards(), other.cards()), ONE, into.index, first.amount.up_to, by),)
+    into = remember(scope, first._replace(noun=one._replace(character=other.character)), by, None)
+    return (
+        p.Choose(union(one.cards(), other.cards()), first.amount.number, into.index, first.amount.up_to, by),
+    )
 
 
 @rule("effect", "choose up to <digits> <sorts> with <number> or (lower|less) total <stat> <location>")
@@ -152,13 +159,13 @@ def place_one_for_each(scope: Scope, each: p.Quantity, pick: Pick, destination: 
 @rule("effect", "choose <pile_end> and <pick>", "choose <pick> and <pile_end>")
 def choose_with_pile_end(scope: Scope, pile_end: PileEnd, pick: Pick) -> p.Effects:
     require(pile_end.zone == "clock" != pick.noun.zone, "only a clock's cards can be chosen by their place")
-    end = _remember(scope, Pick(pile_end.amount, Noun(p.IsAll(()), False)), pile_end.who, "clock")
+    end = remember(scope, Pick(pile_end.amount, Noun(p.IsAll(()), False)), pile_end.who, "clock")
     effect = choice(scope, "you", pick)
     mention_together(scope, 2)
     return p.Bind(pile_end.cards(), end.index), effect
 
 
-@rule("effect", "search your <zone> (for|and choose) <picks>")
+@rule("effect", "search your <zone> [afterwards] (for|and choose) <picks>")
 def search(scope: Scope, zone: p.Zone, picks: Picks) -> p.Effects:
     require(zone in ("deck", "stock"), "only a deck or a stock is searched")
     effects: list[p.Search] = []
@@ -166,10 +173,43 @@ def search(scope: Scope, zone: p.Zone, picks: Picks) -> p.Effects:
         require(pick.amount.up_to and pick.noun.location == Location(), 'a search is for "up to" some cards')
         found = (p.Var(effect.into) for effect in effects)
         cards = without(pick.noun._replace(location=Location("you", zone)).cards(), *found)
-        into = _remember(scope, pick, "you", zone)
+        into = remember(scope, pick, "you", zone)
         effects.append(p.Search("you", cards, pick.amount.number, into.index, zone=zone))
     mention_together(scope, len(picks))
     return tuple(effects)
+
+
+@rule("effect", "search your deck for up to <digits> <sort> with different card names")
+def search_for_different(scope: Scope, digits: int, sort: Sort) -> p.Effects:
+    """They are found one at a time, each with a name that the earlier ones lack."""
+    require(1 < digits <= 3, "there are too many names to tell apart")
+    found: list[p.Var] = []
+    effects = []
+    for _ in range(digits):
+        cards = where(p.Pile("you", "deck"), sort.test, *(p.IsNot(p.Namesake(card)) for card in found))
+        count = p.Count(found[-1]) if found else ONE
+        found.append(scope.variable())
+        effects.append(p.Search("you", cards, count, found[-1].index))
+    scope.mention(Referent(union(*found), "you", "deck", True, sort.character))
+    return tuple(effects)
+
+
+@rule("effect", "choose 1 random card in <whose> hand", "choose a random card in <whose> hand")
+def choose_at_random(scope: Scope, whose: p.Who) -> p.Effects:
+    return (p.Random(whose, remember(scope, Pick(Amount(ONE), Noun(ANY_CARD, False)), whose, "hand").index),)
+
+
+@rule(
+    "effect",
+    "choose 1 of <whose> stage positions, and put all markers in the marker area corresponding to that "
+    "position <destination>",
+)
+def clear_a_position(whose: p.Who, destination: Destination) -> p.Effects:
+    def mode(slot: int, name: str) -> p.Mode:
+        markers = p.Markers(where(p.Pile(whose, "stage"), p.InSlot((slot,))))
+        return p.Mode(f"The {name} position", (p.Move(markers, destination.for_cards(whose)),))
+
+    return (p.Modal(tuple(mode(*named) for named in enumerate(_POSITIONS))),)
 
 
 @rule("effect", "search for <pick>")
@@ -191,17 +231,18 @@ def _look_upwards(who: p.Who, count: p.Quantity, into: int) -> p.Effects:
     return p.Bind(p.Bottom(who, "deck", p.Number(0)), into), *effects
 
 
-def _look(scope: Scope, pile_end: PileEnd, reveal: bool) -> p.Effects:
+def _look(scope: Scope, pile_end: PileEnd, reveal: bool, by: p.Who = "you") -> p.Effects:
     require(pile_end.zone == "deck", "only cards of a deck can be looked at")
     count, up_to = pile_end.amount
     into = scope.open_batch(pile_end.who, "deck", count)
-    scope.last_batch().revealed = reveal
+    scope.last_batch().revealed, scope.last_batch().viewer = reveal, by
     if pile_end.bottom:
+        require(by == "you", "only the ability's master can do that")
         require(not reveal, "the bottom of a deck cannot be revealed")
         if up_to:
             return _look_upwards(pile_end.who, count, into)
         return p.Peek(pile_end.cards()), p.Bind(pile_end.cards(), into)
-    return (p.Look(pile_end.who, count, into, up_to, reveal),)
+    return (p.Look(pile_end.who, count, into, up_to, reveal, by),)
 
 
 @rule("effect", "[you] look at <pile_end>")
@@ -211,11 +252,17 @@ def look(scope: Scope, pile_end: PileEnd) -> p.Effects:
 
 @rule("effect", "<reveal:by> <pile_end>")
 def reveal_from_deck(scope: Scope, by: p.Who, pile_end: PileEnd) -> p.Effects:
-    require(by == "you" or not pile_end.amount.up_to, "only the ability's master can do that")
     if "brainstorm" in scope.keywords and scope.batch is None:
         # Early cards print Brainstorm's "flip over" as "reveal"; 10.7 gives the procedure for both.
         return flip(scope, pile_end)
-    return _look(scope, pile_end, reveal=True)
+    # Who reveals the cards matters only if they may stop.
+    return _look(scope, pile_end, True, by if pile_end.amount.up_to else "you")
+
+
+@rule("effect", "your opponent looks at <pile_end>")
+def opponent_looks(scope: Scope, pile_end: PileEnd) -> p.Effects:
+    require(pile_end.who == "opponent", "a player looks at another's deck")
+    return _look(scope, pile_end, False, "opponent")
 
 
 @rule("effect", "look at the top and bottom cards of <whose> deck")
@@ -255,49 +302,8 @@ def reveal(scope: Scope, object: Referent) -> p.Effects:
 def reveal_from_hand(scope: Scope, pick: Pick) -> p.Effects:
     require(pick.noun.zone == "hand", "the cards to reveal are not in hand")
     effect = choice(scope, "you", pick)
+    scope.chosen[-1].revealed = True
     return effect, p.Reveal(p.Var(effect.into))
-
-
-series("numbers", "digits", "or")
-
-
-@rule("effect", "<declare:by> [the number] <numbers>", "<choose:by> the number <numbers>")
-def declare_number(scope: Scope, by: p.Who, numbers: tuple[int, ...]) -> p.Effects:
-    require(
-        not scope.declared and len(set(numbers)) == len(numbers) > 1, "there is no one declaration to make"
-    )
-    scope.declared = numbers
-    return (
-        p.Modal(tuple(p.Mode(f"Declare {number}", (p.Note(p.Number(number)),)) for number in numbers), by),
-    )
-
-
-@rule("effect", "declare [either] your deck or your waiting room")
-def declare_zone(scope: Scope) -> p.Effects:
-    require(not scope.declared, "there is no one declaration to make")
-    scope.declared = _DECLARABLE
-    names = enumerate(("Declare your deck", "Declare your waiting room"))
-    return (p.Modal(tuple(p.Mode(text, (p.Note(p.Number(index)),)) for index, text in names)),)
-
-
-@rule("condition", "you declared your <zone>")
-def declared_zone(scope: Scope, zone: p.Zone) -> p.Condition:
-    require(zone in scope.declared, "that zone could not be declared")
-    return p.Compare(p.Noted(), "equal", p.Number(scope.declared.index(zone)))
-
-
-@rule("effect", "search (your declared zone|the zone you declared) for <pick>")
-def search_declared(scope: Scope, pick: Pick) -> p.Effects:
-    require(pick.amount.up_to and pick.noun.location == Location(), 'a search is for "up to" some cards')
-    deck, waiting_room = (pick.noun._replace(location=Location("you", zone)).cards() for zone in _DECLARABLE)
-    count, into = pick.amount.number, _remember(scope, pick, "you", None).index
-    return (
-        p.If(
-            declared_zone(scope, "deck"),
-            (p.Search("you", deck, count, into),),
-            (p.Choose(waiting_room, count, into, True),),
-        ),
-    )
 
 
 @rule("effect", "<put:by> <pick> <destination>")
@@ -317,7 +323,7 @@ def move_picked(scope: Scope, by: p.Who, pick: Pick, destination: Destination) -
 def set_state_of_picked(scope: Scope, state: p.State, pick: Pick) -> p.Effects:
     require(pick.noun.location.who, "it does not say whose the cards are")
     effect = choice(scope, "you", pick)
-    return effect, p.SetState(scope.chosen[-1].on_stage(), state)
+    return effect, *set_state(scope, state, scope.chosen[-1])
 
 
 @rule("effect", "put <pick> <face>")

@@ -6,12 +6,14 @@ from ..build import (
     CHARACTER,
     IN_BATTLE,
     ON_TOP_OF_CLOCK,
+    ONE,
     THIS,
     all_filters,
     all_pass,
     every,
     level_of,
     this_is,
+    union,
     where,
 )
 from ..parser import Phrase, rule, same, series, words
@@ -221,6 +223,13 @@ def all_those_are(scope: Scope, description: p.Filter) -> p.Condition:
     return all_pass(among_those(scope).cards(), description)
 
 
+@rule("condition", "all revealed cards is <description>")
+def all_revealed_are(scope: Scope, description: p.Filter) -> p.Condition:
+    shown = [batch.cards for batch in scope.batches if batch.revealed and batch.zone == "deck"]
+    require(shown, "no cards were revealed")
+    return all_pass(union(*shown), description)
+
+
 @rule("condition", "the levels of all <owned> is the same as <single>'s")
 def all_of_one_level(owned: Noun, single: Referent) -> p.Condition:
     return all_are(owned, same_level(single))
@@ -259,6 +268,7 @@ words(
 words("phase", {"encore step": "encore"})
 rule("period", "<whose> turn")(lambda whose: p.Turn(whose))
 rule("condition", "it is <whose> turn")(lambda whose: p.Turn(whose))
+words("condition", {"it is the starting player's first turn": p.Compare(p.TurnNumber(), "equal", ONE)})
 rule("period", "the <phase>")(lambda phase: p.InPhase(phase))
 rule("period", "<whose> <phase>")(lambda whose, phase: every(p.Turn(whose), p.InPhase(phase)))
 
@@ -267,6 +277,11 @@ rule("period", "<whose> <phase>")(lambda whose, phase: every(p.Turn(whose), p.In
 def either_phase(whose: p.Who, first: p.Phase, second: p.Phase, text: str) -> p.Condition:
     require(whose == "you" or "or your" not in text, "the phases are of two players")
     return every(p.Turn(whose), p.AnyOf((p.InPhase(first), p.InPhase(second))))
+
+
+@rule("period", "the <phase:first> or <phase:second>")
+def either_phase_of_any_turn(first: p.Phase, second: p.Phase) -> p.Condition:
+    return p.AnyOf((p.InPhase(first), p.InPhase(second)))
 
 
 words(

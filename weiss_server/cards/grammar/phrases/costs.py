@@ -2,20 +2,24 @@
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import ONE, THIS, where
+from ..build import ONE, OTHER, THIS, union, where
 from ..parser import rule, same, series, words
 from ..scope import Referent, Scope, Unreadable, require
 from .destinations import Destination
 from .nouns import Location, Noun, Pick
-from .places import PileEnd
+from .places import Area, PileEnd
+from .pronouns import selection
 from .quantities import Amount
 from .sorts import Sort
 
 Costs = tuple[p.Cost, ...]
+CostChoices = tuple[tuple[str, Costs], ...]
 Payment = tuple[p.Cards, int]
 
 series("cost_parts", "cost_part", "[&|,|[,] and|.]")
 rule("cost", "{ <cost_parts> }")(lambda cost_parts: sum(cost_parts, ()))
+rule("named_cost", "<cost_part>")(lambda cost_part, text: (text, cost_part))
+rule("cost_choice", "{ <named_cost:first> or <named_cost:second> }")(lambda first, second: (first, second))
 words("cost_part", {"shuffle your deck [afterwards]": (p.ShuffleCost(),)})
 
 
@@ -30,9 +34,10 @@ def paid_to(destination: Destination) -> p.Place:
     return destination.for_cards("you")
 
 
-def _into(scope: Scope, zone: p.Zone, count: int, source: p.Cards | None = None) -> int:
+def _into(scope: Scope, zone: p.Zone, count: int | None, source: p.Cards | None = None) -> int:
     cards = scope.variable()
-    scope.paid.append(Referent(cards, "you", zone, plural=count > 1))
+    scope.paid.append(Referent(cards, "you", zone, plural=count != 1))
+    scope.paid[-1].came_from = "markers" if isinstance(source, p.Markers) else None
     scope.paid[-1].was_on_stage = p.Pile("you", "stage") in walk(source)
     return cards.index
 
@@ -112,8 +117,23 @@ def reveal_and_move(scope: Scope, payment: Payment, destination: Destination) ->
 
 
 @rule("cost_part", "@rest <payments> [from @stand]")
-def rest(payments: tuple[Payment, ...]) -> Costs:
-    return tuple(p.RestCost(*payment) for payment in payments)
+def rest(scope: Scope, payments: tuple[Payment, ...]) -> Costs:
+    rested = [scope.variable() for _ in payments]
+    scope.rested_for_cost += rested
+    return tuple(p.RestCost(*payment, into.index) for payment, into in zip(payments, rested, strict=True))
+
+
+@rule("cost_part", "in <area>, @rest <pick> and this card")
+def rest_in(scope: Scope, area: Area, pick: Pick) -> Costs:
+    require((area.who, area.zone) == ("you", "stage"), "only a character of yours can be rested")
+    other = picked(pick._replace(noun=pick.noun.located(area)))
+    return rest(scope, (other, (where(THIS, *area.filters()), 1)))
+
+
+@rule("group", "all characters facing the characters put to @rest by this ability's cost")
+def facing_the_rested(scope: Scope) -> Referent:
+    require(scope.rested_for_cost, "the cost rests nothing")
+    return selection(scope, p.Facing(union(*scope.rested_for_cost)), "opponent", "stage")
 
 
 @rule("cost_part", "reveal <payment> [to your opponent]")
@@ -124,3 +144,77 @@ def reveal(payment: Payment) -> Costs:
 @rule("cost_part", "put <payments> [from face up to] face down")
 def turn_face_down(payments: tuple[Payment, ...]) -> Costs:
     return tuple(p.FaceDownCost(*payment) for payment in payments)
+
+
+@rule("everything", "all [of] [the] <owned>")
+def all_of(owned: Noun) -> p.Cards:
+    require(owned.location.who != "opponent", "a cost's cards are not yours")
+    require(owned.zone not in ("deck", "stock"), "a cost picks among hidden cards")
+    return owned.owned_by("you").cards()
+
+
+@rule("everything", "all cards <both_areas>")
+def all_in_both(both_areas: Location) -> p.Cards:
+    require(both_areas.who == "you", "a cost's cards are not yours")
+    return both_areas.cards()
+
+
+@rule("everything", "all cards in your stock except the bottom [<digits>] cards")
+def nearly_all_stock(digits: int = 1) -> p.Cards:
+    return p.Top("you", "stock", p.Sum((p.Count(p.Pile("you", "stock")), p.Number(-digits))))
+
+
+@rule("cost_part", "put <everything> <destination>")
+def move_all(scope: Scope, everything: p.Cards, destination: Destination) -> Costs:
+    return (
+        p.MoveAllCost(everything, paid_to(destination), _into(scope, destination.zone, None, everything)),
+    )
+
+
+@rule("cost_part", "reveal any number of <noun>")
+def reveal_any(scope: Scope, noun: Noun) -> Costs:
+    require((noun.location.who, noun.zone) == ("you", "hand"), "the cards to reveal are not in your hand")
+    shown = scope.variable()
+    scope.shown_for_cost.append(shown)
+    return (p.RevealAnyCost(noun.cards(), shown.index),)
+
+
+@rule("tally", "the number of cards you revealed")
+def number_revealed(scope: Scope) -> p.Quantity:
+    others = any(referent.revealed for referent in scope.mentioned)
+    require(len(scope.shown_for_cost) == 1 and not others, "it is not clear which cards were revealed")
+    return p.Count(scope.shown_for_cost[0])
+
+
+@rule(
+    "tally",
+    "the number of markers put (into|at the bottom of) (your|the) <zone> "
+    "(by this ability's cost|for the cost of this ability)",
+)
+def markers_paid(scope: Scope, zone: p.Zone) -> p.Quantity:
+    paid = [part.cards for part in scope.paid if (part.came_from, part.zone) == ("markers", zone)]
+    require(paid, "the cost puts no markers there")
+    return p.Count(union(*paid))
+
+
+rule("bearer", "(a|your) <noun>")(lambda noun: noun)
+rule("bearer", "<name>")(lambda name: Noun(name, True))
+
+
+@rule(
+    "cost_part",
+    "put this card [<face>] underneath <bearer> as a marker",
+    "put this card underneath <bearer> <face> as a marker",
+)
+def become_a_marker(scope: Scope, bearer: Noun, face: bool = False) -> Costs:
+    """Only a character on the stage has markers."""
+    require(bearer.location.zone in (None, "stage"), "only a character on the stage has markers")
+    hosts, host = bearer._replace(character=True).owned_by("you").narrowed(OTHER).cards(), scope.variable()
+    return p.PickCost(hosts, host.index), p.MoveCost(THIS, 1, p.ToMarker(host, face))
+
+
+@rule("cost_part", "exchange <pick> and this card")
+def exchange(pick: Pick) -> Costs:
+    cards, count = picked(pick)
+    require(count == 1 and pick.noun.zone == "stage", "a cost exchanges this card with no one character")
+    return (p.ExchangeCost(cards),)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ... import program as p
 from ...program.tree import walk
-from ..build import OTHER, any_filter, every, where
+from ..build import ANY_CARD, CHARACTER, OTHER, all_filters, any_filter, every, where
 from ..parser import rule, same, series, words
 from ..scope import FalseStart, Referent, Scope, require
 from .destinations import ALL_SLOTS, Destination
@@ -39,7 +39,7 @@ class Counted(NamedTuple):
 
 Counts = tuple[Counted, ...]
 NOWHERE = Location()
-_MOST_SORTS = 5
+_MOST_SORTS = 8
 
 rule("some", "(a|any) <noun>")(lambda noun: Counted(noun))
 rule("some", "(another|other) <plain_noun>")(lambda plain_noun: Counted(other(plain_noun)))
@@ -59,6 +59,12 @@ def either_name(first: p.Filter, second: p.Filter) -> Counted:
 @rule("counted", "<digits> cards [<location>]")
 def exactly(digits: int, location: Location = NOWHERE) -> Counted:
     return Counted(Noun(p.IsAll(()), False, location), Bound("equal", p.Number(digits)))
+
+
+@rule("counted", "<digits> <name> <location>")
+def exactly_of_name(digits: int, name: p.Filter, location: Location) -> Counted:
+    require(location.zone == "memory", "the number may be a least or an exact one")
+    return Counted(Noun(name, False, location), Bound("equal", p.Number(digits)))
 
 
 series("counted_list", "counted", "(, | [,] and)")
@@ -142,11 +148,30 @@ series("other_sorts", "sort", "(, | [,] and) 1 other")
 
 @rule("condition", "<area> has 1 <sort> (, | [,] and) 1 other <other_sorts>")
 def has_one_of_each(area: Area, sort: Sort, other_sorts: tuple[Sort, ...]) -> p.Condition:
-    """There is a card for each sort just when any N of the sorts have N cards among them (Hall's theorem)."""
-    tests = [item.test for item in (sort, *other_sorts)]
+    return _one_of_each([item.test for item in (sort, *other_sorts)], Noun(ANY_CARD, False).located(area))
+
+
+rule("part_named", "(a|1) <sort>")(lambda sort: sort.test)
+rule("part_named", "another <sort>")(lambda sort: all_filters(sort.test, OTHER))
+series("parts_named", "part_named", "(, | [,] and)")
+
+
+@rule("condition", "<player> have <part_named> (, | [,] and) <parts_named>")
+def have_one_of_each(player: p.Who, part_named: p.Filter, parts_named: tuple[p.Filter, ...]) -> p.Condition:
+    """Each part of a name needs a character of its own, though one name may hold several of them."""
+    tests = [part_named, *parts_named]
+    are_parts = all(any(isinstance(part, p.NameHas) for part in walk(test)) for test in tests)
+    is_plain = not any(isinstance(part, p.Named | p.IsColor | p.HasStat) for part in walk(tuple(tests)))
+    are_characters = all(CHARACTER in walk(test) for test in tests)
+    require(are_parts and is_plain and are_characters, "they are not parts of characters' names", FalseStart)
+    return _one_of_each(tests, Noun(ANY_CARD, True, Location(player)))
+
+
+def _one_of_each(tests: list[p.Filter], among: Noun) -> p.Condition:
+    """There is a card for each test just when any N of the tests have N cards among them (Hall's theorem)."""
     require(len(tests) <= _MOST_SORTS, "there are too many sorts of card to match")
     groups = (group for size in range(len(tests)) for group in combinations(tests, size + 1))
-    nouns = ((Noun(any_filter(*group), False).located(area), len(group)) for group in groups)
+    nouns = ((among._replace(test=any_filter(*group)), len(group)) for group in groups)
     return every(*(p.Compare(p.Count(noun.cards()), "at_least", p.Number(size)) for noun, size in nouns))
 
 
@@ -251,10 +276,20 @@ def you_drew(scope: Scope, how_many: Bound) -> p.Condition:
 
 @rule("condition", "you @rest <digits> (characters|cards)")
 def you_rested(scope: Scope, digits: int) -> p.Condition:
-    """Each character that was chosen standing is rested."""
-    standing = len(scope.chosen) == 1 and p.InState("stand") in walk(scope.chosen[0].test)
-    require(standing and scope.rested == scope.chosen, "it is not clear how many characters were rested")
-    return p.Compare(p.Count(scope.chosen[0].cards), "equal", p.Number(digits))
+    """Each character that was chosen standing is rested. One that was resting already does not count."""
+    is_clear = len(scope.chosen) == 1 and scope.rested == scope.chosen
+    require(is_clear, "it is not clear how many characters were rested")
+    cards = scope.chosen[0].cards
+    if p.InState("stand") in walk(scope.chosen[0].test):
+        return p.Compare(p.Count(cards), "equal", p.Number(digits))
+    scope.note_before = p.SetState(cards, "rest"), p.Count(where(cards, p.IsNot(p.InState("rest"))))
+    return p.Compare(p.Noted(), "equal", p.Number(digits))
+
+
+@rule("condition", "<range> cards (was|were) <location>")
+def were_moved(range: Bound, location: Location) -> p.Condition:
+    require(isinstance(location.within, p.Var | p.Union), "the cards are in no set", FalseStart)
+    return p.Compare(p.Count(location.cards()), *range)
 
 
 @rule("condition", "you searched for <range> cards")

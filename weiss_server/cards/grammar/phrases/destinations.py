@@ -34,7 +34,7 @@ class Destination(NamedTuple):
 @rule(
     "destination",
     "(into|in|to) [<whose>|its owner's|the] <zone> [in any order]",
-    "in any order into <whose> <zone>",
+    "in any order (into|in) <whose> <zone>",
 )
 def into_zone(zone: p.Zone, text: str, whose: p.Who | None = None) -> Destination:
     return Destination(whose, zone, p.ToDeck() if zone == "deck" else p.ToTop(zone), text)
@@ -139,6 +139,7 @@ def open_and_faced() -> Position:
     return Position("you", p.SlotsFacing(p.Pile("opponent", "stage")))
 
 
+words("opening", {"the stage position facing this card": Position("opponent", p.SlotsFacing(THIS))})
 words("defending", {"as the defending character": True})
 
 

@@ -56,6 +56,9 @@ def perform(icon: p.Icon) -> p.Effects:
 
 @rule("effect", "you may pay the cost")
 def pay(scope: Scope) -> p.Effects:
+    if choices := scope.cost_choices:
+        scope.cost_choices = ()
+        return (p.Modal(tuple(p.Mode(text[0].upper() + text[1:], (p.Pay(cost),)) for text, cost in choices)),)
     require(scope.cost, "there is no cost to pay")
     cost, scope.cost = scope.cost, ()
     return (p.Pay(cost),)

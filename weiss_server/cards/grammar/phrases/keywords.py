@@ -1,13 +1,14 @@
 """Labels, and the keywords that stand for a whole ability."""
 
 from ... import program as p
-from ..build import ONE, THIS, any_filter, level_of, where
-from ..parser import rule, same, series, words
+from ..build import CHARACTER, ONE, THIS, any_filter, level_of, where
+from ..parser import Phrase, rule, same, series, words
 from ..scope import Scope, Unreadable, require
 from .changes import flags
 from .costs import Costs
 from .destinations import ALL_SLOTS
 
+_CHARACTERS_IN_HAND = where(p.Pile("you", "hand"), CHARACTER)
 _LABELS = ("accelerate", "assist", "brainstorm", "change", "experience", "fusion", "memory", "resonate")
 words("label", {label: label for label in _LABELS})
 words("label", {"@cxcombo": "cx_combo", "[@clock] alarm": "alarm"})
@@ -26,6 +27,20 @@ def _at_level(level: int) -> p.Condition:
 def great_performance(scope: Scope) -> p.Body:
     scope.keywords.append("great_performance")
     return p.Cont((p.Clause(THIS, flags("great_performance")),))
+
+
+@rule("cont", "@link <quoted:_> [.]")
+def link(_: str) -> p.Body:
+    """A Link only names a group of cards (10.16), and text that asks for one is unsupported."""
+    return p.Cont(())
+
+
+@rule("feature", "“ @auto encore <~cost> ”")
+def has_encore(cost: Phrase) -> p.Filter:
+    match cost.read(Scope()):
+        case (p.MoveCost(cards, 1, p.ToTop("waiting_room"), reveal=False),) if cards == _CHARACTERS_IN_HAND:
+            return p.CharacterEncore()
+    raise Unreadable("no card is tested for that Encore")
 
 
 @rule("auto", "encore <cost> [.]")

@@ -62,6 +62,16 @@ def modal(modes: tuple[p.Mode, ...], digits: int | None = None) -> p.Effects:
     return (p.Modal(modes),)
 
 
+@rule(
+    "effect",
+    "choose 1 of the following effects <modes> [,] and perform it. "
+    "if <test>, perform the chosen effect <digits> times instead",
+)
+def modal_repeated(modes: tuple[p.Mode, ...], test: p.Condition, digits: int) -> p.Effects:
+    times = p.Either(test, p.Number(digits), ONE)
+    return modal(tuple(p.Mode(mode.text, (p.Repeat(times, mode.effects),)) for mode in modes))
+
+
 @rule("effect", "your opponent chooses 1 of the following effects <modes>, and you perform it")
 def modal_of_opponent(modes: tuple[p.Mode, ...]) -> p.Effects:
     _counted(modes, None)

@@ -45,6 +45,12 @@ def mill_either(number: p.Quantity) -> p.Effects:
     return (p.Modal((mode("you", "Your deck"), mode("opponent", "Your opponent's deck"))),)
 
 
+@rule("effect", "put the top <number> cards of all players's decks into the waiting room")
+def mill_both(number: p.Quantity) -> p.Effects:
+    yours, theirs = ((p.Take(who, "deck", number, p.ToTop("waiting_room")),) for who in p.PLAYERS)
+    return (p.InTurn(yours, theirs),)
+
+
 @rule("effect", "<draw:by> <amount> cards")
 def draw(scope: Scope, by: p.Who, amount: Amount) -> p.Effects:
     return take(scope, by, PileEnd(by, "deck", False, amount), "hand", p.ToTop("hand"))
@@ -81,6 +87,7 @@ def move(scope: Scope, by: p.Who, moved: Referent, destination: Destination) -> 
         destination = destination._replace(who=None)
     place, into = destination.for_cards(moved.who, moved.cards), scope.variable()
     result = Referent(into, moved.who, destination.zone, moved.plural, moved.character)
+    result.came_from = moved.zone
     result.was_on_stage |= moved.zone == "stage"
     scope.results.append(result)
     if moved.zone == "stage" and moved.plural and not moved.stored:
@@ -143,14 +150,26 @@ def move_to_either(scope: Scope, single: Referent, destinations: tuple[Destinati
     return (modal,)
 
 
+@rule("effect", "[your opponent] puts <single> <destinations>")
+def opponent_moves_to_either(
+    scope: Scope, single: Referent, destinations: tuple[Destination, ...]
+) -> p.Effects:
+    require(
+        scope.they == single.who == single.viewer == "opponent", "the opponent has not looked at the card"
+    )
+    modes = tuple(p.Mode(f"Put it {to.text}", move(scope, "opponent", single, to)) for to in destinations)
+    single.zone = None
+    return (p.Modal(modes, "opponent"),)
+
+
 @rule("effect", "return <single> to its original place")
 def put_back(scope: Scope, single: Referent) -> p.Effects:
     require(single is scope.batch and single.revealed, "it is not a card that was revealed")
     return (p.Move(single.cards, p.ToTop("deck")),)
 
 
-@rule("effect", "put <those> (on|at) [the] top of <whose> deck in the original order")
-def leave_in_place(scope: Scope, those: Referent, whose: p.Who) -> p.Effects:
+@rule("effect", "<put:_> <those> (on|at) [the] top of <whose> deck in the original order")
+def leave_in_place(scope: Scope, _: p.Who, those: Referent, whose: p.Who) -> p.Effects:
     """Cards that are looked at never leave the deck (3.2.3.3), so there is nothing to do."""
     untouched = those is scope.batch and not scope.chosen_from_batch
     require(untouched and (those.who, those.zone) == (whose, "deck"), "the cards are not where they were")
@@ -209,3 +228,11 @@ def reposition(scope: Scope, single: Referent, opening: Position) -> p.Effects:
 def shuffle(_: p.Who, whose: p.Who, zone: p.Zone) -> p.Effects:
     require(zone in ("deck", "stock"), "only a deck or a stock is shuffled")
     return (p.Shuffle(whose, zone),)
+
+
+@rule("effect", "<put:by> <moved> <destination> and <shuffle:again> it")
+def move_and_shuffle(
+    scope: Scope, by: p.Who, moved: Referent, destination: Destination, again: p.Who
+) -> p.Effects:
+    require(by == again and destination.who and destination.place == p.ToDeck(), '"it" is not a deck')
+    return *move(scope, by, moved, destination), p.Shuffle(destination.who or by)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from weiss_client._shared.limits import LIMITS
 
 from ... import program as p
-from ..build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, union, where
+from ..build import ANY_CARD, CHARACTER, ONE, OTHER, THIS, all_filters, times, union, where
 from ..parser import rule, same, words
 from ..scope import Referent, Scope, Unreadable, require
 from .places import Area, either_wing
@@ -161,6 +161,13 @@ def put_by_this_effect(
     return Location(result.who, zone, result.cards)
 
 
+@rule("location", "put into <whose> <zone> from your <zone:origin> by this effect")
+def put_from_by_this_effect(scope: Scope, whose: p.Who, zone: p.Zone, origin: p.Zone) -> Location:
+    result = scope.result_in(whose, zone)
+    require((result.who, result.came_from) == ("you", origin), "the cards came from elsewhere")
+    return Location(result.who, zone, result.cards)
+
+
 @rule("location", "put into <whose> <zone> (by this ability's|as payment for this effect's) cost")
 def put_by_the_cost(scope: Scope, whose: p.Who, zone: p.Zone) -> Location:
     paid = [part.cards for part in scope.paid if (part.who, part.zone) == (whose, zone)]
@@ -263,6 +270,14 @@ def namesake(plain_noun: Noun) -> p.Filter:
     return p.Namesake(plain_noun.cards())
 
 
+words(
+    "plain_noun",
+    {
+        "opponent character facing this card": Noun(
+            CHARACTER, True, Location("opponent", "stage", p.Facing(THIS))
+        )
+    },
+)
 same("noun", "<plain_noun:it>")
 
 
@@ -279,6 +294,18 @@ def owned(noun: Noun, whose: p.Who | None = None) -> Noun:
 @rule("each", "each <noun>", "each of <whose> <noun>")
 def each(noun: Noun, whose: p.Who | None = None) -> p.Quantity:
     return p.Count(noun.owned_by(whose).cards())
+
+
+@rule("each", "each of <whose> <noun> or open position of <whose:owner> <row>")
+def each_or_open(whose: p.Who, noun: Noun, owner: p.Who, row: tuple[int, ...]) -> p.Quantity:
+    filled = p.Count(where(p.Pile(owner, "stage"), p.InSlot(row)))
+    return p.Sum((each(noun, whose), p.Number(len(row)), times(p.Number(-1), filled)))
+
+
+@rule("tally", "the <stat> of the highest <stat:again> character among <owned>")
+def highest(stat: p.Stat, again: p.Stat, owned: Noun) -> p.Quantity:
+    require(stat == again and owned.zone == "stage", "several characters could be meant")
+    return p.Highest(stat, owned.cards())
 
 
 @rule("each", "every <digits> <noun>")
@@ -298,6 +325,18 @@ class Pick(NamedTuple):
 @rule("pick", "<amount> [of <whose>|of the] <noun>")
 def pick(amount: Amount, noun: Noun, whose: p.Who | None = None) -> Pick:
     return Pick(amount, noun.owned_by(whose))
+
+
+words("extreme", {"highest": p.Highest, "lowest": p.Lowest})
+
+
+@rule("pick", "<amount> of <whose> <noun> with the <extreme> <stat>")
+def pick_extreme(
+    amount: Amount, whose: p.Who, noun: Noun, extreme: type[p.Highest | p.Lowest], stat: p.Stat
+) -> Pick:
+    require(noun.location == Location(), "it is not clear which cards are compared")
+    noun = noun.owned_by(whose)
+    return Pick(amount, noun.narrowed(p.HasStat(stat, "equal", extreme(stat, noun.cards()))))
 
 
 @rule("pick", "any number of <noun>")

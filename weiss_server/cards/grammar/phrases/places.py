@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ... import program as p
 from ..build import ONE, THIS
 from ..parser import rule, words
-from ..scope import Scope, require
+from ..scope import FalseStart, Scope, require
 from .quantities import Amount
 
 words("state", {f"@{state}": state for state in p.STATES})
@@ -60,6 +60,9 @@ def either_wing(whose: p.Who) -> Area:
     return Area(whose, "stage", (p.CENTER_STAGE[0], p.CENTER_STAGE[-1]))
 
 
+rule("area", "<whose> center stage except the middle position")(either_wing)
+
+
 class PileEnd(NamedTuple):
     """Cards counted from the top or bottom of a pile."""
 
@@ -86,6 +89,12 @@ def pile_end(
 ) -> PileEnd:
     require(zone in ("deck", "clock", "stock"), "that zone has no top")
     return PileEnd(whose, zone, end, amount or Amount(number))
+
+
+@rule("pile_end", "the top [<number>] cards (of|from) [the] <zone>")
+def own_pile_end(scope: Scope, zone: p.Zone, number: p.Quantity = ONE) -> PileEnd:
+    require(scope.that_player == scope.agent, "it does not say whose the cards are", FalseStart)
+    return pile_end(False, scope.agent, zone, number)
 
 
 @rule("pile_end", "the same number of cards as <quantity> from [the] <end> of <whose> <zone>")

@@ -7,12 +7,21 @@ from ... import program as p
 from ...program.tree import walk
 from ..build import opponent_of
 from ..parser import Phrase, rule, words
-from ..scope import Scope, require
+from ..scope import Scope, Unreadable, require
 
 rule("whose", "your")(lambda scope: scope.you)
 rule("whose", "[your|a] opponent's")(lambda scope: opponent_of(scope.you))
 # Outside "all players", card text says "their" only of the opponent.
 rule("whose", "their")(lambda scope: scope.they)
+
+
+@rule("whose", "that player's")
+def that_player(scope: Scope) -> p.Who:
+    if scope.that_player is None:
+        raise Unreadable("no player was mentioned")
+    return scope.that_player
+
+
 rule("player", "you")(lambda scope: scope.you)
 rule("player", "your opponent")(lambda scope: opponent_of(scope.you))
 words("players", {"you": ("you",), "your opponent": ("opponent",), "all players": ("you", "opponent")})
@@ -62,6 +71,13 @@ def by_opponent(scope: Scope, clauses: Phrase) -> p.Effects:
 @rule("clauses", "your opponent may <~clauses>")
 def opponent_may(scope: Scope, clauses: Phrase) -> p.Effects:
     return (p.May(by_opponent(scope, clauses), by="opponent"),)
+
+
+@rule("clauses", "that player may <~clauses:first>. (if not|otherwise), that player <~clauses:second>")
+def that_player_chooses(scope: Scope, first: Phrase, second: Phrase) -> p.Effects:
+    who = that_player(scope)
+    with acting(scope, who, "you", who):
+        return p.May(anyones(first.read(scope)), who), p.If(p.Not(p.Done()), anyones(second.read(scope)))
 
 
 def _in_turn(scope: Scope, phrase: Phrase, quoted: bool) -> p.Effects:

@@ -143,6 +143,9 @@ def top_of_clock(scope: Scope, whose: p.Who) -> Referent:
 
 @rule("single", "the revealed (card|character)")
 def revealed_card(scope: Scope) -> Referent:
+    shown = [chosen for chosen in scope.chosen if chosen.revealed]
+    if not scope.batches and [(chosen.zone, chosen.plural) for chosen in shown] == [("hand", False)]:
+        return shown[0]
     batch = scope.last_batch()
     require(len(scope.batches) == 1 and not batch.plural, "no one card was revealed")
     return scope.mention(batch)
@@ -230,6 +233,12 @@ def of_all_players(scope: Scope, noun: Phrase) -> Referent:
 @rule("group", "all players's characters [except <single>]")
 def all_characters(scope: Scope, single: Referent | None = None) -> Referent:
     return all_of(scope, Noun(p.IsKind("character"), True), single)
+
+
+@rule("group", "all of your opponent's or your <plain_noun>")
+def all_of_both(scope: Scope, plain_noun: Noun) -> Referent:
+    require(plain_noun.location == Location(), "the cards are in two places")
+    return all_of(scope, plain_noun)
 
 
 @rule("group", "all of <whose> stock")

@@ -4,8 +4,6 @@ Within a sentence each of them covers all that follows. A later sentence is cove
 pronouns show that it is; where nothing shows either way, the text is refused.
 """
 
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
 from ... import program as p
@@ -122,52 +120,6 @@ def of_the_revealed(scope: Scope, clauses: p.Effects) -> p.Effects:
     return clauses
 
 
-class Moment(NamedTuple):
-    """When a delayed ability fires, and whether it lapses with the turn."""
-
-    trigger: p.Trigger
-    this_turn: bool = False
-
-
-words(
-    "moment",
-    {"at the end of (the|this) turn | at [the] end of turn": Moment(p.Trigger("begins", phase="end"), True)},
-)
-rule("moment", "at the end of <whose> turn")(lambda whose: Moment(p.Trigger("begins", whose, phase="end")))
-
-
-@rule(
-    "moment",
-    "at the (beginning|start) of (<whose>|the) [next] <phase>",
-    "at the beginning of <whose> next turn",
-)
-def next_phase(phase: p.Phase = "stand", whose: p.Who | None = None) -> Moment:
-    return Moment(p.Trigger("begins", whose, phase=phase))
-
-
-@rule("moment", "at the end of this card's attack")
-def end_of_attack(scope: Scope) -> Moment:
-    require(scope.triggers == (p.Trigger("attacks", subject=p.IsThis()),), "this card is not attacking")
-    return Moment(p.Trigger("attack_ends", subject=p.IsThis()), this_turn=True)
-
-
-@rule("clauses", "<moment>, <clauses>")
-def delayed(moment: Moment, clauses: p.Effects) -> p.Effects:
-    return (delay(moment.trigger, clauses, moment.this_turn),)
-
-
-@rule("clauses", "<moment>, <clauses>. <sentence>")
-def delayed_with_sequel(scope: Scope, moment: Moment, clauses: p.Effects, sentence: p.Effects) -> p.Effects:
-    """A sentence that needs the outcome or the cards of the delayed one is delayed with it."""
-    first = sentence[0]
-    follows = isinstance(first, p.If) and (
-        first.condition == DONE or read(first.condition) & written(clauses)
-    )
-    shuffles = all(isinstance(effect, p.Shuffle) and _disturbs(clauses, effect) for effect in sentence)
-    require(follows or shuffles, "a sentence may or may not depend on the one before")
-    return delayed(moment, _attach(scope, clauses, sentence))
-
-
 @rule("sentence", "[then [,]|after that,] <~clauses>", "<cost> <~clauses>")
 def sentence(scope: Scope, clauses: Phrase, cost: Costs = ()) -> p.Effects:
     require(not (cost and scope.cost), "there are two costs to pay")
@@ -176,6 +128,8 @@ def sentence(scope: Scope, clauses: Phrase, cost: Costs = ()) -> p.Effects:
     require(effects, "nothing is done")
     if clauses.opens_line:
         scope.paragraphs.append(effects)
+    if cost:
+        scope.costed.append(effects)
     return effects
 
 
@@ -193,13 +147,18 @@ def script(scope: Scope, sentences: tuple[p.Effects, ...]) -> p.Effects:
         effects = (
             effects + sentence
             if scope.is_event and _stands_alone(scope, effects[-1], sentence)
-            else _attach(scope, effects, sentence)
+            else attach(scope, effects, sentence)
         )
     return effects
 
 
 def _stands_alone(scope: Scope, last: p.Effect, sentence: p.Effects) -> bool:
-    """In an event, a plain sentence does if it begins a line, follows a "may" or sends the card somewhere."""
+    """In an event, a sentence does if it has its own cost.
+
+    So does a plain one that begins a line, follows a "may" or sends the card somewhere.
+    """
+    if any(sentence is other for other in scope.costed) and not read(sentence) & written((last,)):
+        return True
     if read(sentence) & written((last,)) or isinstance(sentence[0], p.If | p.Shuffle):
         return False
     sends_this = len(sentence) == 1 and isinstance(sentence[0], p.Move) and sentence[0].cards == THIS
@@ -212,11 +171,11 @@ def triggered_script(scope: Scope, phrase: Phrase, test: p.Condition | None) -> 
     effects: p.Effects = conditional(test, first) if test else first
     governs = len(effects) == 1 and isinstance(effects[0], p.If)
     for sentence in rest:
-        effects = _attach(scope, effects, sentence, governs)
+        effects = attach(scope, effects, sentence, governs)
     return effects
 
 
-def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p.Effects:
+def attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool = False) -> p.Effects:
     before, last = effects[:-1], effects[-1]
     condition = sentence[0].condition if isinstance(sentence[0], p.If) else None
     asks_outcome = condition in (DONE, NOT_DONE)
@@ -227,7 +186,7 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
                 inner.condition != DONE or isinstance(inner.then[-1], p.If),
                 '"otherwise" may answer either of two tests',
             )
-            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
+            return (*before, replace(last, then=attach(scope, last.then, sentence)))
         asks = any(isinstance(part, p.May | p.Pay) for part in walk(last.then, (p.Ability,)))
         require(last.condition != DONE and not (governs and asks), '"otherwise" follows no "if"')
         return (*before, replace(last, otherwise=sentence[0].then))
@@ -249,7 +208,7 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
             not (depends or asks_outcome), "a sentence looks into a quotation or a repetition that has ended"
         )
         return effects + sentence
-    depends |= all(isinstance(effect, p.Shuffle) and _disturbs(last, effect) for effect in sentence)
+    depends |= all(isinstance(effect, p.Shuffle) and disturbs(last, effect) for effect in sentence)
 
     if isinstance(last, p.If) and not last.otherwise:
         if condition:
@@ -266,7 +225,7 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
         paid = any(isinstance(part, p.Pay) for part in walk((*before[-1:], last), (p.Ability,)))
         is_governed = governs and (condition is None or _is_setting(last.condition, condition))
         if asks_outcome or depends or paid or is_governed:
-            return (*before, replace(last, then=_attach(scope, last.then, sentence)))
+            return (*before, replace(last, then=attach(scope, last.then, sentence)))
         if (
             condition
             and last.condition != DONE
@@ -274,14 +233,14 @@ def _attach(scope: Scope, effects: p.Effects, sentence: p.Effects, governs: bool
         ):
             return effects + sentence
     elif isinstance(last, p.May):
-        if asks_outcome and not isinstance(last.effects[-1], p.If | p.May | p.Repeat | p.Modal | p.Delay):
+        end = last.effects[-1] if last.effects else None
+        if asks_outcome and not isinstance(end, p.If | p.May | p.Repeat | p.Modal | p.Delay):
             return effects + sentence
-        inner = last.effects[-1]
-        ends_with_cost = isinstance(inner, p.If) and isinstance(inner.then[-1], p.Pay)
+        ends_with_cost = isinstance(end, p.If) and isinstance(end.then[-1], p.Pay)
         if ends_with_cost if asks_outcome else depends:
-            return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
+            return (*before, replace(last, effects=attach(scope, last.effects, sentence)))
     elif isinstance(last, p.Repeat) and depends and not asks_outcome:
-        return (*before, replace(last, effects=_attach(scope, last.effects, sentence)))
+        return (*before, replace(last, effects=attach(scope, last.effects, sentence)))
     elif isinstance(last, p.Repeat) and condition and read(condition) & written(before):
         # It looks again at cards from before the "for each".
         return effects + sentence
@@ -307,7 +266,7 @@ def _clears_up(before: p.Effects, sentence: p.Effects) -> bool:
     )
 
 
-def _disturbs(effect: p.Effect | p.Effects, shuffle: p.Shuffle) -> bool:
+def disturbs(effect: p.Effect | p.Effects, shuffle: p.Shuffle) -> bool:
     """Whether the effect gives cause for the shuffle: it looks into the pile, or puts cards there."""
     return any(
         (isinstance(part, p.Search | p.ToTop | p.ToBottom) and part.zone == shuffle.zone)

@@ -88,6 +88,10 @@ def has_keyword(quoted: str) -> p.Filter:
 series("keywords", "keyword", "or")
 rule("feature", "<keywords>")(lambda keywords: any_filter(*keywords))
 words("feature", {"[a] marker [underneath it]": p.Marked()})
+rule("feature", "the same color as <single>")(lambda single: p.SharesColor(single.cards))
+rule("feature", "a marker and <feature>", "marker and <feature>")(
+    lambda feature: all_filters(p.Marked(), feature)
+)
 rule("feature", "the same card name as <single>")(lambda single: p.Namesake(single.cards))
 
 
@@ -130,6 +134,16 @@ def sort(
 def with_quoted_trait(quoted: str, adjectives: tuple[p.Filter, ...] = ()) -> Sort:
     """Some sets quote a trait as if it were a name. `spelling` checks that a card has it."""
     return sort(Sort(CHARACTER, True), adjectives, has_trait(quoted))
+
+
+@rule("sort", "<head> with @soul @soul in (its|their|the) trigger icon")
+def with_two_souls(head: Sort) -> Sort:
+    return sort(head, feature=p.HasIcons("soul", 2))
+
+
+@rule("sort", "different colored <head> from <single>")
+def of_another_color(head: Sort, single: Referent) -> Sort:
+    return sort(head, feature=p.IsNot(p.SharesColor(single.cards)))
 
 
 same("sorts", "<sort:it>")

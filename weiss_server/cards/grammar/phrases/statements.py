@@ -9,6 +9,7 @@ from ..checks import check
 from ..parser import Phrase, rule, same, words
 from ..scope import Referent, Scope, Unreadable, require
 from .changes import Alteration, Changes, Clauses, flags, for_each
+from .nouns import Noun
 from .pronouns import this
 from .sorts import Sort
 
@@ -65,6 +66,12 @@ def during_battles(scope: Scope, period: p.Condition, claim: Phrase, text: str) 
         all(isinstance(change, p.AddFlag) for clause in clauses for change in clause.changes), "it is no ban"
     )
     return Alteration(this(scope), (p.AddAbility(check(p.Ability(p.Cont(clauses), text))),))
+
+
+@rule("claim", "this card gets all the colors of the <noun>")
+def colors_of(noun: Noun) -> Clauses:
+    found = ((p.IsColor(color), noun.narrowed(p.IsColor(color)).cards()) for color in p.COLORS)
+    return tuple(p.Clause(THIS, (p.AddLabel(color),), p.Exists(cards)) for color, cards in found)
 
 
 @rule("claim", "for <each>, this card gets <gains>")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ... import program as p
+from ...program.tree import walk
 from ..build import ANY_CARD, OTHER, THIS, all_filters, any_filter
 from ..parser import rule, same, series, words
 from ..scope import Referent, Scope, require
@@ -99,7 +100,7 @@ words(
         "becomes @reverse (in|during) battle": (p.Trigger("reversed", other=ANY_CARD),),
     },
 )
-same("origin", "[your] <zone:it>")
+same("origin", "[your|the] <zone:it>")
 words("origin", {"a marker area": "markers"})
 series("origins", "origin", "or [from]")
 
@@ -208,7 +209,10 @@ def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...], text: str
         require(
             whose or actor.test == IS_THIS or trigger.to_zone == "climax", "it does not say whose character"
         )
-        triggers.append(replace(trigger, subject=actor.test, whose=None if actor.test == IS_THIS else whose))
+        test = actor.test
+        if trigger.event == "turned":
+            trigger, test = _from_its_state(trigger, test)
+        triggers.append(replace(trigger, subject=test, whose=None if actor.test == IS_THIS else whose))
     if actor.test == IS_THIS:
         this(scope)
     else:
@@ -218,6 +222,16 @@ def when_card(scope: Scope, actor: Actor, deeds: tuple[Triggers, ...], text: str
             Referent(p.Subject(), first.whose, zone, character=actor.character and zone != "climax")
         )
     return tuple(triggers)
+
+
+def _from_its_state(trigger: p.Trigger, test: p.Filter) -> tuple[p.Trigger, p.Filter]:
+    """A state that describes the card is the one that it turns from."""
+    tests = test.of if isinstance(test, p.IsAll) else (test,)
+    states = [part.state for part in tests if isinstance(part, p.InState)]
+    rest = all_filters(*(part for part in tests if not isinstance(part, p.InState)))
+    is_clear = len(states) + bool(trigger.from_state) <= 1 and trigger.to_state not in states
+    require(is_clear and not any(isinstance(part, p.InState) for part in walk(rest)), "it has two states")
+    return replace(trigger, from_state=states[0]) if states else trigger, rest
 
 
 @rule("trigger", "when this card or this card's battle opponent becomes @reverse")
@@ -290,6 +304,14 @@ def when_damage_dealt(dealer: p.Filter, canceled: bool) -> Triggers:
     return (p.Trigger("damage", subject=dealer, canceled=canceled),)
 
 
+words("attack_type", {attack: attack for attack in p.ATTACK_TYPES})
+
+
+@rule("damage_ends", "[the] damage dealt by <whose> <attack_type> attacking character <canceled>")
+def when_attacker_deals(whose: p.Who, attack_type: p.AttackType, canceled: bool) -> Triggers:
+    return (p.Trigger("damage", subject=p.Master(whose), attack=attack_type, canceled=canceled),)
+
+
 @rule("damage_ends", "[the] damage <player> (received|receive|receives) <canceled>")
 def when_damage_received(player: p.Who, canceled: bool) -> Triggers:
     return (p.Trigger("damage", player, canceled=canceled),)
@@ -309,9 +331,20 @@ words("user", {"you use this card's": Actor(IS_THIS)})
 def when_keyword_used(user: Actor, quoted: str) -> Triggers:
     """Other keywords count as used at other moments than the payment of their cost."""
     keyword = KEYWORD_NAMES.get(quoted)
-    require(keyword in ("backup", "accelerate", "resonate"), "the use of that keyword is no event")
+    if keyword == "shift" and user.who:
+        return (p.Trigger("moved", user.who, from_zone="clock", to_zone="hand", keyword=keyword),)
+    require(keyword in ("backup", "accelerate", "resonate", "change"), "the use of that keyword is no event")
     event: p.Happening = "used" if keyword == "backup" else "paid"
     return (p.Trigger(event, user.who, None if user.who else user.test, keyword=keyword),)
+
+
+@rule(
+    "trigger",
+    "when <user> <quoted>, if a climax is put into (<whose>|the) waiting room by that effect",
+)
+def when_brainstorm_hits(user: Actor, quoted: str, whose: p.Who | None = None) -> Triggers:
+    require(quoted == "Brainstorm" and user.who and whose in (None, user.who), "it is no player's Brainstorm")
+    return (p.Trigger("brainstormed", user.who),)
 
 
 words(
