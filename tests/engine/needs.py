@@ -79,6 +79,8 @@ class _Reader:
                     yield from self._for_helpers(self._casting.givers(self._title, part), "you", percent)
                 case p.Icons(p.Subject(), "soul"):
                     yield self._need("you", "deck", [TWO_SOULS], percent)
+                case p.Compare(p.Noted(), comparison, p.Number() as value):
+                    yield from self._for_noted(comparison, value, percent)
                 case p.Marked():
                     yield self._need("you", "markers", BLANKS, percent)
                 case p.Trigger():
@@ -124,6 +126,16 @@ class _Reader:
             case p.This():
                 return []
         return [(who, "stage") for who in SEATS]
+
+    def _for_noted(self, comparison, value, percent):
+        """Cards to choose, where the number of the chosen one is noted and then tested."""
+        totals = (part.value for part in self._parts if isinstance(part, p.Note))
+        for total in (total for total in totals if isinstance(total, p.Total)):
+            for choice in self._parts:
+                if isinstance(choice, p.Choose) and p.Var(choice.into) == total.cards:
+                    sort = choice.cards.filter if isinstance(choice.cards, p.Where) else ANYTHING
+                    wanted = p.IsAll((sort, p.HasStat(total.stat, comparison, value)))
+                    yield from self._among(self._piles(choice.cards), wanted, percent)
 
     def _for_trigger(self, trigger, percent, follow):
         players = [trigger.whose] if trigger.whose else list(SEATS)

@@ -98,7 +98,10 @@ impl Table<'_> {
             let listed = (card.card.owner().index() as u32) << 8 | copies[card.card].0.trailing_zeros();
             if card.hold == Hold::Absent { 0 } else { place << 16 | listed }
         };
-        self.game.tables.waiting_mut().sort_by_key(|waiting| waiting.cards.map(looks));
+        // Two copies have been in one slot if one was played over the other.
+        let is_gone = |card: Remembered| card.hold != Hold::Live;
+        let key = |waiting: &Waiting| (waiting.cards.map(looks), waiting.cards.map(is_gone));
+        self.game.tables.waiting_mut().sort_by_key(key);
         self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }
 
