@@ -132,3 +132,8 @@ def test_no_word_is_swallowed(compiled, words):
         with contextlib.suppress(Unsupported):
             changed = compiled(" ".join([*words[:at], "zork", *words[at:]]))
             assert [ability.body for ability in changed.abilities] != bodies
+
+
+def test_a_climax_with_only_its_link_has_lost_text(compiled):
+    with pytest.raises(Unsupported, match="cut short"):
+        compiled("【CONT】 LINK@ Harbour Lights", kind="climax")

@@ -1,5 +1,6 @@
 """Playing a match's games, a set at a time."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,9 @@ class GameSet(NamedTuple):
 def sets_of(entrants: list[Entrant], pairing: tuple[int, int], start: int, stop: int) -> list[GameSet]:
     """Those that play these seeds with each seat going first."""
     searches = any(search_of(policies.name_of(entrants[index].policy)) for index in pairing)
-    size = SEARCH_SET_SIZE if searches else SET_SIZE
+    # A small set left over would have only one worker, which matters where games are slow.
+    even = math.ceil((stop - start) / max(math.ceil((stop - start) / SEARCH_SET_SIZE), 1))
+    size = max(even, 1) if searches else SET_SIZE
     return [
         GameSet(pairing, first_player, slice(low, min(low + size, stop)))
         for low in range(start, stop, size)

@@ -96,6 +96,8 @@ def read_text(card: Card) -> Reading:
         problems = [(ability, _misfit(ability, abilities, card.kind)) for ability in abilities]
         unread += [Unread(problem, ability.text, ability.text) for ability, problem in problems if problem]
         abilities = [ability for ability, problem in problems if not problem]
+    if card.kind == "climax" and not unread and {ability.body for ability in abilities} == {p.Cont(())}:
+        return Reading(None, (Unread("its text is cut short: a climax has more than its Link"),))
     facts = (
         card.id,
         card.number,
