@@ -136,4 +136,4 @@ def test_no_word_is_swallowed(compiled, words):
 
 def test_a_climax_with_only_its_link_has_lost_text(compiled):
     with pytest.raises(Unsupported, match="cut short"):
-        compiled("【CONT】 LINK@ Harbour Lights", kind="climax")
+        compiled("【CONT】 LINK@ Harbour Lights", type="Climax")
