@@ -14,7 +14,9 @@ def arrays(request, server):
         pool.reset()
         pool.send(pool.step_with("first").masks.argmax(axis=1))
         batches = [pool.recv(), pool.step_with("random"), pool.rollout(3, "random")]
-    found = [getattr(batch, name) for batch in batches for name in FIELDS if name not in LAYOUT_2_FIELDS]
+    # Neither framework has arrays of records.
+    names = [name for name in FIELDS if name not in (*LAYOUT_2_FIELDS, "final_games")]
+    found = [getattr(batch, name) for batch in batches for name in names]
     assert all(array.size for array in found)
     return found
 

@@ -98,10 +98,20 @@ impl Table<'_> {
             let listed = (card.card.owner().index() as u32) << 8 | copies[card.card].0.trailing_zeros();
             if card.hold == Hold::Absent { 0 } else { place << 16 | listed }
         };
-        // Two copies have been in one slot if one was played over the other.
-        let is_gone = |card: Remembered| card.hold != Hold::Live;
-        let key = |waiting: &Waiting| (waiting.cards.map(looks), waiting.cards.map(is_gone));
-        self.game.tables.waiting_mut().sort_by_key(key);
+        let mut all = self.game.tables.waiting_mut();
+        all.sort_by_key(|waiting| waiting.cards.map(looks));
+        // Two copies have been in one slot if one was played over the other. Of one ability, that of the new copy goes first.
+        for later in 1..all.len() {
+            let new = all[later];
+            let is_twin = |old: &Waiting| {
+                (old.ability == new.ability && old.source() != new.source())
+                    && (old.cards[0].hold != Hold::Live && new.cards[0].hold == Hold::Live)
+                    && old.cards.map(looks) == new.cards.map(looks)
+            };
+            if let Some(earlier) = all[..later].iter().position(is_twin) {
+                all.swap(earlier, later);
+            }
+        }
         self.game.turn_player.and_other().into_iter().any(|seat| self.offer_waiting(seat))
     }
 
