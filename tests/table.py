@@ -6,6 +6,8 @@ side's slot 2 - n. "You" are seat 0 and the opponent is seat 1, whoever's turn i
 
 from functools import cached_property
 
+from client.batches import repacked
+
 from weiss_client._core import internals
 
 #: Built-in cards, which every library has. PLAIN has no text or icon: yellow, level 0, 3000 power, 1 soul.
@@ -182,9 +184,12 @@ class Table:
             self.decline()
 
     def restore(self, wanted=True):
-        """Replaces the game with a snapshot of itself."""
+        """Replaces the game with a snapshot of itself, which goes by its state since its record is cut."""
         if wanted:
-            self.batch = self._pool.restore(None, self._pool.snapshot())
+            snapshot = repacked(
+                self._pool.snapshot(), lambda content: content["games"][0]["episode"].update(actions=[])
+            )
+            self.batch = self._pool.restore(None, snapshot)
             vars(self).pop("view", None)
 
     def do(self, family, **parameters):

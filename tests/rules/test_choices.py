@@ -207,16 +207,16 @@ def test_every_act_of_a_card_with_many_can_be_used(game):
     assert t.you.power(0) == 3000 + 21000
 
 
-GREETER = character(
-    "Greeter",
+WELL_WISHER = character(
+    "Well-Wisher",
     "【AUTO】 When your character is placed on the stage from your hand, this card gets +1000 power until end of turn.",
 )
 
 
 def test_of_two_copies_that_shared_a_slot_the_one_that_is_left_comes_first(game):
     """Which physical copy was drawn must not decide the order."""
-    t = game("main", hand=[GREETER], stage=[GREETER], patient=True)
+    t = game("main", hand=[WELL_WISHER], stage=[WELL_WISHER], patient=True)
     printed = t.you.power(0)
-    t.play(GREETER, 0)
+    t.play(WELL_WISHER, 0)
     t.do("trigger_order", index=0)
     assert t.you.power(0) == printed + 1000

@@ -1,7 +1,7 @@
 //! Bringing an event to the AUTOs that listen for it (8.7).
 
 use crate::catalog::AbilityId;
-use crate::catalog::code::{AbilityKind, channel};
+use crate::catalog::code::{AbilityKind, channel, listener_set};
 use crate::ids::{Card, CardSet, Seat};
 use crate::list::List;
 use crate::play::Table;
@@ -113,7 +113,8 @@ impl Table<'_> {
             return;
         }
         self.settle();
-        let (board, listeners) = (&self.game.board, &self.setup.matchup.listeners[channel][occurrence.seat]);
+        let (board, listeners) =
+            (&self.game.board, &self.setup.matchup.listeners[listener_set(channel)][occurrence.seat]);
         let field = board.all_in(Zone::Stage) | board.all_in(Zone::Climax);
         let is_heard = listeners.subjects.has(occurrence.subject.unwrap_or(Card::NONE));
         let others = (listeners.on_field & field) | listeners.elsewhere;

@@ -114,7 +114,7 @@ pub(crate) enum AbilityKind {
     Effect,
 }
 
-pub(crate) const CHANNELS: usize = Happening::COUNT + Phase::VARIANTS.len();
+const CHANNELS: usize = Happening::COUNT + Phase::VARIANTS.len();
 
 // Each of these is a bit of a `u32`.
 const _: () = assert!(CHANNELS <= 32 && Keyword::COUNT <= 32);
@@ -124,6 +124,20 @@ pub(crate) fn channel(happening: Happening, phase: Option<Phase>) -> usize {
     match (happening, phase) {
         (Happening::Begins, Some(phase)) => Happening::COUNT + phase as usize,
         _ => happening as usize,
+    }
+}
+
+/// The happenings from `Moved` on are rare, and share the listeners of `Begins`, whose own channel is never used.
+const RARE: usize = Happening::COUNT - Happening::Moved as usize;
+pub(crate) const LISTENER_SETS: usize = CHANNELS - RARE;
+
+/// Which of a matchup's sets of listeners has those of the channel.
+#[inline(always)]
+pub(crate) fn listener_set(channel: usize) -> usize {
+    match channel {
+        Happening::COUNT.. => channel - RARE,
+        _ if channel >= Happening::Moved as usize => Happening::Begins as usize,
+        _ => channel,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A pair of decks, with every question about their printed cards answered in advance as a set of cards.
 
-use super::code::{AbilityId, AbilityKind, CHANNELS, ClauseCode, LAYERS, channel, layer};
+use super::code::{AbilityId, AbilityKind, ClauseCode, LAYERS, LISTENER_SETS, channel, layer, listener_set};
 use super::listeners::{Listeners, enlist};
 use super::reads::Tier;
 use super::{CardCode, CardKey, Catalog, Features};
@@ -64,7 +64,7 @@ pub struct Matchup {
     /// By [`crate::program::Filter::Printed`]'s index.
     pub(crate) answers: Vec<CardSet>,
     /// By channel, and by the player of the event.
-    pub(crate) listeners: [[Listeners; 2]; CHANNELS],
+    pub(crate) listeners: [[Listeners; 2]; LISTENER_SETS],
     /// The cards with a CONT that works in each zone: of any tier, and of each.
     pub(crate) conts_in: [CardSet; Zone::COUNT],
     pub(crate) tiers_in: [[CardSet; Tier::ALL.len()]; Zone::COUNT],
@@ -256,7 +256,7 @@ impl Matchup {
         for code in self.abilities[start..end].iter().map(|&ability| &catalog[ability]) {
             let AbilityKind::Auto { triggers, .. } = &code.kind else { continue };
             for trigger in triggers {
-                let listeners = &mut self.listeners[channel(trigger.event, trigger.phase)];
+                let listeners = &mut self.listeners[listener_set(channel(trigger.event, trigger.phase))];
                 enlist(listeners, (card.owner(), copies), code, trigger, answers);
             }
         }

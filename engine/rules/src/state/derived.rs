@@ -6,32 +6,40 @@ use super::effects::Held;
 use crate::Setup;
 use crate::catalog::code::Label;
 use crate::catalog::reads::{Staleness, Tier};
-use crate::ids::{Card, CardSet, Seat, SideSet};
+use crate::ids::{Card, CardSet, DECK_SIZE, Seat, SideSet};
 use crate::list::List;
 use crate::program::{Flag, Icon, Stat, Zone};
 use strum::VariantArray;
 
-/// An icon in the top byte, and below it the cards that have each gained one. Text gives icons to whole decks.
+/// The bits of the cards that have each gained an icon, and above them the icon. Text gives icons to whole decks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GainedIcon(u64);
+pub(crate) struct GainedIcon([u8; 7]);
 
 impl GainedIcon {
+    fn new(icon: Icon, cards: SideSet) -> GainedIcon {
+        let [bytes @ .., _] = ((icon as u64) << DECK_SIZE | cards.0).to_le_bytes();
+        GainedIcon(bytes)
+    }
+
+    fn bits(self) -> u64 {
+        self.0.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+
     pub fn icon(self) -> Icon {
-        Icon::VARIANTS[(self.0 >> 56) as usize]
+        Icon::VARIANTS[(self.bits() >> DECK_SIZE) as usize]
     }
 
     pub fn cards(self) -> SideSet {
-        SideSet(self.0 << 8 >> 8)
+        SideSet(self.bits() & ((1 << DECK_SIZE) - 1))
     }
 }
 
 impl Gains {
     /// Returns whether there was room.
     pub fn add_icon(&mut self, card: Card, icon: Icon) -> bool {
-        let bit = SideSet::from(card).0;
         match self.icons.iter_mut().find(|gained| gained.icon() == icon && !gained.cards().has(card)) {
-            Some(gained) => gained.0 |= bit,
-            None => return self.icons.try_push(GainedIcon((icon as u64) << 56 | bit)),
+            Some(gained) => *gained = GainedIcon::new(icon, gained.cards() | card.into()),
+            None => return self.icons.try_push(GainedIcon::new(icon, card.into())),
         }
         true
     }
@@ -42,7 +50,7 @@ impl Gains {
 #[repr(C)]
 pub(crate) struct Gains {
     pub abilities: List<Held, 40>,
-    pub icons: List<GainedIcon, 12>,
+    pub icons: List<GainedIcon, 8>,
     pub labels: List<(Card, Label), 20>,
 }
 

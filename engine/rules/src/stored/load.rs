@@ -201,7 +201,8 @@ impl Loader<'_> {
         (frame.address, frame.is_triggered, frame.paying) = (stored.step, stored.is_triggered, stored.paying);
         (frame.done, frame.canceled, frame.damage, frame.noted) =
             (stored.done, stored.canceled, stored.damage, stored.noted);
-        frame.discarded_climax = stored.discarded_climax;
+        frame.discarded_climax =
+            stored.variables.iter().any(|variable| variable.name == VariableName::DiscardedClimax);
         frame.loops.iter_mut().zip(&stored.loops).for_each(|(left, &stored)| *left = stored);
         for (index, name) in VariableName::all() {
             let Some(variable) = stored.variables.iter().find(|variable| variable.name == name) else {

@@ -192,8 +192,6 @@ stored! {
         /// The answers to "if you do" and to "if that damage is canceled".
         done: bool,
         canceled: bool,
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        discarded_climax: bool,
         /// The damage that triggered it, the number that it has noted, and the rounds left of its repeats.
         damage: u8,
         noted: i32,
@@ -232,6 +230,8 @@ stored! {
         BattleOpponent,
         /// What the current instruction has yet to deal with.
         Pending,
+        /// It holds no card, and is there if the effect has put a climax into the waiting room.
+        DiscardedClimax,
     }
 
     struct Decision {

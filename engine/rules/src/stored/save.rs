@@ -169,6 +169,9 @@ impl Saver<'_> {
             repeats: frame.repeats.iter().filter(|repeat| repeat.0 == index).map(|repeat| repeat.1).collect(),
             short: frame.short >> index & 1 != 0,
         });
+        let (live, lost, name) = (CardSet::EMPTY, CardSet::EMPTY, VariableName::DiscardedClimax);
+        let discarded =
+            frame.discarded_climax.then(|| Variable { name, live, lost, repeats: Vec::new(), short: false });
         Resolving {
             ability: self.ability(frame.ability),
             source: frame.source,
@@ -177,11 +180,13 @@ impl Saver<'_> {
             paying: frame.paying,
             done: frame.done,
             canceled: frame.canceled,
-            discarded_climax: frame.discarded_climax,
             damage: frame.damage,
             noted: frame.noted,
             loops: frame.loops.to_vec(),
-            variables: variables.filter(|one| (one.live | one.lost).any() || one.short).collect(),
+            variables: variables
+                .filter(|one| (one.live | one.lost).any() || one.short)
+                .chain(discarded)
+                .collect(),
             staged: frame.staged,
             following: frame.following,
             left: frame.progress.started.then_some(frame.progress.left),
