@@ -209,7 +209,8 @@ def test_every_act_of_a_card_with_many_can_be_used(game):
 
 WELL_WISHER = character(
     "Well-Wisher",
-    "【AUTO】 When your character is placed on the stage from your hand, this card gets +1000 power until end of turn.",
+    "【AUTO】 When your character is placed on the stage from your hand, "
+    "this card gets +1000 power until end of turn.",
 )
 
 
