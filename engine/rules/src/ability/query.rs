@@ -269,7 +269,7 @@ impl Query<'_> {
             Filter::FromHandThisTurn => in_zone(Zone::Stage) & game.board.from_hand_this_turn,
             Filter::Keyword { keyword } => (cards - game.board.face_down).filter(|card| {
                 game.abilities(self.setup, card)
-                    .any(|held| self.setup.catalog[held.ability].has_keyword(*keyword))
+                    .any(|held| self.setup.catalog[held.ability].keywords.has(*keyword))
             }),
             Filter::CharacterEncore => (cards - game.board.face_down).filter(|card| {
                 game.abilities(self.setup, card)

@@ -84,7 +84,7 @@ impl<'a> Query<'a> {
             Replacement::Milling { ref source, keyword, who, bottom, more }
                 if mills
                     && (who, bottom) == (take.who, take.bottom)
-                    && code.has_keyword(keyword)
+                    && code.keywords.has(keyword)
                     && holder.passes(source, self.this) =>
             {
                 i32::from(more)

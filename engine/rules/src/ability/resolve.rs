@@ -97,7 +97,7 @@ impl Table<'_> {
     pub(crate) fn end_ability(&mut self) {
         let frame = &mut self.game.frame;
         frame.stop();
-        if frame.discarded_climax && self.setup.catalog[frame.ability].has_keyword(Keyword::Brainstorm) {
+        if frame.discarded_climax && self.setup.catalog[frame.ability].keywords.has(Keyword::Brainstorm) {
             self.raise(&Occurrence::about(Happening::Brainstormed, self.game.frame.source));
         }
         self.game.knowledge.iter_mut().for_each(|known| known.shown = CardSet::EMPTY);
@@ -238,7 +238,7 @@ impl Table<'_> {
                 if *uses_act {
                     self.raise(&used);
                 }
-                if code.has_any_keyword() {
+                if code.keywords.any() {
                     self.raise(&paid);
                 }
             }

@@ -14,7 +14,7 @@ impl Query<'_> {
     /// Whether `cost`, as `holder` reads it, means this card's.
     fn is_meant(&self, holder: &Query, cost: &CostOf, charge: Charge) -> bool {
         (cost.kind.is_none() || cost.kind == charge.kind)
-            && cost.keyword.is_none_or(|keyword| charge.has_keyword(keyword))
+            && cost.keyword.is_none_or(|keyword| charge.keywords.has(keyword))
             && holder.passes(&cost.payer, self.this)
     }
 
@@ -96,9 +96,8 @@ impl Table<'_> {
         }
         // The rest of the cost may be counting on a card of the stock.
         let (query, left) = (self.query(), self.game.frame.progress.left as u8);
-        let hosts = query.marker_payers(rest.charge).filter(|_| query.can_pay(rest));
-        let hosts: CardSet = hosts.map(|(host, _)| host).collect();
-        if answer != Some(None) && left > 0 && hosts.any() {
+        let hosts: CardSet = query.marker_payers(rest.charge).map(|(host, _)| host).collect();
+        if answer != Some(None) && left > 0 && hosts.any() && query.can_pay(rest) {
             let (prompt, purpose) = (Prompt::PickForCost, Purpose::ToWaitingRoom);
             self.open_choice(
                 seat,

@@ -177,7 +177,7 @@ impl Table<'_> {
             filter.as_ref().is_none_or(|filter| card.is_some_and(|card| query.passes(filter, card)))
         };
         let has_keyword =
-            |keyword| occurrence.ability.is_some_and(|id| self.setup.catalog[id].has_keyword(keyword));
+            |keyword| occurrence.ability.is_some_and(|id| self.setup.catalog[id].keywords.has(keyword));
         trigger.event == occurrence.happening
             && trigger.whose.is_none_or(|who| query.seat(who) == occurrence.seat)
             && agree(trigger.phase, occurrence.phase)

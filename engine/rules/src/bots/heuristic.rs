@@ -175,7 +175,7 @@ impl Reading<'_> {
         let ability = self.game.acts(self.setup, card, false).nth(index).expect("a legal ACT exists").ability;
         let code = &self.setup.catalog[ability];
         let AbilityKind::Act { price, .. } = &code.kind else { return NEVER };
-        let is_brainstorm = code.has_keyword(Keyword::Brainstorm);
+        let is_brainstorm = code.keywords.has(Keyword::Brainstorm);
         let reserve = if is_brainstorm && self.own(Zone::Hand) <= 5 { 0 } else { self.reserve() };
         let query = self.query_for(card);
         let is_cheap = |need: &Need| match (&need.cards, need.spends) {

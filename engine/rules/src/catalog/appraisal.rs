@@ -44,7 +44,7 @@ fn helps_others(code: &AbilityCode) -> bool {
 impl Appraisal {
     pub(super) fn of(catalog: &Catalog, card: &CardProgram, abilities: &[AbilityId], tests: &[u16]) -> Self {
         let codes = || abilities.iter().map(|&ability| &catalog[ability]);
-        let with = |keyword| codes().filter(move |code| code.has_keyword(keyword));
+        let with = |keyword| codes().filter(move |code| code.keywords.has(keyword));
         let backup = with(Keyword::Backup).flat_map(|code| &code.ops).find_map(boost);
         let text = if backup.is_some() { 0 } else { 1000 * abilities.len() as i32 };
         let is_small = card.power <= 2500 + 1500 * i32::from(card.level);

@@ -15,30 +15,46 @@ use strum::{EnumCount, VariantArray};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AbilityId(pub(super) u16);
 
+/// The keywords of an ability, one bit each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Keywords(u32);
+
+impl Keywords {
+    pub const NONE: Keywords = Keywords(0);
+
+    pub fn of(keywords: &[Keyword]) -> Keywords {
+        Keywords(keywords.iter().fold(0, |bits, &keyword| bits | 1 << keyword as u32))
+    }
+
+    pub fn has(self, keyword: Keyword) -> bool {
+        self.0 >> keyword as u32 & 1 != 0
+    }
+
+    pub fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    pub fn without(self, keyword: Keyword) -> Keywords {
+        Keywords(self.0 & !(1 << keyword as u32))
+    }
+}
+
 pub(crate) struct AbilityCode {
     pub(crate) text: String,
     /// The library id of the card that prints it, or 0 for an ability of the rules.
     pub(crate) origin: u16,
     /// Counts from 1 through that card's abilities, nested ones included. The rules' own count down from -1.
     pub(crate) number: i16,
-    /// One bit a keyword, and one a zone.
-    pub(super) keywords: u32,
+    pub(crate) keywords: Keywords,
     /// See [`crate::program::Filter::CharacterEncore`].
     pub(crate) is_character_encore: bool,
+    /// One bit for each zone that it works in.
     pub(super) zones: u16,
     pub(crate) kind: AbilityKind,
     pub(crate) ops: Vec<Op>,
 }
 
 impl AbilityCode {
-    pub(crate) fn has_keyword(&self, keyword: Keyword) -> bool {
-        self.keywords >> keyword as u32 & 1 != 0
-    }
-
-    pub(crate) fn has_any_keyword(&self) -> bool {
-        self.keywords != 0
-    }
-
     pub(crate) fn works_in(&self, zone: Zone) -> bool {
         self.zones >> zone as u16 & 1 != 0
     }
@@ -49,7 +65,7 @@ impl AbilityCode {
                 rules.enable_continuous_abilities
             }
             AbilityKind::Auto { .. } => rules.enable_auto_abilities,
-            AbilityKind::Act { .. } if self.has_keyword(Keyword::Backup) => rules.enable_backup,
+            AbilityKind::Act { .. } if self.keywords.has(Keyword::Backup) => rules.enable_backup,
             AbilityKind::Act { .. } => rules.enable_activated_abilities,
             AbilityKind::Encore { .. } => rules.enable_encore,
             AbilityKind::Playable | AbilityKind::Extra(_) | AbilityKind::Effect => true,
@@ -237,18 +253,14 @@ pub(crate) struct Price {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Charge {
     pub kind: Option<CostKind>,
-    /// One bit for each keyword of the ability.
-    pub keywords: u32,
+    /// Those of the ability.
+    pub keywords: Keywords,
     /// The flag of the characters whose markers may pay its stock.
     pub flag: Option<Flag>,
 }
 
 impl Charge {
-    pub const PLAY: Charge = Charge { kind: Some(CostKind::Play), keywords: 0, flag: None };
-
-    pub fn has_keyword(self, keyword: Keyword) -> bool {
-        self.keywords >> keyword as u32 & 1 != 0
-    }
+    pub const PLAY: Charge = Charge { kind: Some(CostKind::Play), keywords: Keywords::NONE, flag: None };
 }
 
 impl Price {

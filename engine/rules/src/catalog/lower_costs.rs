@@ -1,8 +1,9 @@
 //! Flattens a cost into the operations that pay it, and works out what it needs.
 
 use super::code::*;
-use super::lower::{Lowered, Read};
+use super::lower::Lowered;
 use super::lower_effects::{Script, optional_variable};
+use super::lower_queries::Read;
 use super::purpose::Purpose;
 use crate::ids::DECK_SIZE;
 use crate::program::*;
@@ -24,7 +25,7 @@ impl Script<'_, '_> {
 
     pub fn offer_to_pay(&mut self, cost: &[Cost], later: &[Effect]) -> Lowered<Price> {
         let question = self.reserve();
-        let flag = self.charge.has_keyword(Keyword::Change).then_some(Flag::MarkerPaysChange);
+        let flag = self.charge.keywords.has(Keyword::Change).then_some(Flag::MarkerPaysChange);
         let price = self.payment(cost, Charge { flag, ..self.charge })?;
         self.ops[question] =
             Op::OfferToPay { price: price.clone(), purpose: Purpose::of(later, None), declined: self.here() };

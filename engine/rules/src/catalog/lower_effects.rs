@@ -2,7 +2,8 @@
 
 use super::builtin::icon_effects;
 use super::code::*;
-use super::lower::{Lowered, Lowering, variable};
+use super::lower::{Lowered, Lowering};
+use super::lower_queries::variable;
 use super::purpose::Purpose;
 use crate::program::*;
 use strum::VariantArray;
@@ -18,7 +19,7 @@ pub(super) struct Script<'l, 'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn script<'l>(&'l mut self, text: &'l str, keywords: u32) -> Script<'l, 'a> {
+    pub(super) fn script<'l>(&'l mut self, text: &'l str, keywords: Keywords) -> Script<'l, 'a> {
         Script {
             lowering: self,
             text,

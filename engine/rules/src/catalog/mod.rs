@@ -9,6 +9,7 @@ mod listeners;
 mod lower;
 mod lower_costs;
 mod lower_effects;
+mod lower_queries;
 mod matchup;
 pub(crate) mod purpose;
 pub(crate) mod reads;

@@ -113,7 +113,7 @@ impl Table<'_> {
         let query = self.query_for(held.card);
         self.game.within_limit(held, *limit)
             && !self.game.has_flag(held.card, Flag::CannotUseAct)
-            && !(code.has_keyword(Keyword::Backup) && self.game.has_flag(held.card, Flag::CannotUseBackup))
+            && !(code.keywords.has(Keyword::Backup) && self.game.has_flag(held.card, Flag::CannotUseBackup))
             && query.holds_if_any(condition)
             && query.can_pay(price)
     }

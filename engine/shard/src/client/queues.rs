@@ -32,7 +32,7 @@ impl Queues {
             lanes,
             posted: counts.clone(),
             written: counts,
-            held: Vec::with_capacity(shape.num_envs as usize),
+            held: Vec::new(),
             went_backwards: false,
             waiter: Waiter::default(),
         }
