@@ -41,6 +41,26 @@ def test_import_reports_its_progress_and_each_entry(tmp_path, entry, library_pat
     assert run("cards", "ids", "--cards", library_path).stdout == "weiss-ids 1\n256 A/1-1\n"
 
 
+def test_a_long_import_names_every_loss_and_only_a_few_mended_cards(tmp_path, entry, library_path):
+    source = tmp_path / "set.json"
+    kinds = {
+        "mended": {"trigger": ["BLUE"]},
+        "faulty": {"trigger": ["MAUVE"]},
+        "left out": {"color": "mauve"},
+    }
+    entries = [entry(f"A/{at}-{n}", **facts) for at, facts in enumerate(kinds.values()) for n in range(20)]
+    source.write_text(json.dumps(entries))
+
+    def counts(*options):
+        text = run("cards", "import", source, "--out", library_path, *options).stdout
+        assert "20 mended, 20 unsupported for faulty data, 20 left out" in text
+        named = [len(re.findall(f"^{kind}: .*A/", text, re.MULTILINE)) for kind in kinds]
+        return named, text.count("and 15 more, which --verbose lists")
+
+    assert counts() == ([5, 5, 20], 2)
+    assert counts("--verbose") == ([20, 20, 20], 0)
+
+
 def test_coverage(cards):
     assert json.loads(cards("coverage", "--json", "--top", 1)) == {
         "total": 4,

@@ -26,6 +26,7 @@ from .options import PATH, library_option
 from .output import say, say_json, track
 
 _SHOWN_MATCHES = 50
+_SHOWN_NOTES = 5
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -41,7 +42,10 @@ def cards() -> None:
     "--corrections", type=PATH, multiple=True, metavar="FILE", help="Corrections to keep in the library."
 )
 @click.option("--ids", type=PATH, metavar="FILE", help="Give cards the ids in this list, from `cards ids`.")
-def import_command(source: str, out: Path, corrections: tuple[Path, ...], ids: Path | None) -> None:
+@click.option("--verbose", is_flag=True, help="List every mended and faulty card, and not just a few.")
+def import_command(
+    source: str, out: Path, corrections: tuple[Path, ...], ids: Path | None, verbose: bool
+) -> None:
     """Read cards into a library.
 
     SOURCE is a folder, a file, a zip or a git URL that holds JSON in the community database's form.
@@ -50,8 +54,11 @@ def import_command(source: str, out: Path, corrections: tuple[Path, ...], ids: P
         click.echo(f"Cloning {describe(source)}", err=True)
     progress = partial(track, "Reading set files", in_logs=True)
     report = import_cards(source, out, corrections, ids=ids, track=progress)
-    notes = {"mended": report.mended, "faulty": report.faulty, "left out": report.left_out}
-    notes |= {"replaced": report.replaced, "idle correction": report.idle}
+    # The real cards give about a thousand of these. The other notes tell of a loss, so none is held back.
+    notes = {"mended": report.mended, "faulty": report.faulty}
+    if not verbose:
+        notes = {heading: _first_few(lines) for heading, lines in notes.items()}
+    notes |= {"left out": report.left_out, "replaced": report.replaced, "idle correction": report.idle}
     say(f"{heading}: {line}" for heading, lines in notes.items() for line in lines)
     if report.replaced:
         click.echo(
@@ -63,6 +70,12 @@ def import_command(source: str, out: Path, corrections: tuple[Path, ...], ids: P
         f"{report.updated:,} updated, {len(report.mended):,} mended, {len(report.faulty):,} unsupported for "
         f"faulty data, {len(report.left_out):,} left out"
     )
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    if len(lines) <= _SHOWN_NOTES + 1:
+        return lines
+    return [*lines[:_SHOWN_NOTES], f"and {len(lines) - _SHOWN_NOTES:,} more, which --verbose lists"]
 
 
 @cards.command("ids")
