@@ -261,9 +261,6 @@ def tops_clock(scope: Scope) -> p.Condition:
     return ON_TOP_OF_CLOCK
 
 
-rule("premise", "when this card is the top card of your clock, and <test>,")(
-    lambda scope, test: every(tops_clock(scope), test)
-)
 words(
     "phase",
     {f"{phase} phase": phase for phase in ("stand", "draw", "clock", "main", "climax", "attack", "end")},

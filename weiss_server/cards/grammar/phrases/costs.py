@@ -9,7 +9,7 @@ from .destinations import Destination
 from .nouns import Location, Noun, Pick
 from .places import Area, PileEnd
 from .pronouns import selection
-from .quantities import Amount
+from .quantities import Amount, few
 from .sorts import Sort
 
 Costs = tuple[p.Cost, ...]
@@ -25,9 +25,9 @@ words("cost_part", {"shuffle your deck [afterwards]": (p.ShuffleCost(),)})
 
 
 def fixed(amount: Amount) -> int:
-    if amount.up_to or not isinstance(amount.number, p.Number) or not 0 < amount.number.value <= 50:
-        raise Unreadable("a cost's count is not a number from 1 to 50")
-    return amount.number.value
+    if amount.up_to or not isinstance(amount.number, p.Number):
+        raise Unreadable("a cost's count is not a fixed number")
+    return few(amount.number.value)
 
 
 def paid_to(destination: Destination) -> p.Place:

@@ -7,6 +7,7 @@ from ..scope import Scope, Unreadable, require
 from .changes import flags
 from .costs import Costs
 from .destinations import ALL_SLOTS
+from .quantities import few
 
 _CHARACTERS_IN_HAND = where(p.Pile("you", "hand"), CHARACTER)
 _LABELS = ("accelerate", "assist", "brainstorm", "change", "experience", "fusion", "memory", "resonate")
@@ -107,8 +108,7 @@ def backup(scope: Scope, power: p.Quantity, level: int, cost: Costs, _: object =
     "[and [cards named] <name>] (in|into) your deck",
 )
 def deck_limit(digits: int | None = None, name: p.Filter | None = None) -> p.Body:
-    require(digits is None or 0 < digits <= 50, "the limit is out of range")
-    return p.DeckLimit(digits, (name,) if name else ())
+    return p.DeckLimit(None if digits is None else few(digits), (name,) if name else ())
 
 
 same("cont", "<deck_limit:it> [.]")

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
+from weiss_client._shared.limits import LIMITS
+
 from ... import program as p
 from ..build import ONE, level_of, times
 from ..parser import Phrase, rule, same, words
@@ -52,6 +54,12 @@ def read_defining_x(scope: Scope, phrase: Phrase, finish: Callable[[T, p.Quantit
     if value is None:
         raise Unreadable("X is defined but not used")
     return finish(result, value) if uses > 1 and not isinstance(value, p.Number) else result
+
+
+def few(number: int) -> int:
+    """A count of cards that one deck can hold."""
+    require(0 < number <= LIMITS.deck_size, f"a count is not a number from 1 to {LIMITS.deck_size}")
+    return number
 
 
 class Amount(NamedTuple):

@@ -2,8 +2,6 @@
 
 from msgspec.structs import replace
 
-from weiss_client._shared.limits import LIMITS
-
 from ... import program as p
 from ...program.tree import walk
 from ..build import CHARACTER, OTHER, THIS, all_filters, any_filter, where
@@ -13,6 +11,7 @@ from ..scope import Scope, Unreadable, require
 from ..variables import read, written
 from .changes import OPPOSING_AUTOS, Clauses, flags
 from .destinations import Destination
+from .quantities import few
 from .sorts import Sort
 
 _BACK = "(1|a) character (in|on) your opponent's back stage"
@@ -32,11 +31,6 @@ def attack_the_back_stage() -> Clauses:
 @rule("cont", "[<premises>] <replacement> [.]")
 def replacing(replacement: p.Replacement, premises: p.Condition | None = None) -> p.Body:
     return p.Replace(replacement, premises)
-
-
-def few(number: int) -> int:
-    require(0 < number <= LIMITS.deck_size, "a number is out of range")
-    return number
 
 
 words(
