@@ -1,6 +1,7 @@
 """Text with no exact program is refused, with the reason."""
 
 import contextlib
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -98,6 +99,33 @@ REFUSED = {
 def test_refused(compiled, text):
     with pytest.raises(Unsupported, match=REFUSED[text]):
         compiled(text)
+
+
+CANNOT_ATTACK = '"【CONT】 This card cannot attack."'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ACT + "Draw 1 card, «and this card gets +500 power, and draw 1 card.»",
+        ACT + "Draw 1 card, «and this card gets +500 power.» Draw 1 card.",
+        '«【CONT】 If "Owl" in your memory, this card gets +500 power.»',
+        ACT + f"Draw 1 card, «and this card gets +1 soul and the following ability. {CANNOT_ATTACK}»",
+        ACT + f"Draw 1 card, «and this card gets {CANNOT_ATTACK} for ever», and draw 1 card.",
+        ACT + f"Draw 1 card, «and this card hums the following ability». {CANNOT_ATTACK}",
+        ACT + 'This card gets the following ability until end of turn. "«【CONT】 This card hums.»"',
+        ACT + 'This card gets "«【CONT】 During your turn»" until end of turn.',
+        ACT + "Draw 1 card. «(Then, if you like (or not), draw another)» Draw 1 card.",
+        ACT + "Draw 1 card. «(Then draw, and draw»",
+        "【ACT】 [(1)] Draw 1 card, «[(1) Put this card into your clock]» and draw 1 card.",
+    ],
+)
+def test_the_words_that_are_blamed(compiled, text):
+    """They stand between « and »."""
+    before, blamed, after = re.split("[«»]", text)
+    with pytest.raises(Unsupported) as caught:
+        compiled(before + blamed + after)
+    assert caught.value.reasons == (f"not understood: {blamed}",)
 
 
 def test_every_failing_ability_is_reported(compiled):

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from .blame import blamed
 from .scope import FalseStart, Scope, Unreadable
 from .tokens import TERMINALS, Token, spell
 
@@ -206,7 +207,8 @@ class Parser:
         readings = [phrase for end, phrase in self._parse(category, 0) if end == len(self._tokens)]
         self._known.clear()
         if not readings:
-            raise Unreadable(f"not understood: {self._stuck_clause()}")
+            start, end = blamed(self.words, self._furthest, self._is_clause)
+            raise Unreadable(f"not understood: {self.text(start, end)}")
         meanings = set()
         reasons = []
         for phrase in readings:
@@ -221,14 +223,8 @@ class Parser:
         reason = "it can be read in two ways" if meanings else max(reasons, key=itemgetter(0))[1]
         raise Unreadable(f"not understood, as {reason}: {self.text(0, len(self._tokens))}")
 
-    def _stuck_clause(self) -> str:
-        start = end = min(self._furthest, len(self._tokens) - 1)
-        stops = (",", ".", "{", "}", "“", "”")
-        while start > 0 and self._tokens[start - 1].word not in stops:
-            start -= 1
-        while end + 1 < len(self._tokens) and (end == start or self._tokens[end].word not in stops):
-            end += 1
-        return self.text(start, end + 1).rstrip(",")
+    def _is_clause(self, start: int, end: int) -> bool:
+        return any(at == end for category in ("effect", "claim") for at, _ in self._parse(category, start))
 
     def _parse(self, category: str, start: int) -> list[tuple[int, Any]]:
         """Each phrase of `category` that begins at `start`, after the place where it ends."""
