@@ -49,7 +49,7 @@ test: build
 	$(BIN)/python -m compileall -q weiss_client weiss_server
 	cargo test $(CARGO) --locked --profile dev --lib
 	cargo build $(CARGO) --locked --profile test --example audit --example scenes --example allocations
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $$(($$(nproc) + 1)) --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $$(($$(nproc) + 1)) --maxprocesses 4 --dist worksteal
 
 lint: build
 	$(BIN)/ruff check

@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import json
 import os
 import signal
@@ -10,6 +11,11 @@ import weiss_client as wc
 from weiss_client._core.connection import Connection
 from weiss_client._core.private_daemon import PrivateDaemon
 from weiss_server.cards import import_cards
+
+
+def pytest_collection_finish():
+    """The tests and their modules last for the whole run, so no collection need look through them."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,7 +9,7 @@
 (8, 1088)
 """
 
-from importlib.metadata import version as _version
+import typing as _typing
 
 from ._core.batch import Batch
 from ._core.findings import Findings
@@ -29,11 +29,27 @@ from ._shared.errors import (
     WeissError,
 )
 from ._shared.options import Record, Reward, Rules
+from ._shared.release import RELEASE as _RELEASE
 from ._shared.spec import obs_fields
 from ._shared.spec import spec as get_spec
-from .matches import Comparison, MatchResult, compare, match
 
-__version__ = _version("weiss-server")
+if _typing.TYPE_CHECKING:
+    from .matches import Comparison, MatchResult, compare, match
+else:
+
+    def __getattr__(name):
+        """Matches are loaded when they are first used, since few trainers and no daemon need them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import matches
+
+        return getattr(matches, name)
+
+    def __dir__():
+        return [*{*globals(), *__all__}]
+
+
+__version__ = _RELEASE
 __all__ = [
     "Batch",
     "CapacityError",

@@ -12,7 +12,9 @@ def check(server, pairs, steps, **options):
     with server.pool(64, decks=pairs, seed=0, legal="none", **options) as pool:
         pool.reset()
         batches = [pool.rollout(steps, policy) for policy in ("random", "heuristic")]
-        assert space.high[FIELDS["hand.card"]["offset"]] == len(pool.card_table()["present"]) - 1
+        assert (
+            space.high[FIELDS["hand.card"]["offset"]] == len(pool.card_table(abilities=False)["present"]) - 1
+        )
     rows = np.concatenate(
         [obs.reshape(-1, 1088) for batch in batches for obs in (batch.obs, batch.final_obs)]
     )

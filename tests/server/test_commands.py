@@ -5,6 +5,8 @@ import os
 import re
 import signal
 import subprocess
+import sys
+from importlib.metadata import version
 
 import pytest
 from server.processes import COMMAND, PATIENCE, family, is_running, run, wait_for
@@ -108,3 +110,21 @@ def test_ctrl_c_ends_the_demo_quietly_at_any_time(spawn):
     os.killpg(demo.pid, signal.SIGINT)
     assert "Traceback" not in demo.communicate(timeout=PATIENCE)[1]
     wait_for(lambda: not any(map(is_running, pids)))
+
+
+def test_the_version_is_the_installed_packages():
+    assert wc.__version__ == version("weiss-server")
+    assert run("--version").stdout.split()[-1] == wc.__version__
+
+
+def test_a_command_loads_only_what_it_needs_and_help_lists_them_all():
+    program = "import sys, weiss_server.cli as c; c.main.get_command(None, sys.argv[1]); print(*sys.modules)"
+
+    def loaded(command):
+        return set(subprocess.check_output([sys.executable, "-c", program, command], text=True).split())
+
+    assert not loaded("serve") & {"chardet", "prometheus_client", "rich", "weiss_client.matches"}
+    assert not loaded("status") & {"weiss_server.cards", "weiss_server.daemon.lifecycle"}
+    listed = re.findall(r"^  (\w+)  ", run("--help").stdout.partition("Commands:")[2], re.MULTILINE)
+    assert len(listed) == 11 and {"serve", "cards"} < set(listed)
+    assert {"match", "compare", "launch"} < set(dir(wc)) and not hasattr(wc, "mtach")

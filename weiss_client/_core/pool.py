@@ -21,7 +21,6 @@ from .._shared.inputs import check_sendable, integer, printable
 from .._shared.native import lib
 from .._shared.options import PoolOptions, Visibility
 from .._shared.players import is_search, network_in
-from .._shared.render import render
 from .._shared.spec import spec
 from . import arguments
 from . import decks as deck_lists
@@ -407,6 +406,8 @@ class Pool:
 
     def render(self, env_id: int, seat: int | None = None) -> str:
         """`view` as a board for a terminal, in colour unless NO_COLOR is set."""
+        from .._shared.render import render  # It takes long to import, and few trainers need it.
+
         return render(self.view(env_id, seat))
 
     def spec(self) -> dict[str, Any]:

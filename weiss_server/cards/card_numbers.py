@@ -26,7 +26,7 @@ _ENGLISH = re.compile(r".*/(\w+)-(T?)E([0-9]+)[A-Za-z]*")
 
 def pictured(file_name: str) -> str | None:
     """The card number in the name of an image file, such as SAO_S20-E001.jpg."""
-    match = _IMAGE.fullmatch(file_name[-_LONGEST:])
+    match = _IMAGE.fullmatch(file_name[-_LONGEST:]) if "." in file_name else None
     return match and f"{match[1]}/{match[2].replace('_', '-')}-{match[3]}"
 
 
@@ -55,6 +55,8 @@ class NumberIndex:
 
     def get(self, number: str) -> Card | None:
         """Letter case matters only where two numbers differ in nothing else."""
+        if card := self._by_number.get(number):
+            return card
         for spelling in _spellings(number):
             if card := self._by_number.get(spelling):
                 return card

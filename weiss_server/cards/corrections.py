@@ -13,8 +13,8 @@ from msgspec import Meta
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import printable, read_limited
 
+from ..files import decode
 from .card import Power, Small, Triggers
-from .files import decode
 from .grammar.tokens import plain
 from .program import Color, Icon, Kind
 
@@ -85,12 +85,15 @@ def icon_word(spelling: str) -> str:
 
 @cache
 def release_corrections() -> Corrections:
-    return _read(Path(__file__).with_name("data") / "corrections.toml")
+    return _parse((Path(__file__).with_name("data") / "corrections.toml").read_text(encoding="utf-8"))
 
 
 def read_corrections(path: Path) -> Corrections:
     """A user's table. Its card numbers are as the user wrote them."""
-    table = _read(path)
+    try:
+        table = _parse(decode(read_limited(path, MAX_CORRECTIONS_BYTES)))
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise UsageError(f"{path} is not a corrections table: {printable(str(error), 200)}") from None
     for number, correction in table.cards.items():
         if correction.was.stated():
             raise UsageError(
@@ -99,19 +102,16 @@ def read_corrections(path: Path) -> Corrections:
     return table
 
 
-def _read(path: Path) -> Corrections:
-    try:
-        tables = _keyed(tomllib.loads(decode(read_limited(path, MAX_CORRECTIONS_BYTES))), str.lower)
-        tidied = {
-            "triggers": _keyed(tables.get("triggers", {}), icon_word, _each(icon_word)),
-            "traits": _keyed(tables.get("traits", {}), lambda trait: _trait(trait).casefold(), _each(_trait)),
-            "cards": _keyed(tables.get("cards", {}), str.strip),
-        }
-        if isinstance(cards := tidied["cards"], dict):
-            tidied["cards"] = {number: _correction(number, fields) for number, fields in cards.items()}
-        return msgspec.convert(tables | tidied, Corrections)
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise UsageError(f"{path} is not a corrections table: {printable(str(error), 200)}") from None
+def _parse(text: str) -> Corrections:
+    tables = _keyed(tomllib.loads(text), str.lower)
+    tidied = {
+        "triggers": _keyed(tables.get("triggers", {}), icon_word, _each(icon_word)),
+        "traits": _keyed(tables.get("traits", {}), lambda trait: _trait(trait).casefold(), _each(_trait)),
+        "cards": _keyed(tables.get("cards", {}), str.strip),
+    }
+    if isinstance(cards := tidied["cards"], dict):
+        tidied["cards"] = {number: _correction(number, fields) for number, fields in cards.items()}
+    return msgspec.convert(tables | tidied, Corrections)
 
 
 def _correction(number: str, fields: object) -> Correction:

@@ -11,11 +11,11 @@ import msgspec
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import printable
 
+from ..files import decode, parse_json
 from . import faults
 from .card import Card
 from .compiler import MAX_TEXT_LENGTH
 from .corrections import NO_CORRECTION, Correction, icon_word
-from .files import decode, parse_json
 from .grammar.tokens import plain
 from .program import COLORS, ICONS, KINDS, STATS, Kind
 

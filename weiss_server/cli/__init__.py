@@ -1,5 +1,8 @@
 """The `weiss-server` command."""
 
+import atexit
+import gc
+from importlib import import_module
 from typing import Any
 
 import click
@@ -7,10 +10,32 @@ import click
 import weiss_client as wc
 from weiss_client._shared.inputs import printable
 
-from . import analyse, cards, compare, deck, demo, match, play, replay, serve, status, stop
+#: Each is defined in the module of its name, which is imported only if the command is wanted.
+_COMMANDS = (
+    "analyse",
+    "cards",
+    "compare",
+    "deck",
+    "demo",
+    "match",
+    "play",
+    "replay",
+    "serve",
+    "status",
+    "stop",
+)
 
 
 class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        # For an unknown name, click suggests a near one among those that it has been given.
+        for wanted in [name] if name in _COMMANDS else _COMMANDS:
+            self.add_command(getattr(import_module(f".{wanted}", __name__), wanted))
+        return super().get_command(ctx, name)
+
     def invoke(self, ctx: click.Context) -> Any:
         """A user's mistake gets one message, and no traceback."""
         try:
@@ -23,21 +48,10 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[
-        analyse.analyse,
-        cards.cards,
-        compare.compare,
-        deck.deck,
-        demo.demo,
-        match.match,
-        play.play,
-        replay.replay,
-        serve.serve,
-        status.status,
-        stop.stop,
-    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="weiss-server")
+@click.version_option(wc.__version__)
 def main() -> None:
     """Weiss Schwarz games for reinforcement-learning trainers."""
+    # Otherwise Python looks through every module for garbage as it exits.
+    atexit.register(gc.freeze)

@@ -8,7 +8,6 @@ import click
 
 from weiss_client._shared.address import Address
 
-from ..cards import Library
 from ..daemon.config import load_config
 
 PATH = click.Path(path_type=Path)
@@ -34,6 +33,8 @@ def find_address(config: Path | None, address: str | None) -> Address:
 
 
 def library_option(required: bool = False) -> Callable[[Any], Any]:
+    from ..cards import Library  # Most commands need no cards, whose grammar takes long to import.
+
     return click.option(
         "--cards",
         "library",

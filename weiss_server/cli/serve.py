@@ -6,7 +6,7 @@ from typing import get_args
 
 import click
 
-from .. import daemon
+from ..daemon import lifecycle
 from ..daemon.config import LogFormat, LogLevel, load_config
 from ..daemon.logs import start_logging
 from .options import address_option, config_option, setting
@@ -29,4 +29,4 @@ def serve(config: Path | None, private: bool, testing: object, **overrides: obje
     """Run the daemon in the foreground, until Ctrl-C, SIGTERM or `stop`."""
     settings = load_config(config, overrides)
     start_logging(settings)
-    daemon.serve(settings, private, testing)
+    lifecycle.serve(settings, private, testing)

@@ -10,7 +10,7 @@ from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import convert, read_limited, user_path
 from weiss_client._shared.options import MAX_WORKERS
 
-from ..cards.files import decode
+from ..files import decode
 from .cores import usable_cores
 
 LogFormat = Literal["text", "json"]

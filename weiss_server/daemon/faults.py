@@ -10,10 +10,10 @@ import platformdirs
 from weiss_client._shared.errors import UsageError, WeissError
 from weiss_client._shared.files import write_atomically
 from weiss_client._shared.inputs import user_path
+from weiss_client._shared.release import RELEASE
 
 from . import snapshots
 from .pools import HostedPool
-from .release import RELEASE
 
 log = logging.getLogger(__name__)
 

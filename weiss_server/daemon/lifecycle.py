@@ -30,7 +30,6 @@ from .config import Config
 from .control import answer_requests
 from .host import Host
 from .leases import admit
-from .metrics import serve_metrics
 from .segments import Segment, new_bells_name
 from .served_library import ServedLibrary
 from .status import status
@@ -113,6 +112,8 @@ async def _run(host: Host, claim: Claim, private: bool) -> None:
         await asyncio.gather(*(worker.command(0, "close") for worker in workers))
 
         if config.metrics_port is not None:
+            from .metrics import serve_metrics  # It takes long to import, and most daemons serve none.
+
             port = stack.enter_context(
                 serve_metrics(config.metrics_host, config.metrics_port, lambda: status(host))
             )

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from weiss_client._shared import protocol
 from weiss_client._shared.episodes import Card, Episode
 from weiss_client._shared.errors import UsageError
+from weiss_client._shared.release import RELEASE
 from weiss_client._shared.spec import RULES_VERSION
 
 from . import version_1
 from .pool_cards import PoolCards
 from .pools import HostedPool
-from .release import RELEASE
 from .snapshots import Progress, Saved
 
 _SETTINGS = ("rules", "first_player", "max_decisions", "allow_unsupported")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import psutil
 
-from .release import RELEASE
+from weiss_client._shared.release import RELEASE
 
 if TYPE_CHECKING:
     from .host import Host

@@ -25,6 +25,8 @@ pub enum Question {
     Records(Shape),
     /// The bytes of one worker's bell.
     Bell {},
+    /// The version of the package.
+    Release {},
     /// What a card's program must keep to, and its schema.
     Limits {},
     ProgramSchema {},
@@ -46,6 +48,7 @@ pub fn answer(question: Question) -> Value {
         Question::Ring(shape) => Layout::new(shape).describe(),
         Question::Records(shape) => Records::describe(shape),
         Question::Bell {} => size_of::<Bell>().into(),
+        Question::Release {} => env!("CARGO_PKG_VERSION").into(),
         Question::Limits {} => weiss_rules::catalog::limits(),
         Question::ProgramSchema {} => weiss_rules::program::schema(),
         Question::Players {} => {

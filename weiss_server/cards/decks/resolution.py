@@ -1,6 +1,7 @@
 """Turning a deck, in any form that users give, into 50 legal and exact cards (5.1.2)."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from weiss_client._shared.episodes import DECK_SIZE
@@ -13,7 +14,7 @@ from ..card import Card
 from ..card_numbers import pictured
 from ..library import ONLY_BUILTIN, Library
 from ..program import DeckLimit, Named
-from .formats import Entry, Known, Listing, read_deck_file
+from .formats import Entry, Known, Listing, read_deck_file, read_deck_text
 from .identifying import identify
 
 MAX_COPIES = 4
@@ -81,14 +82,14 @@ def _position(problem: str) -> tuple[bool, int]:
 
 
 def _listing(library: Library, deck: object) -> Listing:
+    known = Known(library.numbers.__contains__, lambda name: bool(library.names.get(name)))
     if isinstance(deck, str):
         if deck not in BUILTIN_DECKS:
             return Listing.refused(
                 f"{printable(deck, 70)!r} is not a built-in deck ({', '.join(BUILTIN_DECKS)})"
             )
-        deck = builtin_deck(deck)
+        return read_deck_text(builtin_deck(deck).decode(), known)
     if isinstance(deck, bytes):
-        known = Known(library.numbers.__contains__, lambda name: bool(library.names.get(name)))
         return read_deck_file(deck, known)
     if not isinstance(deck, list | dict):
         return Listing.refused(
@@ -152,15 +153,17 @@ def _excesses(library: Library, counted: list[tuple[Card, Entry]]) -> list[Exces
     """A printed limit replaces the usual one (5.1.2.4), for the card's name and any that share it."""
     problems = []
     limits: dict[frozenset[str], int] = {}
-    for card, _ in counted:
+    by_name: Counter[str] = Counter()
+    for card, entry in counted:
+        by_name[card.name] += entry.copies
         for limit in _printed_limits(library, card):
             names = frozenset({card.name, *(test.name for test in limit.shared if isinstance(test, Named))})
             limits[names] = min(limits.get(names, DECK_SIZE), limit.copies or DECK_SIZE)
     covered = frozenset().union(*limits)
     limits |= {frozenset({card.name}): MAX_COPIES for card, _ in counted if card.name not in covered}
     for names, most in limits.items():
-        group = [(card, entry) for card, entry in counted if card.name in names]
-        if (copies := sum(entry.copies for _, entry in group)) > most:
+        if (copies := sum(map(by_name.__getitem__, names))) > most:
+            group = [(card, entry) for card, entry in counted if card.name in names]
             numbers = ", ".join(dict.fromkeys(card.number for card, _ in group))
             named = " and ".join(dict.fromkeys(f'"{printable(card.name)}"' for card, _ in group))
             rule = f"its text allows {most}" if names <= covered else f"at most {most} cards may share a name"

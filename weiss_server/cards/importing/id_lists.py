@@ -6,8 +6,8 @@ from pathlib import Path
 from weiss_client._shared.errors import UsageError
 from weiss_client._shared.inputs import read_limited
 
+from ...files import decode
 from ..card import FIRST_IMPORTED_ID, Card
-from ..files import decode
 
 _HEADER = "weiss-ids 1"
 _MAX_BYTES = 4 << 20

@@ -10,13 +10,13 @@ from weiss_client._shared.errors import UsageError
 from weiss_client._shared.files import write_atomically
 from weiss_client._shared.inputs import printable, user_path
 
+from ...files import locked_folder
 from .. import version_1
 from ..builtin import BUILTIN_TITLE
 from ..card import FIRST_IMPORTED_ID, LAST_ID, Card
 from ..compiler import MAX_ABILITY_LENGTH
 from ..corrections import NO_CORRECTION, Correction, Corrections, read_corrections
 from ..database import BadEntry, parse_entries, read_card
-from ..files import locked_folder
 from ..grammar.scope import Unreadable
 from ..grammar.tokens import MAX_NESTING, normalise, tokenise
 from ..library import Library

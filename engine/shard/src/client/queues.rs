@@ -32,7 +32,8 @@ impl Queues {
             lanes,
             posted: counts.clone(),
             written: counts,
-            held: Vec::new(),
+            // A step must not allocate, however its envs are scattered.
+            held: Vec::with_capacity(shape.num_envs as usize),
             went_backwards: false,
             waiter: Waiter::default(),
         }

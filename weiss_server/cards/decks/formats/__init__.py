@@ -2,11 +2,11 @@
 
 from weiss_client._shared.inputs import MAX_DECK_BYTES
 
-from ...files import decode
+from ....files import decode
 from . import cockatrice, exports, json_decks, plain, table
 from .listing import Entry, Known, Listing, split_lines
 
-__all__ = ["Entry", "Known", "Listing", "read_deck_file"]
+__all__ = ["Entry", "Known", "Listing", "read_deck_file", "read_deck_text"]
 
 #: A list is a few thousand characters. This bounds the time that any other file takes.
 MAX_LISTED = 50_000
@@ -23,6 +23,10 @@ def read_deck_file(data: bytes, known: Known) -> Listing:
         text = decode(data).rstrip("\0\x1a")
     except UnicodeDecodeError:
         return Listing.refused("it is not text in UTF-8, UTF-16, cp1252 or cp932; save it as UTF-8")
+    return read_deck_text(text, known)
+
+
+def read_deck_text(text: str, known: Known) -> Listing:
     if listing := cockatrice.read(text) or json_decks.read(text):
         return listing
 

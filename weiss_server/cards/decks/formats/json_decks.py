@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ...files import parse_json
+from ....files import parse_json
 from .listing import Listing
 
 #: Tells JSON from a list under a title in brackets.

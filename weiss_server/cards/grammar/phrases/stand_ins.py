@@ -5,7 +5,7 @@ from ..build import THIS, all_filters
 from ..parser import rule, words
 from ..scope import Scope, require
 from .changes import Clauses, flags
-from .replacements import few
+from .quantities import few
 from .sorts import Sort
 
 _CHARACTERS = "(a character|your characters|1 of your characters)"

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from weiss_client._shared.inputs import printable
 
 #: Unicode, and what Western and Japanese Windows save. A short list has too few words to tell more apart.
@@ -26,6 +24,8 @@ def decode(data: bytes) -> str:
 
     Raises `UnicodeDecodeError` if it is in none of the encodings that are read.
     """
+    import chardet  # It takes long to import, and many processes read no file of a user's.
+
     # chardet passes over cp932 in a file with little Japanese, such as a deck whose counts have a "×".
     encoding = chardet.detect(
         data, include_encodings=_ENCODINGS, no_match_encoding="cp932", max_bytes=len(data) + 1
