@@ -10,7 +10,7 @@ import pytest
 import weiss_client as wc
 from weiss_client._core.connection import Connection
 from weiss_client._core.private_daemon import PrivateDaemon
-from weiss_server.cards import import_cards
+from weiss_server.cards import Library, import_cards
 
 
 def pytest_collection_finish():
@@ -64,6 +64,12 @@ def real_library(test_data, tmp_path_factory):
         if not path.exists():
             import_cards(test_data("cards/DB"), path)
     return path
+
+
+@pytest.fixture(scope="session")
+def real_cards(real_library):
+    """That library, loaded. It remembers the cards that it has compiled."""
+    return Library.load(real_library)
 
 
 @pytest.fixture(scope="session")

@@ -9,15 +9,9 @@
 (8, 1088)
 """
 
+import importlib as _importlib
 import typing as _typing
 
-from ._core.batch import Batch
-from ._core.findings import Findings
-from ._core.lineup import Tally
-from ._core.mix import Mix
-from ._core.pool import Pool
-from ._core.server import Server, connect, launch
-from ._core.trajectory import Trajectory
 from ._shared.errors import (
     CapacityError,
     ChangedGameWarning,
@@ -30,20 +24,37 @@ from ._shared.errors import (
 )
 from ._shared.options import Record, Reward, Rules
 from ._shared.release import RELEASE as _RELEASE
-from ._shared.spec import obs_fields
 from ._shared.spec import spec as get_spec
 
 if _typing.TYPE_CHECKING:
+    from ._core.batch import Batch
+    from ._core.dtypes import obs_fields
+    from ._core.findings import Findings
+    from ._core.lineup import Tally
+    from ._core.mix import Mix
+    from ._core.pool import Pool
+    from ._core.server import Server, connect, launch
+    from ._core.trajectory import Trajectory
     from .matches import Comparison, MatchResult, compare, match
 else:
+    #: These are imported when they are first used, since a daemon needs none of them, nor NumPy.
+    _HOMES = {
+        "Batch": "._core.batch",
+        "obs_fields": "._core.dtypes",
+        "Findings": "._core.findings",
+        "Tally": "._core.lineup",
+        "Mix": "._core.mix",
+        "Pool": "._core.pool",
+        "Trajectory": "._core.trajectory",
+        **dict.fromkeys(("Server", "connect", "launch"), "._core.server"),
+        **dict.fromkeys(("Comparison", "MatchResult", "compare", "match"), ".matches"),
+    }
 
     def __getattr__(name):
-        """Matches are loaded when they are first used, since few trainers and no daemon need them."""
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import matches
-
-        return getattr(matches, name)
+        globals()[name] = getattr(_importlib.import_module(_HOMES[name], __name__), name)
+        return globals()[name]
 
     def __dir__():
         return [*{*globals(), *__all__}]

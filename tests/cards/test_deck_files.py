@@ -175,8 +175,8 @@ def test_numbers_of_any_shape_are_found_among_other_words(add_cards, entry):
     assert resolve_deck(library, deck.encode(), "deck")[-1].number == "owl1"
 
 
-def test_players_files(real_library, test_data):
-    library = Library.load(real_library).blanking()
+def test_players_files(real_cards, test_data):
+    library = real_cards.blanking()
     decks = {}
     for path in test_data("decks/as-saved").iterdir():
         cards = resolve_deck(library, path.read_bytes(), path.name)
@@ -188,8 +188,8 @@ def test_players_files(real_library, test_data):
     ("found", "tidied"),
     [("hololive.mixed-numbers", "hol-1"), ("log-horizon.japanese-numbers", "lh-1")],
 )
-def test_found_lists_are_the_decks_that_their_players_meant(real_library, test_data, found, tidied):
-    library = Library.load(real_library).blanking()
+def test_found_lists_are_the_decks_that_their_players_meant(real_cards, test_data, found, tidied):
+    library = real_cards.blanking()
     paths = f"as-found/{found}.txt", f"players/{tidied}.txt"
     first, second = (resolve_deck(library, test_data(f"decks/{path}").read_bytes(), path) for path in paths)
     assert first == second

@@ -11,7 +11,6 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from weiss_server.cards import Library
 from weiss_server.cards import program as p
 from weiss_server.cards.compiler import read_text
 from weiss_server.cards.grammar.reminders import is_reminder
@@ -100,8 +99,8 @@ def distinct_texts(library):
     return list(shapes.values())
 
 
-def test_no_mutation_goes_unnoticed(real_library):
-    cards = distinct_texts(Library.load(real_library))
+def test_no_mutation_goes_unnoticed(real_cards):
+    cards = distinct_texts(real_cards)
     made, unnoticed = Counter(), []
     for card in cards if EVERY else random.Random(0).sample(cards, 150):
         if original := meaning(card):

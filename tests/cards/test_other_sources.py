@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 import pytest
 from msgspec.structs import replace
 
-from weiss_server.cards import Library
 from weiss_server.cards import program as p
 from weiss_server.cards.card_numbers import numbered_alike
 from weiss_server.cards.compiler import read_text
@@ -15,11 +14,6 @@ from weiss_server.cards.corrections import NO_CORRECTIONS, Corrections, release_
 from weiss_server.cards.faults import PRINTED
 from weiss_server.cards.mending import Mender
 from weiss_server.cards.program.tree import rewrite, walk
-
-
-@pytest.fixture(scope="module")
-def library(real_library):
-    return Library.load(real_library)
 
 
 @pytest.fixture(scope="module")
@@ -64,14 +58,14 @@ def outvoted(cards, official, japanese):
                 yield card, "traits"
 
 
-def test_no_exact_card_has_a_fact_that_both_sources_deny(library, sources):
-    assert len(list(outvoted(library.contents.cards, *sources))) > 100
-    denied = outvoted(library.imported, *sources)
-    assert [(card.number, fact) for card, fact in denied if not library.unread(card)] == []
+def test_no_exact_card_has_a_fact_that_both_sources_deny(real_cards, sources):
+    assert len(list(outvoted(real_cards.contents.cards, *sources))) > 100
+    denied = outvoted(real_cards.imported, *sources)
+    assert [(card.number, fact) for card, fact in denied if not real_cards.unread(card)] == []
 
 
-def test_a_number_that_both_editions_share_is_the_same_card_in_both(library, sources):
-    shared = list(filter(numbered_alike, library.imported))
+def test_a_number_that_both_editions_share_is_the_same_card_in_both(real_cards, sources):
+    shared = list(filter(numbered_alike, real_cards.imported))
     assert len(shared) > 14_000
     for card in shared:
         japanese = sources[1][card.number]
@@ -79,8 +73,8 @@ def test_a_number_that_both_editions_share_is_the_same_card_in_both(library, sou
         assert [japanese[fact] for fact in facts] == [getattr(card, fact) for fact in facts], card.number
 
 
-def test_each_correction_of_the_release_has_its_card_and_its_work(library):
-    held = {card.number: card for card in library.contents.cards}
+def test_each_correction_of_the_release_has_its_card_and_its_work(real_cards):
+    held = {card.number: card for card in real_cards.contents.cards}
     for number, correction in release_corrections().cards.items():
         card = held[number]
         assert all(getattr(card, fact) == was for fact, was in correction.was.stated().items()), number
@@ -88,7 +82,7 @@ def test_each_correction_of_the_release_has_its_card_and_its_work(library):
         if not correction.kind and correction.soul != 0:
             assert correction.stated().keys() <= correction.was.stated().keys(), number
         assert Mender(Corrections(cards={number: correction}), NO_CORRECTIONS).mend(card).idle == [], number
-        assert library.find(number) != card, number
+        assert real_cards.find(number) != card, number
 
 
 def meaning(card):
@@ -98,15 +92,15 @@ def meaning(card):
     return None if unread else set(rewrite(program.abilities, bare))
 
 
-def test_text_that_the_official_text_changes_is_settled(library, sources, test_data):
+def test_text_that_the_official_text_changes_is_settled(real_cards, sources, test_data):
     listed = test_data("cards/other-sources/text-that-differs.txt").read_text().split()
     reworded = [
         card.number
-        for card, held in zip(library.imported, library.contents.cards, strict=True)
+        for card, held in zip(real_cards.imported, real_cards.contents.cards, strict=True)
         if card.text != held.text and card.number in sources[0]
     ]
     differing = set()
-    for card in map(library.find, {*listed, *reworded}):
+    for card in map(real_cards.find, {*listed, *reworded}):
         text = sources[0][card.number]["text"]
         for icon in p.ICONS:
             text = re.sub(rf"\[(ICON:)?{icon.upper()}\]", f"【{icon.upper()}】", text)
@@ -126,9 +120,9 @@ def test_text_that_the_official_text_changes_is_settled(library, sources, test_d
     }
 
 
-def test_known_wrong_cards_are_right(library):
+def test_known_wrong_cards_are_right(real_cards):
     def program(number):
-        return library.program(library.find(number))
+        return real_cards.program(real_cards.find(number))
 
     assert (program("5HY/WE43-E33").level, program("5HY/WE43-E33").cost) == (2, 1)
     assert [program(f"5HY/WE43-E{n}").level for n in (14, 15, 16, 41, 42)] == [1] * 5
@@ -136,6 +130,6 @@ def test_known_wrong_cards_are_right(library):
     assert (trigger.event, trigger.to_zone) == ("leaves", "waiting_room")
     assert [part.icon for part in walk(program("SAO/S51-E003")) if isinstance(part, p.Icons)] == ["soul"]
     assert (program("FS/S34-TE01").triggers, program("FS/S34-TE19").soul) == ((), 2)
-    characters = [card for card in library.imported if card.kind == "character"]
+    characters = [card for card in real_cards.imported if card.kind == "character"]
     assert sum(card.triggers == ("soul",) for card in characters if card.set == "SHS/W71") == 87 - 61
     assert all("Adolescence" in card.traits for card in characters if card.set == "SBY/W114")

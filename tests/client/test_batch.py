@@ -24,7 +24,7 @@ from client.batches import (
 from table import PLAIN, side
 
 import weiss_client as wc
-from weiss_client._shared.spec import FINAL_GAME
+from weiss_client._core.dtypes import FINAL_GAME
 
 ROW_FORMATS = {
     "masks": (np.bool_, (NUM_ACTIONS,)),

@@ -26,24 +26,19 @@ SCENE_GAMES = GAMES | {"fewest": 20} if EVERY else GAMES
 
 
 @pytest.fixture(scope="module")
-def library(real_library):
-    return Library.load(real_library)
-
-
-@pytest.fixture(scope="module")
-def titles(library):
+def titles(real_cards):
     """The exact cards of each title."""
-    names = sorted({card.title for card in library.imported})
+    names = sorted({card.title for card in real_cards.imported})
     titles = {name: [] for name in (names if EVERY else random.Random(0).sample(names, 4))}
-    for card in library.imported:
-        if card.title in titles and not library.unread(card):
+    for card in real_cards.imported:
+        if card.title in titles and not real_cards.unread(card):
             titles[card.title].append(card)
     return titles
 
 
-def test_every_part_of_every_ability_is_used(run_example, library, titles):
+def test_every_part_of_every_ability_is_used(run_example, real_cards, titles):
     cards = list(itertools.chain(*titles.values()))
-    scenes = play_scenes(run_example, library, cards, SCENE_GAMES)
+    scenes = play_scenes(run_example, real_cards, cards, SCENE_GAMES)
     helped = [scene for scene in scenes if scene.lacking]
     for scene in helped:
         print(scene.card.number, "needs", " and ".join(scene.lacking))
@@ -78,17 +73,17 @@ def deck_round(core, title, library, casting, draw):
     return climaxes[:8] + (others + draw.choices(of_kind(title, "character") or spare[:1], k=42))[:42]
 
 
-def test_every_card_is_in_whole_games_that_leak_nothing(run_example, library, titles):
-    casting, draw, decks = Casting(library), random.Random(0), []
+def test_every_card_is_in_whole_games_that_leak_nothing(run_example, real_cards, titles):
+    casting, draw, decks = Casting(real_cards), random.Random(0), []
     for title in titles.values():
         cards = draw.sample(title, len(title))
         cores = (cards[at : at + CORE] for at in range(0, len(cards), CORE))
-        decks += [deck_round(core, title, library, casting, draw) for core in cores]
+        decks += [deck_round(core, title, real_cards, casting, draw) for core in cores]
     dealt = set(itertools.chain(*decks))
     assert dealt.issuperset(itertools.chain(*titles.values()))
     pairs = list(itertools.zip_longest(decks[::2], decks[1::2], fillvalue=decks[0]))
     job = {
-        "cards": [library.program(card) for card in dealt],
+        "cards": [real_cards.program(card) for card in dealt],
         "pairs": [[[card.id for card in deck] for deck in pair] for pair in pairs],
         "games": PAIR_GAMES * len(pairs),
         "seed": 0,

@@ -50,14 +50,13 @@ def test_builtin_decks(audit):
     assert expected - {card for card, _ in resolved} == set()
 
 
-def test_reference_decks(audit, real_library, reference_deck):
-    library = Library.load(real_library)
+def test_reference_decks(audit, real_cards, reference_deck):
     plain, yotsuba, aggro = (
-        resolve_deck(library, reference_deck(name).read_bytes(), name)
+        resolve_deck(real_cards, reference_deck(name).read_bytes(), name)
         for name in ("plain", "quintuplets-yotsuba", "quintuplets-aggro")
     )
     pairs = [(yotsuba, aggro), (aggro, aggro), (yotsuba, yotsuba), (plain, aggro)]
-    audit(library, pairs, SOAK // 2 or 400)
+    audit(real_cards, pairs, SOAK // 2 or 400)
 
 
 @pytest.mark.parametrize(("leak", "found"), [("hand", r"game 0: Seat"), ("deck_list", "game 0: disguised")])

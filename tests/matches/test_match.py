@@ -16,6 +16,9 @@ import weiss_client as wc
 from weiss_client.matches.results import score
 from weiss_server.cards.builtin import builtin_deck
 
+#: It takes the last legal action. One that took the first would pass, and make its games very long.
+POLICY = "def act(batch):\n    return batch.legal_ids[batch.legal_offsets[1:] - 1]\n"
+
 
 def lowest(batch):
     return batch.masks.argmax(1)
@@ -135,7 +138,7 @@ def test_a_mistake_is_named(server, arguments, cause):
 def test_the_command_keeps_names_as_text_in_every_form(server, tmp_path):
     name = "=1+1,<b>&[red]\x1b"
     (tmp_path / f"{name}.txt").write_bytes(builtin_deck("memory"))
-    (tmp_path / "mine.py").write_text("def act(batch):\n    return batch.masks.argmax(1)\n")
+    (tmp_path / "mine.py").write_text(POLICY)
 
     def run(*arguments):
         command = [*COMMAND, "match", "--games=4", f"--address={server.address}", *arguments]
@@ -159,7 +162,7 @@ def test_the_command_keeps_names_as_text_in_every_form(server, tmp_path):
 def test_the_commands_results_survive_a_talkative_policy_and_a_closed_pipe(server, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (policy := tmp_path / "me@lab" / "mine.py").parent.mkdir()
-    policy.write_text("print('loading')\ndef act(batch):\n    return batch.masks.argmax(1)\n")
+    policy.write_text(f"print('loading')\n{POLICY}")
 
     def run(*arguments, stdout=subprocess.PIPE):
         command = [*COMMAND, "match", "--games=2", f"--address={server.address}", *arguments]
@@ -190,7 +193,7 @@ def test_named_entrants_and_every_games_result(server, tmp_path):
         2
     ].seed
 
-    (tmp_path / "lr=1.py").write_text("def act(batch):\n    return batch.masks.argmax(1)\n")
+    (tmp_path / "lr=1.py").write_text(POLICY)
     entrants = ["deep=search:2@control", "lr=1.py:act", "mine=lr=1.py:act"]
     command = [
         *COMMAND,

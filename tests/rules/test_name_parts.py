@@ -5,9 +5,8 @@ import json
 import pytest
 from table import character
 
-from weiss_server.cards import Library
 from weiss_server.cards import program as p
-from weiss_server.cards.grammar.name_parts import english, exceptions
+from weiss_server.cards.grammar.name_parts import JAPANESE, english, exceptions
 from weiss_server.cards.program.tree import walk
 
 FAN = '【CONT】 This card gets +1000 power for each of your other characters with "{}" in its card name.'
@@ -43,20 +42,21 @@ def test_the_japanese_half_decides(real_game, part, card, counts):
     assert real_game("main", stage=[FANS[part], card]).you.power(0) == 3000 + 1000 * counts
 
 
-def test_each_exception_is_borne_out_and_reaches_a_program(real_library, test_data):
-    library = Library.load(real_library)
+def test_each_exception_is_borne_out_and_reaches_a_program(real_cards, test_data):
     lines = test_data("cards/other-sources/japanese.jsonl").read_text(encoding="utf-8").split("\n")
     japanese = {card["number"]: card["name"] for card in map(json.loads, filter(None, lines))}
+    texts = [(card, card.text.replace(" (", "(")) for card in real_cards.imported if "(" in card.text]
+    texts = [(card, text) for card, text in texts if JAPANESE.search(text)]
     reached = 0
     for quoted, known in exceptions().items():
         half, other = english(quoted), quoted.rpartition("(")[2][:-1]
         for number in known.never:
-            assert half.lower() in library.find(number).name.lower(), (quoted, number)
+            assert half.lower() in real_cards.find(number).name.lower(), (quoted, number)
             assert other not in japanese.get(number, ""), (quoted, number)
         assert all(other in japanese.get(number, other) for number in known.also), quoted
-        asked = (card for card in library.imported if f"{half}({other})" in card.text.replace(" (", "("))
-        askers = [card for card in asked if not library.unread(card)]
+        asked = (card for card, text in texts if f"{half}({other})" in text)
+        askers = [card for card in asked if not real_cards.unread(card)]
         for card in askers:
-            assert p.NameHas(half, known.also, known.never) in walk(library.program(card)), card.number
+            assert p.NameHas(half, known.also, known.never) in walk(real_cards.program(card)), card.number
         reached += len(askers)
     assert reached > 200

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from weiss_server.cards import Library, resolve_deck
+from weiss_server.cards import resolve_deck
 
 
 def registered():
@@ -18,11 +18,10 @@ def registered():
 
 
 @pytest.mark.parametrize("deck", ["quintuplets-yotsuba", "quintuplets-aggro"])
-def test_every_ability_has_a_test(deck, real_library, reference_deck):
-    library = Library.load(real_library)
+def test_every_ability_has_a_test(deck, real_cards, reference_deck):
     abilities = set()
-    for card in set(resolve_deck(library, reference_deck(deck).read_bytes(), deck)):
+    for card in set(resolve_deck(real_cards, reference_deck(deck).read_bytes(), deck)):
         printed = [line for line in card.text.splitlines() if line.startswith("【")]
-        assert len(printed) == len(library.program(card).abilities), card.number
+        assert len(printed) == len(real_cards.program(card).abilities), card.number
         abilities |= {(card.number, ability) for ability in range(1, len(printed) + 1)}
     assert sorted(abilities - registered()) == []

@@ -3,7 +3,7 @@
 import pytest
 from table import BLUE, CX, PLAIN, RED, event
 
-from weiss_server.cards import Card, Library
+from weiss_server.cards import Card
 from weiss_server.cards import program as p
 from weiss_server.cards.compiler import Unsupported, compile_card
 from weiss_server.cards.program.tree import walk
@@ -100,8 +100,7 @@ def test_the_rest_goes_though_the_choice_was_declined(game):
     assert sorted(t.you.waiting_room) == sorted([RED, RED, BLUE, IDLE])
 
 
-def test_the_real_card_shuffles_after_its_loop_and_only_if_paid(real_library):
-    library = Library.load(real_library)
-    (opening,) = library.program(library.find("P5/S45-E001")).abilities[-1].body.effects
+def test_the_real_card_shuffles_after_its_loop_and_only_if_paid(real_cards):
+    (opening,) = real_cards.program(real_cards.find("P5/S45-E001")).abilities[-1].body.effects
     pay, paid = opening.then
     assert [type(effect) for effect in (pay, *paid.then)] == [p.Pay, p.Repeat, p.Shuffle]

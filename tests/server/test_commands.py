@@ -123,7 +123,7 @@ def test_a_command_loads_only_what_it_needs_and_help_lists_them_all():
     def loaded(command):
         return set(subprocess.check_output([sys.executable, "-c", program, command], text=True).split())
 
-    assert not loaded("serve") & {"chardet", "prometheus_client", "rich", "weiss_client.matches"}
+    assert not loaded("serve") & {"chardet", "numpy", "prometheus_client", "rich", "weiss_client.matches"}
     assert not loaded("status") & {"weiss_server.cards", "weiss_server.daemon.lifecycle"}
     listed = re.findall(r"^  (\w+)  ", run("--help").stdout.partition("Commands:")[2], re.MULTILINE)
     assert len(listed) == 11 and {"serve", "cards"} < set(listed)

@@ -7,9 +7,10 @@ import numpy as np
 from .._shared import native
 from .._shared.errors import UsageError
 from .._shared.native import ffi, lib
-from .._shared.spec import ACTION_RECORD, SPEC, TOKEN_ROW
+from .._shared.spec import SPEC
 from .arguments import Array
 from .batch import Batch
+from .dtypes import ACTION_RECORD, TOKEN_ROW
 from .trajectory import Trajectory
 
 

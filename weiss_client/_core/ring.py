@@ -15,11 +15,11 @@ from .._shared.address import SHARED_MEMORY
 from .._shared.errors import CapacityError, IllegalAction, ServerLost, UsageError, WeissError
 from .._shared.native import ffi, lib
 from .._shared.options import PoolOptions
-from .._shared.spec import ACTION_RECORD, FINAL_GAME, SPILLED_EFFECT
 from . import functions
 from .arguments import Array
 from .batch import RAGGED, Batch
 from .buffers import Bundle, address_of, room, sparse_room
+from .dtypes import ACTION_RECORD, FINAL_GAME, SPILLED_EFFECT
 from .interrupted import HeldRows
 from .loans import Loans
 

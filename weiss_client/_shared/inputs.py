@@ -5,12 +5,12 @@ import difflib
 import operator
 import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-import numpy as np
 from msgspec import inspect
 
 from .errors import UsageError
@@ -78,15 +78,19 @@ def check_sendable(value: object, what: str, kind: type[UsageError] = UsageError
         raise kind(f"{what} holds a value that cannot be sent: {error}") from None
 
 
-def _plain(value: object) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
+def _is_numpys(value: object) -> bool:
+    """A daemon has no such values, and need not import NumPy to know it."""
+    np = sys.modules.get("numpy")
+    return np is not None and isinstance(value, (np.generic, np.ndarray))
+
+
+def _plain(value: Any) -> Any:
+    if _is_numpys(value):
         return value.tolist()
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     if isinstance(value, Mapping):
-        return {
-            key.item() if isinstance(key, np.generic) else key: _plain(item) for key, item in value.items()
-        }
+        return {key.item() if _is_numpys(key) else key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
     return value

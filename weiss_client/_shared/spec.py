@@ -5,11 +5,8 @@ from functools import cache
 from typing import Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
 from . import native
-from .errors import UsageError
 from .inputs import integer
 
 _PLACE = ("offset", "length", "dtype", "shape")
@@ -50,25 +47,5 @@ def spec(version: int = 1) -> dict[str, Any]:
     return msgspec.json.decode(_encoded(integer(version, "version", 1, 2)), type=dict[str, Any])
 
 
-def _formats(table: str) -> list[tuple[str, str, tuple[int, ...]]]:
-    """The library's records have no padding."""
-    return [(name, field["dtype"], tuple(field["shape"])) for name, field in spec(2)[table].items()]
-
-
 SPEC = spec()
 RULES_VERSION: int = SPEC["rules_version"]
-TOKEN_ROW = np.dtype(_formats("fields"))
-ACTION_RECORD = np.dtype(_formats("action_fields"))
-SPILLED_EFFECT = np.dtype([("row", "int64", ()), *_formats("effect_fields")])
-#: As `FinalGame` in the shard.
-FINAL_GAME = np.dtype(
-    [("row", "i8"), ("episode", "i4"), ("opponent", "i4"), ("decks", "i4", (2,)), ("values", "f4", (2,))]
-)
-
-
-def obs_fields(obs: NDArray[Any]) -> NDArray[np.void]:
-    """Observations of layout 2 by field, with nothing copied: `obs_fields(batch.obs)["stage_power"]`."""
-    size = TOKEN_ROW.itemsize
-    if not (isinstance(obs, np.ndarray) and obs.dtype == np.uint8 and obs.shape[-1:] == (size,)):
-        raise UsageError(f"obs must be an array of spec_version 2, whose last axis has {size} of uint8")
-    return obs.view(TOKEN_ROW)[..., 0]

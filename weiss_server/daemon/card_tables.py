@@ -6,12 +6,13 @@ import functools
 import hashlib
 import logging
 import zlib
+from array import array
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import msgspec
-import numpy as np
 import platformdirs
 
 from weiss_client._shared.errors import UsageError
@@ -69,7 +70,7 @@ def _compiled(cards: Sequence[Card]) -> bytes:
     """An unsupported card has those of the abilities that can be read."""
     programs = (read_text(card).program for card in cards)
     rows = [features_of(program) if program else [0] * len(FEATURE_NAMES) for program in programs]
-    return np.array(rows, np.float32).tobytes()
+    return array("f", chain.from_iterable(rows)).tobytes()
 
 
 def _folder() -> Path:

@@ -205,10 +205,10 @@ class Parser:
     def meaning(self, category: str, new_scope: Callable[[], Scope]) -> Any:
         """The one meaning of all the tokens as a phrase of `category`."""
         readings = [phrase for end, phrase in self._parse(category, 0) if end == len(self._tokens)]
-        self._known.clear()
         if not readings:
             start, end = blamed(self.words, self._furthest, self._is_clause)
             raise Unreadable(f"not understood: {self.text(start, end)}")
+        self._known.clear()
         meanings = set()
         reasons = []
         for phrase in readings:
