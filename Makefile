@@ -14,7 +14,7 @@ ifneq ($(wildcard .test-data/cards/DB),)
 export WEISS_TEST_DATA ?= $(CURDIR)/.test-data
 endif
 
-.PHONY: build demo cards peers test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test tutorial-test bench wheel arm-wheel conda-test minimum-test clean
+.PHONY: build demo cards peers compat-test test lint format soak every-card mutations kills server-soak docker-test ray-test browser-test frameworks-test tutorial-test bench wheel arm-wheel conda-test minimum-test clean
 
 build: .venv/.built
 
@@ -63,6 +63,10 @@ format: build
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	cargo fmt $(CARGO) --all
+
+# Whole programs, run under the real weiss-sim and under compat. It needs `make cards`.
+compat-test: peers
+	$(BIN)/pytest -m slow tests/compat
 
 # The audit of random play, at 100,000 games.
 soak: build

@@ -32,7 +32,7 @@ def catalog(peer):
 
 
 @pytest.fixture
-def real_cards(real_server, catalog, monkeypatch):
+def with_real_cards(real_server, catalog, monkeypatch):
     """Has compat use the real cards and weiss-sim's catalog."""
     monkeypatch.setenv("WEISS_ADDRESS", real_server.address)
     monkeypatch.setenv("WEISS_SIM_CATALOG", str(catalog))

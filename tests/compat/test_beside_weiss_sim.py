@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 #: Each of these raises an error that points to `wc.match`.
 LEAGUE = [
     *["AgentSummary", "ClockGreedSummary", "FirstPlayerBiasSummary", "MatchRecord", "rank_agents"],

@@ -32,7 +32,7 @@ def shown(pool):
     return sorted(numbers[card] for card in [*obs[cells("own.cards")], *obs[cells("hand.card")]] if card)
 
 
-def test_weiss_sims_ids_are_its_cards_in_every_call(real_cards, catalog):
+def test_weiss_sims_ids_are_its_cards_in_every_call(with_real_cards, catalog):
     ids = weiss_sim.cards.resolve_deck(JOJO, **RULES)
     expected = sorted(weiss_sim.card_numbers(ids, catalog))
     assert expected.count("JJ/S66-E039") == 4
@@ -45,7 +45,7 @@ def test_weiss_sims_ids_are_its_cards_in_every_call(real_cards, catalog):
         assert shown(pool) == expected
 
 
-def test_without_the_catalog_ids_are_refused_and_a_builders_still_serve(real_cards, monkeypatch):
+def test_without_the_catalog_ids_are_refused_and_a_builders_still_serve(with_real_cards, monkeypatch):
     ids = weiss_sim.cards.resolve_deck(JOJO, **RULES)
     monkeypatch.setattr("weiss_client.compat._decks.catalog", dict)
     with pytest.raises(weiss_sim.CardLookupError, match=r"pip install.*WEISS_SIM_CATALOG"):
@@ -61,7 +61,7 @@ def test_without_the_catalog_ids_are_refused_and_a_builders_still_serve(real_car
     ("number", "words"),
     [("5HY/BCS2023-03", "id 1 is 5HY/BCS2023-03: unknown"), ("NK/W30-E106", "of that number")],
 )
-def test_an_id_whose_card_the_library_lacks_is_refused(real_cards, catalog, number, words):
+def test_an_id_whose_card_the_library_lacks_is_refused(with_real_cards, catalog, number, words):
     (card,) = (one for one in json.loads(gzip.decompress(catalog.read_bytes())) if one["card_no"] == number)
     with pytest.raises(weiss_sim.CardLookupError, match=words):
         weiss_sim.cards.get(card["id"])
@@ -187,7 +187,7 @@ def test_log_probabilities_are_those_of_the_actions_taken():
     assert buffers.timing_counters()["step_sample_from_logits_with_logp_into_i16_legal_ids_count"] == 40
 
 
-def test_kept_batches_outlast_later_calls(real_cards):
+def test_kept_batches_outlast_later_calls(with_real_cards):
     one, other = (weiss_sim.inspect(num_envs=2, seed=1, max_decisions=3) for _ in range(2))
     other.reset()
     for kept in one.rollout(7, policy="first", auto_reset=True):

@@ -21,6 +21,7 @@ def card_table(reply: dict[str, Any]) -> dict[str, Any]:
     trait_names = list(dict.fromkeys(trait for traits in reply["traits"] for trait in traits))
     trait_ids = {name: number for number, name in enumerate(trait_names, 1)}
     most = max(map(len, reply["traits"]))
+    counts = {icons: [*map(icons.count, enums["icon"])] for icons in set(map(tuple, reply["triggers"]))}
     table = {
         "digest": reply["digest"],
         "present": by_id([True] * len(ids), np.bool_),
@@ -31,9 +32,7 @@ def card_table(reply: dict[str, Any]) -> dict[str, Any]:
             for name in ("kind", "color")
         },
         **{name: by_id(reply[name], np.int32) for name in ("level", "cost", "power", "soul")},
-        "triggers": by_id(
-            [[icons.count(icon) for icon in enums["icon"]] for icons in reply["triggers"]], np.int8
-        ),
+        "triggers": by_id([counts[tuple(icons)] for icons in reply["triggers"]], np.int8),
         "traits": by_id(
             [[*map(trait_ids.get, names), *[0] * (most - len(names))] for names in reply["traits"]], np.int32
         ),

@@ -1,6 +1,7 @@
 """What a well-formed ability must satisfy: the engine's limits, and signs that text was lost or misread."""
 
 from itertools import pairwise
+from typing import get_args
 
 from weiss_client._shared.limits import LIMITS
 
@@ -10,6 +11,8 @@ from .build import OTHERWISE, union
 from .scope import require
 
 _GRANTED = (p.Ability,)
+#: Looking a type up here is far quicker than `isinstance` with the union.
+_EFFECTS = frozenset(get_args(p.Effect))
 _STAGES = {p.Pile("you", "stage"), p.Pile("opponent", "stage"), p.Facing(p.This())}
 _LAYERS = LIMITS.layers
 
@@ -53,18 +56,18 @@ def check(ability: p.Ability) -> p.Ability:
     if p.AddThisAbility() in parts:
         is_direct = isinstance(body, p.Auto) and p.AddThisAbility() in walk(body, (p.Delay, *_GRANTED))
         require(is_direct, 'it is not clear what "this ability" is')
-    _check_endings(body, parts)
+    effects = [part for part in parts if type(part) in _EFFECTS]
+    _check_endings(body, parts, effects)
     _check_stats_in_hand(parts)
-    _check_outcomes(parts)
-    asked = next((part for part in parts if isinstance(part, p.Effect) and not isinstance(part, p.If)), None)
+    _check_outcomes(effects)
     if p.Done() in parts:
+        asked = next((effect for effect in effects if not isinstance(effect, p.If)), None)
         require(asked and parts.index(asked) < parts.index(p.Done()), '"if you do" follows no instruction')
     return ability
 
 
-def _check_endings(body: p.Body, parts: list[p.Part]) -> None:
+def _check_endings(body: p.Body, parts: list[p.Part], effects: list[p.Part]) -> None:
     """A play by an effect, and a skip, each leave nothing of the ability to go on with."""
-    effects = [part for part in parts if isinstance(part, p.Effect)]
     for effect in effects:
         if isinstance(effect, p.Play | p.Proceed):
             is_last = effect is effects[-1] and not any(
@@ -87,9 +90,8 @@ def _all_paid(cost: tuple[p.Cost, ...]) -> list[p.Cards]:
     return [union(*map(p.Var, intos))] if intos else []
 
 
-def _check_outcomes(parts: list[p.Part]) -> None:
+def _check_outcomes(effects: list[p.Part]) -> None:
     """The engine counts a move of several choices as done even if one of them found no card."""
-    effects = [part for part in parts if isinstance(part, p.Effect)]
     for effect, following in pairwise(effects):
         if isinstance(following, p.If) and p.Done() in walk(following.condition):
             cards = getattr(effect, "cards", None)
