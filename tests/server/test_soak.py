@@ -67,6 +67,6 @@ def test_trainers_come_and_go(serve, workload):
     status = daemon.server.status()
     memory = [round(size / 2**20) for size in (fresh, warm, status["memory_bytes"])]
     print(f"\n{counts}, {status['steps']:,} steps; {before}; MB new, warm and now: {memory}")
-    assert counts["finished"] and counts["killed"] and status["memory_bytes"] < warm + (16 << 20)
-    assert not SECONDS or status["memory_bytes"] < 1.1 * warm
+    # About 5 MB come at once, when several trainers first make the daemon start more threads.
+    assert counts["finished"] and counts["killed"] and status["memory_bytes"] < warm + (8 << 20)
     assert not any(worker["restarts"] for worker in status["workers"]) and "Traceback" not in daemon.log
