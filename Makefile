@@ -144,7 +144,7 @@ WHEEL_TESTS := cards/test_commands.py cards/test_deck_files.py client/test_mista
 # this folder's packages. It takes an extra, more tests, and flags for pip.
 define test-wheel
 	.envs/$@/bin/python -m pip install --quiet --disable-pip-version-check \
-		"$$(ls -t dist/*.whl | head -1)[$(1)]" $$(grep -E '^(hypothesis|pytest)' constraints.txt) safetensors $(3)
+		"$$(ls -t dist/*_$$(uname -m).whl | head -1)[$(1)]" $$(grep -E '^(hypothesis|pytest)' constraints.txt) safetensors $(3)
 	cd .envs/$@ && bin/pytest --numprocesses auto --maxprocesses 4 $(addprefix "$(CURDIR)"/tests/,$(WHEEL_TESTS) $(2))
 endef
 
